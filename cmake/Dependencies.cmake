@@ -1,0 +1,23 @@
+# An installed package is used if there is one; otherwise a pinned release is downloaded.
+include(FetchContent)
+
+find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
+
+FetchContent_Declare(fmt
+  URL https://github.com/fmtlib/fmt/archive/refs/tags/9.1.0.tar.gz
+  FIND_PACKAGE_ARGS 9)
+FetchContent_MakeAvailable(fmt)
+
+# Only the JSON grammar is needed. The package's version file does not carry the SDK version, so
+# a grammar that first shipped with 1.4.350 identifies a release that is new enough.
+find_path(SPUR_GRAMMAR_DIR extinst.nonsemantic.shader.debuginfo.grammar.json
+  HINTS ${PROJECT_SOURCE_DIR}/.deps/conda/include
+  PATH_SUFFIXES spirv/unified1
+  DOC "The folder of SPIRV-Headers (1.4.350 or newer) that holds the JSON grammar")
+if(NOT SPUR_GRAMMAR_DIR)
+  FetchContent_Declare(spirv_headers
+    URL https://github.com/KhronosGroup/SPIRV-Headers/archive/refs/tags/vulkan-sdk-1.4.350.0.tar.gz
+    SOURCE_SUBDIR include)
+  FetchContent_MakeAvailable(spirv_headers)
+  set(SPUR_GRAMMAR_DIR ${spirv_headers_SOURCE_DIR}/include/spirv/unified1)
+endif()

@@ -1,0 +1,24 @@
+set(generated ${PROJECT_BINARY_DIR}/generated)
+set(tables ${generated}/grammar/enums.hpp ${generated}/grammar/tables.inc
+           ${generated}/grammar/classes.inc)
+file(GLOB generator ${PROJECT_SOURCE_DIR}/tools/grammar/*.py)
+add_custom_command(OUTPUT ${tables}
+  COMMAND Python3::Interpreter -B ${PROJECT_SOURCE_DIR}/tools/grammar/generate.py
+          ${SPUR_GRAMMAR_DIR} ${generated}/grammar
+  DEPENDS ${generator} ${SPUR_GRAMMAR_DIR}/spirv.core.grammar.json
+  COMMENT "Generating the grammar tables")
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(spur STATIC ${sources} ${tables})
+add_library(spur::spur ALIAS spur)
+target_compile_features(spur PUBLIC cxx_std_20)
+target_compile_definitions(spur PRIVATE SPUR_VERSION="${PROJECT_VERSION}")
+target_include_directories(spur
+  PUBLIC ${PROJECT_SOURCE_DIR}/include
+  PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${generated})
+target_link_libraries(spur PRIVATE fmt::fmt)
+
+# For the program and the tests, which also see the headers under src/.
+add_library(spur_internal INTERFACE)
+target_include_directories(spur_internal INTERFACE ${CMAKE_CURRENT_SOURCE_DIR} ${generated})
+target_link_libraries(spur_internal INTERFACE spur fmt::fmt)

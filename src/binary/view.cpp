@@ -1,0 +1,262 @@
+#include "binary/view.hpp"
+
+#include <algorithm>
+
+#include "support/failure.hpp"
+
+namespace spur::binary {
+
+using grammar::Category;
+using grammar::Entry;
+using grammar::OperandSpec;
+using grammar::Quantifier;
+
+namespace {
+
+constexpr uint32_t byte_swap(uint32_t word) {
+  return word << 24 | (word & 0xFF00) << 8 | (word >> 8 & 0xFF00) | word >> 24;
+}
+
+constexpr bool has_zero_byte(uint32_t word) {
+  return ((word - 0x01010101) & ~word & 0x80808080) != 0;
+}
+
+}  // namespace
+
+class Decoder {
+ public:
+  Decoder(View& view, DecodeOptions options) : view_(view), options_(options) {}
+
+  void run() {
+    read_header();
+    const std::span<const uint32_t> words = view_.words_;
+    // Slack, so that an instruction's leading ids are copied as one block.
+    view_.kinds_.extend(words.size() + sizeof(Entry::leading_ids));
+    view_.dense_ordinals_.resize(std::min<size_t>(view_.header_.bound, words.size() * 2));
+    view_.instructions_.reserve(words.size() / 4 + 16);
+    for (offset_ = kHeaderWords; offset_ < words.size(); offset_ += count_) read_instruction();
+  }
+
+ private:
+  template <typename... Args>
+  [[noreturn]] void reject(fmt::format_string<const Args&...> format, const Args&... args) const {
+    fail_at(ErrorKind::InvalidBinary, {.index = size_t{offset_} + at_}, format, args...);
+  }
+
+  std::string_view op_name() const { return grammar::name(inst_->op_); }
+
+  void read_header() {
+    std::span<const uint32_t>& words = view_.words_;
+    if (words.empty()) reject("the module is empty");
+    if (words[0] == byte_swap(kMagic)) {
+      std::ranges::transform(words, view_.swapped_words_.extend(words.size()), byte_swap);
+      words = view_.swapped_words_;
+    }
+    if (words[0] != kMagic) reject("not SPIR-V: the magic number is {:#010x}", words[0]);
+    if (words.size() < kHeaderWords)
+      reject("the module is truncated: its header has {} of 5 words", words.size());
+    view_.header_ = {words[1], words[2], words[3], words[4]};
+  }
+
+  void read_instruction() {
+    words_ = view_.words_.data() + offset_;
+    kinds_ = view_.kinds_.data() + offset_;
+    count_ = words_[0] >> 16;
+    at_ = 0;
+    inst_ = view_.instructions_.extend(1);
+    *inst_ = {};
+    inst_->words_ = words_;
+    inst_->op_ = static_cast<Op>(words_[0] & 0xFFFF);
+    inst_->word_count_ = static_cast<uint16_t>(count_);
+    inst_->ext_set_ = ExtSet::Unknown;
+    kinds_[0] = OperandKind::LiteralInteger;
+
+    const Entry* entry = grammar::find(inst_->op_);
+    if (count_ == 0) reject("an instruction has a word count of 0");
+    if (!entry && !options_.allow_unknown) reject("unknown opcode {}", raw(inst_->op_));
+    if (count_ > view_.words_.size() - offset_) {
+      reject("the module is truncated: {} needs {} words, but {} remain",
+             entry ? entry->name() : "an instruction", count_, view_.words_.size() - offset_);
+    }
+    if (entry && read_operands(*entry)) {
+      view_.opcodes_.insert(inst_->op_);
+      if (entry->has_result) define_result();
+    } else {
+      keep_as_unknown();
+    }
+  }
+
+  // The functions that return bool give false for something unknown, where that is allowed.
+  bool read_operands(const Entry& entry) {
+    const uint32_t ids = entry.leading_id_count;
+    if (count_ <= ids) reject("{} is too short: it has {} words", entry.name(), count_);
+    std::memcpy(kinds_ + 1, entry.leading_ids, sizeof entry.leading_ids);
+    for (at_ = 1; at_ <= ids; ++at_) require_nonzero_id();
+    inst_->first_operand_ = 1 + entry.has_type + entry.has_result;
+    if (entry.has_type) inst_->type_id_ = words_[1];
+    if (entry.has_result) inst_->result_id_ = words_[1 + entry.has_type];
+
+    if (entry.operand_run.count > ids && !read(entry.operands().subspan(ids))) return false;
+    if (at_ < count_) reject("{} is too long: it has {} words, not {}", op_name(), count_, at_);
+    return true;
+  }
+
+  bool read(std::span<const OperandSpec> specs) {
+    for (const OperandSpec& spec : specs) {
+      if (at_ == count_ && spec.quantifier != Quantifier::One) continue;
+      do {
+        if (!read(spec.kind)) return false;
+      } while (spec.quantifier == Quantifier::Any && at_ < count_);
+    }
+    return true;
+  }
+
+  bool read(OperandKind kind) {
+    using enum OperandKind;
+    if (at_ == count_)
+      reject("{} is too short: a {} operand is missing", op_name(), grammar::family(kind).name());
+    kinds_[at_] = kind;
+    if (is_id(kind)) {
+      require_nonzero_id();
+      ++at_;
+      return true;
+    }
+    switch (kind) {
+      case LiteralInteger:
+      case LiteralFloat: ++at_; return true;
+      case LiteralString: read_string(); return true;
+      case LiteralContextDependentNumber: read_number(inst_->type_id_); return true;
+      case LiteralExtInstInteger: return read_extended_instruction();
+      case LiteralSpecConstantOpInteger: return read_specialized_operation();
+      case PairLiteralIntegerIdRef: read_case_literal(); return read(IdRef);
+      case PairIdRefLiteralInteger: return read(IdRef) && read(LiteralInteger);
+      case PairIdRefIdRef: read(IdRef); return read(IdRef);
+      default: return read_enumerants(grammar::family(kind));
+    }
+  }
+
+  void require_nonzero_id() const {
+    if (words_[at_] == 0) reject("{} uses 0 as an id", op_name());
+  }
+
+  void read_string() {
+    while (!has_zero_byte(words_[at_++])) {
+      if (at_ == count_) reject("a string in {} has no terminating null", op_name());
+      kinds_[at_] = OperandKind::Continuation;
+    }
+  }
+
+  void read_number(uint32_t type_id) {
+    const InstView* type = view_.definition(type_id);
+    if (!type || !one_of(type->op(), Op::TypeInt, Op::TypeFloat))
+      reject("{} needs a scalar numeric type, and id {} is not one", op_name(), type_id);
+    const uint64_t size = std::max<uint64_t>(1, (uint64_t{type->word(2)} + 31) / 32);
+    if (size > count_ - at_)
+      reject("{} is too short for a number of {} bits", op_name(), type->word(2));
+    kinds_[at_++] = OperandKind::LiteralContextDependentNumber;
+    for (uint32_t i = 1; i < size; ++i) kinds_[at_++] = OperandKind::Continuation;
+  }
+
+  void read_case_literal() {
+    const InstView* selector = view_.definition(words_[1]);
+    const InstView* type = selector ? view_.definition(selector->type_id()) : nullptr;
+    if (!type || type->op() != Op::TypeInt)
+      reject("the selector of {}, id {}, is not an integer defined earlier", op_name(), words_[1]);
+    read_number(selector->type_id());
+  }
+
+  bool read_extended_instruction() {
+    const InstView* import = view_.definition(words_[at_ - 1]);
+    if (!import || import->op() != Op::ExtInstImport)
+      reject("id {} is not an extended instruction set imported earlier", words_[at_ - 1]);
+    const ExtSet set = inst_->ext_set_ = import->ext_set();
+    const grammar::Family* family = grammar::family(set);
+    const Entry* entry = family ? family->find(words_[at_]) : nullptr;
+    if (!entry && !is_non_semantic(set)) {
+      if (options_.allow_unknown) return false;
+      reject("{} has no instruction {}", import->string(2), words_[at_]);
+    }
+    ++at_;
+    if (entry && !read(entry->operands())) return false;
+    // Non-semantic operands are all ids, so those of a later version of a set can be read too.
+    if (at_ < count_ && !is_non_semantic(set))
+      reject("{} is too long: it has {} words, not {}", entry->name(), count_, at_);
+    return true;
+  }
+
+  bool read_specialized_operation() {
+    const uint32_t opcode = words_[at_];
+    const Entry* entry = opcode <= 0xFFFF ? grammar::find(static_cast<Op>(opcode)) : nullptr;
+    if (!entry || !entry->has_type || !entry->has_result || entry->value == raw(inst_->op_) ||
+        entry->op_class == OpClass::Extension)
+      reject("OpSpecConstantOp cannot perform opcode {}", opcode);
+    ++at_;
+    return read(entry->operands().subspan(2));
+  }
+
+  bool read_enumerants(const grammar::Family& family) {
+    const uint32_t word = words_[at_++];
+    if (family.category == Category::ValueEnum) return read_parameters(family, word);
+    for (uint32_t rest = word; rest != 0; rest &= rest - 1) {
+      if (!read_parameters(family, rest & -rest)) return false;
+    }
+    return true;
+  }
+
+  bool read_parameters(const grammar::Family& family, uint32_t value) {
+    const Entry* enumerant = family.find(value);
+    if (enumerant) return read(enumerant->operands());
+    if (options_.allow_unknown) return false;
+    --at_;
+    reject("{} has an unknown {}: {}", op_name(), family.name(), value);
+  }
+
+  void define_result() {
+    const uint32_t id = inst_->result_id_;
+    uint32_t& ordinal = id < view_.dense_ordinals_.size() ? view_.dense_ordinals_[id] : sparse(id);
+    at_ = 0;
+    if (ordinal != 0) reject("id {} is defined more than once", id);
+    ordinal = view_.instructions_.size();
+    view_.largest_id_ = std::max(view_.largest_id_, id);
+    if (inst_->op_ == Op::ExtInstImport) {
+      inst_->ext_set_ = grammar::find_set(inst_->string(2));
+      if (inst_->ext_set_ == ExtSet::Unknown && !options_.allow_unknown)
+        reject("unknown extended instruction set '{}'", inst_->string(2));
+    }
+  }
+
+  uint32_t& sparse(uint32_t id) {
+    return view_.sparse_ordinals_.find_or_add(hash_combine(0, id), [&](uint32_t ordinal) {
+      return view_.instructions_[ordinal - 1].result_id() == id;
+    });
+  }
+
+  void keep_as_unknown() {
+    inst_->is_unknown_ = true;
+    inst_->type_id_ = inst_->result_id_ = 0;
+    inst_->first_operand_ = 1;
+    std::fill_n(kinds_, count_, OperandKind::LiteralInteger);
+  }
+
+  View& view_;
+  DecodeOptions options_;
+  // The instruction being read, and the next of its words.
+  InstView* inst_ = nullptr;
+  const uint32_t* words_ = nullptr;
+  OperandKind* kinds_ = nullptr;
+  uint32_t offset_ = 0;
+  uint32_t count_ = 0;
+  uint32_t at_ = 0;
+};
+
+View::View(std::span<const uint32_t> words, DecodeOptions options) : words_(words) {
+  Decoder(*this, options).run();
+}
+
+uint32_t View::sparse_ordinal_of(uint32_t id) const {
+  return sparse_ordinals_.find(hash_combine(0, id), [&](uint32_t ordinal) {
+    return instructions_[ordinal - 1].result_id() == id;
+  });
+}
+
+}  // namespace spur::binary

@@ -1,0 +1,125 @@
+// A module's words, decoded once and read in place. The validator, the disassembler and the IR's
+// loader all work on this.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "grammar/grammar.hpp"
+#include "support/hash_index.hpp"
+#include "support/vec.hpp"
+
+namespace spur::binary {
+
+inline constexpr uint32_t kMagic = 0x07230203;
+inline constexpr uint32_t kHeaderWords = 5;
+inline constexpr uint32_t kMaxInstructionWords = 0xFFFF;
+
+struct Header {
+  uint32_t version = 0;
+  uint32_t generator = 0;
+  uint32_t bound = 0;
+  uint32_t schema = 0;
+};
+
+// One instruction. Word 0 holds its opcode and length.
+class InstView {
+ public:
+  Op op() const { return op_; }
+  uint32_t word_count() const { return word_count_; }
+  uint32_t word(uint32_t index) const {
+    SPUR_ASSERT(index < word_count_);
+    return words_[index];
+  }
+  std::span<const uint32_t> words() const { return {words_, word_count_}; }
+  // 0 where the instruction has none.
+  uint32_t type_id() const { return type_id_; }
+  uint32_t result_id() const { return result_id_; }
+  // The first word after the result and its type.
+  uint32_t first_operand() const { return first_operand_; }
+  // The literal string that begins at word `index`.
+  std::string_view string(uint32_t index) const {
+    return reinterpret_cast<const char*>(words_ + index);
+  }
+  // For an extended instruction, and for the import of a set.
+  ExtSet ext_set() const { return ext_set_; }
+  // Only with DecodeOptions::allow_unknown. All its operands are then literals.
+  bool is_unknown() const { return is_unknown_; }
+
+ private:
+  friend class Decoder;
+
+  const uint32_t* words_;
+  uint32_t type_id_;
+  uint32_t result_id_;
+  Op op_;
+  uint16_t word_count_;
+  uint8_t first_operand_;
+  ExtSet ext_set_;
+  bool is_unknown_;
+};
+
+struct DecodeOptions {
+  // Keeps instructions that the grammar does not describe, instead of failing on them.
+  bool allow_unknown = false;
+};
+
+class View {
+ public:
+  // Takes either byte order. `words` must outlive the view. Throws a Failure if they do not follow
+  // the grammar or define an id twice; nothing else is checked, not even that ids are defined.
+  explicit View(std::span<const uint32_t> words, DecodeOptions options = {});
+  View(const View&) = delete;
+  View& operator=(const View&) = delete;
+
+  const Header& header() const { return header_; }
+  // In the host's byte order, header included.
+  std::span<const uint32_t> words() const { return words_; }
+  bool was_byte_swapped() const { return !swapped_words_.empty(); }
+  std::span<const InstView> instructions() const { return instructions_; }
+  bool contains(Op op) const { return opcodes_.contains(op); }
+  const OpSet& opcodes() const { return opcodes_; }
+  uint32_t largest_id() const { return largest_id_; }
+
+  uint32_t index_of(const InstView& inst) const {
+    return static_cast<uint32_t>(&inst - instructions_.data());
+  }
+  uint32_t word_offset_of(const InstView& inst) const {
+    return static_cast<uint32_t>(inst.words().data() - words_.data());
+  }
+
+  // What each word of `inst` is, indexed like its words. A pair is given as its two members, and
+  // the words after the first of a string or a wide number as Continuation.
+  const OperandKind* kinds(const InstView& inst) const {
+    return kinds_.data() + word_offset_of(inst);
+  }
+
+  // One more than the index of the instruction that defines `id`, or 0 if none does.
+  uint32_t ordinal_of(uint32_t id) const {
+    return id < dense_ordinals_.size() ? dense_ordinals_.data()[id] : sparse_ordinal_of(id);
+  }
+  // Null if `id` is not defined.
+  const InstView* definition(uint32_t id) const {
+    const uint32_t ordinal = ordinal_of(id);
+    return ordinal == 0 ? nullptr : instructions_.data() + (ordinal - 1);
+  }
+
+ private:
+  friend class Decoder;
+
+  uint32_t sparse_ordinal_of(uint32_t id) const;
+
+  std::span<const uint32_t> words_;
+  Header header_;
+  uint32_t largest_id_ = 0;
+  Vec<uint32_t, 0> swapped_words_;
+  Vec<InstView, 0> instructions_;
+  Vec<OperandKind, 0> kinds_;
+  // The declared bound must not decide how much memory is used, so ids far beyond the module's
+  // size are hashed.
+  Vec<uint32_t, 0> dense_ordinals_;
+  HashIndex sparse_ordinals_;
+  OpSet opcodes_;
+};
+
+}  // namespace spur::binary

@@ -1,0 +1,110 @@
+#include "grammar/grammar.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+namespace spur::grammar {
+
+namespace tables {
+struct NameSlot {
+  Text name;
+  uint16_t entry;
+};
+#include "grammar/tables.inc"
+}  // namespace tables
+
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "strings are read in place from words");
+
+constexpr size_t kSlotCount = std::size(tables::kNameSlots);
+
+// Must match name_hash() in tools/grammar/tables.py.
+size_t name_hash(uint64_t family, std::string_view name) {
+  uint64_t state = family;
+  const auto mix = [&state](uint64_t chunk) {
+    state = (state ^ chunk) * 0x9E3779B97F4A7C15;
+    state ^= state >> 32;
+  };
+  for (; name.size() >= 8; name.remove_prefix(8)) {
+    uint64_t chunk = 0;
+    std::memcpy(&chunk, name.data(), 8);
+    mix(chunk);
+  }
+  if (!name.empty()) {
+    uint64_t chunk = 0;
+    for (size_t i = name.size(); i-- > 0;) chunk = chunk << 8 | static_cast<uint8_t>(name[i]);
+    mix(chunk);
+  }
+  return state % kSlotCount;
+}
+
+std::string_view name_or_empty(const Entry* entry) { return entry ? entry->name() : ""; }
+
+}  // namespace
+
+const Entry* Family::find(uint32_t value) const {
+  const std::span<const Entry> all = entries();
+  // Most families number their first entries densely, from 0 or from 1.
+  for (const uint32_t guess : {value, value - 1}) {
+    if (guess < all.size() && all[guess].value == value) return &all[guess];
+  }
+  const auto found = std::ranges::lower_bound(all, value, {}, &Entry::value);
+  return found != all.end() && found->value == value ? &*found : nullptr;
+}
+
+const Entry* Family::find(std::string_view name) const {
+  for (size_t at = name_hash(this - tables::kFamilies, name);; at = (at + 1) % kSlotCount) {
+    const tables::NameSlot& slot = tables::kNameSlots[at];
+    if (slot.entry == tables::kAbsent) return nullptr;
+    const bool is_ours = static_cast<uint32_t>(slot.entry - entry_run.first) < entry_run.count;
+    if (is_ours && slot.name.view() == name) return &tables::kEntries[slot.entry];
+  }
+}
+
+std::string_view name(Op op) {
+  if (raw(op) >= kFirstDebugOp)
+    return name_or_empty(family(ExtSet::ShaderDebug)->find(raw(op) - kFirstDebugOp));
+  if (raw(op) >= kFirstGlslOp)
+    return name_or_empty(family(ExtSet::Glsl)->find(raw(op) - kFirstGlslOp));
+  return name_or_empty(find(op));
+}
+
+std::string_view name(OperandKind kind, uint32_t value) {
+  return name_or_empty(family(kind).find(value));
+}
+
+std::string_view name(Extension extension) {
+  return tables::kExtensionNames[raw(extension)].view();
+}
+
+std::string_view generator_name(uint32_t tool) {
+  return tool < std::size(tables::kGeneratorNames) ? tables::kGeneratorNames[tool].view() : "";
+}
+
+ExtSet find_set(std::string_view import_name) {
+  for (uint32_t number = 0; number < tables::kKnownSetCount; ++number) {
+    const auto set = static_cast<ExtSet>(number);
+    const std::string_view known = family(set)->name();
+    if (known.ends_with('.') ? import_name.starts_with(known) : import_name == known) return set;
+  }
+  return import_name.starts_with("NonSemantic.") ? ExtSet::OtherNonSemantic : ExtSet::Unknown;
+}
+
+std::optional<Extension> find_extension(std::string_view name) {
+  const std::span<const Text> names = tables::kExtensionNames;
+  const auto found = std::ranges::lower_bound(names, name, {}, &Text::view);
+  if (found == names.end() || found->view() != name) return std::nullopt;
+  return static_cast<Extension>(found - names.begin());
+}
+
+void declare(CapabilitySet& set, Capability capability) {
+  if (set.contains(capability)) return;
+  set.insert(capability);
+  if (const Entry* entry = family(OperandKind::Capability).find(raw(capability))) {
+    for (const Capability implied : entry->capabilities()) declare(set, implied);
+  }
+}
+
+}  // namespace spur::grammar

@@ -1,0 +1,66 @@
+// An open-addressing index of non-zero 32-bit items. The caller owns the keys: it supplies each
+// key's hash and a test for whether a stored item matches.
+#pragma once
+
+#include <bit>
+#include <utility>
+
+#include "support/vec.hpp"
+
+namespace spur {
+
+class HashIndex {
+ public:
+  // Empties the index and makes room for `expected` items.
+  void reset(uint32_t expected) {
+    slots_.assign(std::bit_ceil(size_t{expected} * 2 + 16), {});
+    count_ = 0;
+  }
+
+  // Returns 0 if no item matches.
+  template <typename Matches>
+  uint32_t find(uint32_t hash, Matches&& matches) const {
+    return slots_.empty() ? 0 : slots_[probe(hash, matches)].item;
+  }
+
+  // The matching item's cell, or a new cell that holds 0 and that the caller must fill.
+  template <typename Matches>
+  uint32_t& find_or_add(uint32_t hash, Matches&& matches) {
+    if (count_ * 2 >= slots_.size()) [[unlikely]]
+      grow();
+    Slot& slot = slots_[probe(hash, matches)];
+    if (slot.item == 0) {
+      slot.hash = hash;
+      ++count_;
+    }
+    return slot.item;
+  }
+
+ private:
+  struct Slot {
+    uint32_t hash;
+    uint32_t item;
+  };
+
+  template <typename Matches>
+  uint32_t probe(uint32_t hash, Matches&& matches) const {
+    const uint32_t mask = slots_.size() - 1;
+    for (uint32_t at = hash & mask;; at = (at + 1) & mask) {
+      const Slot& slot = slots_[at];
+      if (slot.item == 0 || (slot.hash == hash && matches(slot.item))) return at;
+    }
+  }
+
+  [[gnu::noinline]] void grow() {
+    const Vec<Slot, 64> old = std::move(slots_);
+    slots_.assign(old.empty() ? 64 : size_t{old.size()} * 4, {});
+    for (const Slot& slot : old) {
+      if (slot.item != 0) slots_[probe(slot.hash, [](uint32_t) { return false; })] = slot;
+    }
+  }
+
+  Vec<Slot, 64> slots_;
+  uint32_t count_ = 0;
+};
+
+}  // namespace spur

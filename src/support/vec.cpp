@@ -1,0 +1,20 @@
+#include "support/vec.hpp"
+
+#include <algorithm>
+#include <new>
+
+namespace spur {
+
+void VecStorage::grow(const void* inline_data, size_t wanted, size_t element_size) {
+  constexpr size_t kMaxElements = UINT32_MAX;
+  if (wanted > kMaxElements) throw std::bad_alloc();
+  const size_t capacity = std::clamp<size_t>(size_t{capacity_} * 2 + 8, wanted, kMaxElements);
+  const bool on_heap = data_ != inline_data;
+  void* grown = std::realloc(on_heap ? data_ : nullptr, capacity * element_size);
+  if (grown == nullptr) throw std::bad_alloc();
+  if (!on_heap) std::memcpy(grown, data_, size_ * element_size);
+  data_ = grown;
+  capacity_ = static_cast<uint32_t>(capacity);
+}
+
+}  // namespace spur

@@ -1,0 +1,126 @@
+"""Writes the grammar as constant C++ arrays that hold no pointers, so none needs relocating."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Sequence
+
+from model import LEADING_KINDS, Entry, Family, Grammar, Operand
+
+QUANTIFIERS = {"": "One", "?": "Optional", "*": "Any"}
+MAX_PLAIN_OPERANDS = 8
+NAME_SLOTS = 8192
+ABSENT = 0xFFFF
+
+
+def name_hash(family: int, name: str) -> int:
+    """Must match name_hash() in src/grammar/grammar.cpp."""
+    data = name.encode()
+    state = family
+    for start in range(0, len(data), 8):
+        chunk = int.from_bytes(data[start : start + 8], "little")
+        state = (state ^ chunk) * 0x9E3779B97F4A7C15 % 2**64
+        state ^= state >> 32
+    return state % NAME_SLOTS
+
+
+def _array(element: str, name: str, rows: Iterable[object], linkage: str = "extern const") -> str:
+    return f"{linkage} {element} {name}[] = {{\n" + ",\n".join(map(str, rows)) + "};"
+
+
+class _Pool:
+    """An array that stores each distinct run of items once."""
+
+    def __init__(self) -> None:
+        self.items: list[str] = []
+        self._starts: dict[tuple[str, ...], int] = {}
+
+    def add(self, run: Sequence[str]) -> str:
+        start = self._starts.setdefault(tuple(run), len(self.items))
+        if start == len(self.items):
+            self.items += run
+        return f"{{{start}, {len(run)}}}"
+
+
+class _Tables:
+    def __init__(self) -> None:
+        self.text, self.operands = _Pool(), _Pool()
+        self.capabilities, self.extensions = _Pool(), _Pool()
+        self.entries: list[str] = []
+        self.families: list[str] = []
+        self.names = [f"{{{{0, 0}}, {ABSENT}}}"] * NAME_SLOTS
+        self._taken: set[int] = set()
+
+    def string(self, text: str) -> str:
+        return self.text.add([str(byte) for byte in text.encode()])
+
+    def add_family(self, family: Family) -> None:
+        first, number = len(self.entries), len(self.families)
+        for entry in family.entries:
+            for name in (entry.name, *entry.aliases):
+                self._index_name(number, name)
+            self.entries.append(self._entry(entry))
+        name = self.string(family.import_name or family.name)
+        entries = f"{{{first}, {len(family.entries)}}}"
+        self.families.append(f"{{{name}, {entries}, Category::{family.category}}}")
+
+    def _index_name(self, family: int, name: str) -> None:
+        slot = name_hash(family, name)
+        while slot in self._taken:
+            slot = (slot + 1) % NAME_SLOTS
+        self._taken.add(slot)
+        self.names[slot] = f"{{{self.string(name)}, {len(self.entries)}}}"
+
+    def _operand(self, operand: Operand) -> str:
+        name = self.string(operand.name.strip("'").split("'")[0])
+        quantifier = QUANTIFIERS[operand.quantifier]
+        return f"{{OperandKind::{operand.kind}, Quantifier::{quantifier}, {name}}}"
+
+    def _entry(self, entry: Entry) -> str:
+        kinds = [operand.kind for operand in entry.operands]
+        plain = []
+        for operand in entry.operands[:MAX_PLAIN_OPERANDS]:
+            if operand.quantifier or operand.kind not in LEADING_KINDS:
+                break
+            plain.append("OperandKind::" + operand.kind)
+        fields = [
+            entry.value,
+            self.string(entry.name),
+            self.operands.add([self._operand(operand) for operand in entry.operands]),
+            self.capabilities.add(["Capability::" + name for name in entry.capabilities]),
+            self.extensions.add(["Extension::" + name for name in entry.extensions]),
+            entry.first_version,
+            entry.last_version,
+            "OpClass::" + entry.category,
+            json.dumps("IdResultType" in kinds),
+            json.dumps("IdResult" in kinds),
+            len(plain),
+            "{" + ", ".join(plain) + "}",
+        ]
+        return "{" + ", ".join(map(str, fields)) + "}"
+
+
+def write(grammar: Grammar) -> str:
+    tables = _Tables()
+    for family in (grammar.core, *grammar.extended, *grammar.kinds):
+        tables.add_family(family)
+    by_opcode = [ABSENT] * (grammar.core.entries[-1].value + 1)
+    for index, entry in enumerate(grammar.core.entries):
+        by_opcode[entry.value] = index
+    extensions = [tables.string(name) for name in grammar.extensions]
+    last_generator = max(grammar.generators)
+    generators = [tables.string(grammar.generators.get(n, "")) for n in range(last_generator + 1)]
+    parts = [
+        f"extern const uint32_t kOpcodeCount = {len(by_opcode)};",
+        _array("uint16_t", "kEntryOfOpcode", by_opcode),
+        _array("Entry", "kEntries", tables.entries),
+        _array("Family", "kFamilies", tables.families),
+        _array("OperandSpec", "kOperands", tables.operands.items),
+        _array("Capability", "kCapabilities", tables.capabilities.items),
+        _array("Extension", "kExtensions", tables.extensions.items),
+        _array("NameSlot", "kNameSlots", tables.names, "constexpr"),
+        _array("Text", "kExtensionNames", extensions, "constexpr"),
+        _array("Text", "kGeneratorNames", generators, "constexpr"),
+        _array("char", "kText", tables.text.items),
+    ]
+    return "\n".join([*parts, ""])
