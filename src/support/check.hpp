@@ -14,6 +14,7 @@ inline constexpr bool kCheckedBuild = false;
 
 }  // namespace spur
 
-#define SPUR_ASSERT(condition)                  \
-  (!::spur::kCheckedBuild || (condition) ? void() \
-                                         : ::spur::assertion_failed(#condition, __FILE__, __LINE__))
+#define SPUR_ASSERT(condition)           \
+  (!::spur::kCheckedBuild || (condition) \
+       ? void()                          \
+       : ::spur::assertion_failed(#condition, __FILE__, __LINE__))

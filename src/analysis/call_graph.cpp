@@ -1,0 +1,67 @@
+#include "analysis/call_graph.hpp"
+
+namespace spur::ir {
+
+bool is_exported(Inst value) {
+  if (!value.has(Trait::Linkage)) return false;
+  const Inst linkage = value.decoration(Decoration::LinkageAttributes);
+  return linkage && linkage.word(linkage.operand_count() - 1) != raw(LinkageType::Import);
+}
+
+bool is_entry_point(Function function) {
+  for (const Use use : function.uses()) {
+    if (use.user().is(Op::EntryPoint, Op::ConditionalEntryPointINTEL)) return true;
+  }
+  return false;
+}
+
+bool is_externally_visible(Function function) {
+  for (const Use use : function.uses()) {
+    if (use.user().is_global()) return true;
+  }
+  return is_exported(function);
+}
+
+CallGraph::CallGraph(Module& module) : state_(module), closes_cycle_(module) {
+  for (const Function function : module.functions()) {
+    if (is_externally_visible(function)) search(function);
+  }
+}
+
+CallGraph::CallGraph(Function root) : state_(root.module()), closes_cycle_(root.module()) {
+  search(root);
+}
+
+void CallGraph::search(Function root) {
+  struct Step {
+    Function function;
+    bool is_exit;
+  };
+  Module& module = root.module();
+  const bool is_alone = module.body(raw(Section::Functions)).first == root.handle() &&
+                        !root.next() && !module.may_contain(Op::FunctionCall);
+  Vec<Step> stack = {{root, false}};
+  const auto visit_callee = [&](Inst operand) {
+    const auto callee = operand.as<Function>();
+    if (!callee) return;
+    if (state_[callee] == State::Open) closes_cycle_.insert(callee);
+    if (state_[callee] == State::Unseen) stack.push_back({callee, false});
+  };
+  while (!stack.empty()) {
+    const auto [function, is_exit] = stack.pop();
+    if (is_exit) {
+      state_.set(function, State::Done);
+      if (function.entry()) bottom_up_.push_back(function);
+    } else if (state_[function] == State::Unseen) {
+      state_.set(function, State::Open);
+      stack.push_back({function, true});
+      if (is_alone) continue;
+      // Besides calls, enqueues and some cooperative operations name functions. All are convergent.
+      for_each_inst(function, [&](Inst inst) {
+        if (effects(inst.op()).has(Effect::Convergent)) inst.for_each_id(visit_callee);
+      });
+    }
+  }
+}
+
+}  // namespace spur::ir

@@ -1,0 +1,79 @@
+#include "analysis/inst_effects.hpp"
+
+#include "analysis/memory.hpp"
+
+namespace spur::ir {
+namespace {
+
+bool has_pointer_operand(Inst inst) {
+  bool found = false;
+  inst.for_each_id([&](Inst operand) { found |= operand.type().is_pointer(); });
+  return found;
+}
+
+Effects effects_of_extended(ExtInst inst) {
+  switch (inst.set()) {
+    case ExtSet::OpenCl: return has_pointer_operand(inst) ? kAnyEffect : Effects();
+    case ExtSet::AmdTrinaryMinMax: return {Effect::Speculatable};
+    default: return kAnyEffect;
+  }
+}
+
+bool is_volatile_image_access(Inst inst) {
+  for (uint32_t i = 0; i < inst.operand_count(); ++i) {
+    if (!inst.is_id(i) && has_any(inst.word(i), ImageOperandsMask::VolatileTexel)) return true;
+    if (!inst.is_id(i)) break;
+  }
+  // Which variable an image came from is not always known.
+  return inst.is(Op::ImageRead, Op::ImageSparseRead) &&
+         inst.module().features.has_volatile_decoration;
+}
+
+bool is_cooperative(Type type) {
+  return type.is(Op::TypeCooperativeMatrixKHR, Op::TypeCooperativeMatrixNV);
+}
+
+}  // namespace
+
+Effects refined_effects(Inst inst) {
+  const Effects general = effects(inst.op());
+  if (const auto load = inst.as<Load>()) {
+    const bool must_stay = has_any(load.access_mask(), MemoryAccessMask::Volatile,
+                                   MemoryAccessMask::MakePointerVisible) ||
+                           is_volatile(load.pointer());
+    return must_stay ? Effects(Effect::Reads, Effect::Writes) : general;
+  }
+  if (general.has(Effect::Writes)) {
+    const auto extended = inst.as<ExtInst>();
+    return extended ? effects_of_extended(extended) : general;
+  }
+  const grammar::Entry* entry = grammar::find(inst.op());
+  if (entry && entry->op_class == OpClass::Image && is_volatile_image_access(inst))
+    return kAnyEffect;
+  return general;
+}
+
+bool is_speculatable(Inst inst) {
+  if (!effects_of(inst).has(Effect::Speculatable) || is_cooperative(inst.type())) return false;
+  // Only OpCompositeExtract takes a cooperative matrix without giving one.
+  return !inst.is(Op::CompositeExtract) || !is_cooperative(inst.operand(0).type());
+}
+
+bool can_pass_through_phi(Type type) {
+  if (type.has(Trait::Opaque, Trait::StorageOnly)) return false;
+  if (!type.has(Trait::LogicalPointer)) return true;
+  if (!type.is_pointer()) return false;
+  const Features& features = type.module().features;
+  if (type.storage() == StorageClass::StorageBuffer)
+    return features.has(Capability::VariablePointersStorageBuffer);
+  return type.storage() == StorageClass::Workgroup && features.has(Capability::VariablePointers);
+}
+
+bool can_select(Type type) {
+  if (!can_pass_through_phi(type)) return false;
+  if (type.lane_type().is_scalar() || type.is_pointer()) return true;
+  return type.module().features.is_at_least(4) &&
+         type.is(Op::TypeMatrix, Op::TypeArray, Op::TypeStruct);
+}
+
+}  // namespace spur::ir

@@ -1,0 +1,102 @@
+#include "edit/cfg_editor.hpp"
+
+#include "edit/blocks.hpp"
+#include "ir/builder.hpp"
+
+namespace spur::ir {
+
+bool CfgEditor::keep_only_edge(Block block, Block taken) {
+  const Terminator branch = block.terminator();
+  const bool structured = block.module().features.is_structured();
+  if (branch.is_default_only_switch() && structured) return false;
+
+  if (branch.is_conditional()) {
+    const Block dropped = taken == branch.if_true() ? branch.if_false() : branch.if_true();
+    const bool drops_back_edge =
+        dropped != taken && dropped.is_loop_header() && Cfg::is_back_edge(block, dropped);
+    if (drops_back_edge && !leave_loop_after_one_trip(block, dropped)) return false;
+  } else if (structured && !cases_fall_through_plainly(block)) {
+    return false;
+  }
+
+  remove_phi_inputs_from(block, taken);
+  if (branch.is_switch() && structured) {
+    // Nested breaks may still need the switch.
+    branch.set_operands({branch.selector(), taken});
+  } else {
+    branch.rewrite(Op::Branch, {taken});
+    if (block.merge().is(Op::SelectionMerge)) {
+      if (structured) released_merges_.push_back(block.merge_block());
+      block.merge().erase();
+    }
+  }
+  changed_ = true;
+  return true;
+}
+
+// A loop must keep a back edge, so an unreachable one replaces the real one. The continue construct
+// becomes part of the body, which is only structured if no nested `continue` leads to it.
+bool CfgEditor::leave_loop_after_one_trip(Block latch, Block header) {
+  const Block target = header.continue_target();
+  if (target != header) {
+    const std::span<const Block> sources = cfg_.predecessors(target);
+    if (sources.size() != 1) return false;
+    const Block source = sources.front();
+    if (source != header && (cfg_.construct(source) != header || source.merge())) return false;
+  }
+  const Block stub = header.function().add_block_after(latch);
+  Builder::at_end(stub).jump(header);
+  header.merge().set_operand(1, stub);
+  for (const Phi phi : header.phis()) phi.add_input(phi, stub);
+  return true;
+}
+
+// A conditional branch needs no declaration if it leads to the next case, but only while that is a
+// case.
+bool CfgEditor::cases_fall_through_plainly(Block header) const {
+  bool plainly = true;
+  Block previous;
+  header.terminator().for_each_successor([&](Block target) {
+    if (target == header.merge_block() || target == previous) return;
+    previous = target;
+    for (const Block source : cfg_.predecessors(target)) {
+      const bool is_top_level = cfg_.construct(source) == header && source.terminator().is_jump();
+      plainly &= source == header || is_top_level || cfg_.construct(target) != header;
+    }
+  });
+  return plainly;
+}
+
+void CfgEditor::skip_construct(Block header) {
+  const Block merge = header.merge_block();
+  remove_phi_inputs_from(header);
+  header.terminator().rewrite(Op::Branch, {merge});
+  header.merge().erase();
+  changed_ = true;
+}
+
+bool CfgEditor::commit() {
+  const Function function = cfg_.function();
+  changed_ |= remove_unreachable_blocks(function);
+  if (changed_) restore_exit_declarations();
+  return changed_;
+}
+
+void CfgEditor::restore_exit_declarations() {
+  const Cfg& cfg = Cfg::of(cfg_.function());
+  for (const Block merge : released_merges_) {
+    if (!merge.is_erased() && !cfg.header_merging_at(merge)) declare_first_exit(merge, cfg);
+  }
+}
+
+void declare_first_exit(Block merge, const Cfg& cfg) {
+  Block first;
+  for (const Block source : cfg.predecessors(merge)) {
+    if (source.terminator().is_conditional() && !source.merge() &&
+        !Cfg::is_back_edge(source, merge))
+      first = source;
+  }
+  if (first) first.set_merge(Op::SelectionMerge, {merge, literal(SelectionControlMask::None)});
+}
+
+}  // namespace spur::ir

@@ -1,0 +1,69 @@
+#include "edit/cloner.hpp"
+
+namespace spur::ir {
+namespace {
+
+// A copy whose operand slots are reserved but not filled.
+Inst clone_shell(Inst original) {
+  Module& module = original.module();
+  const Inst copy = module.at(module.create(original.op(), original.type().handle(), {}));
+  const Record& from = original.record();
+  Record& to = copy.record();
+  to.traits = from.traits & ~kDecorationTraits;
+  to.extra = from.extra;
+  to.location = from.location;
+  to.operand_count = from.operand_count;
+  module.slots.extend(from.operand_count);
+  if (from.annotation != 0) {
+    module.copy_decorations(original, copy);
+    if (original.is(Op::Variable)) module.copy_name(original, copy);
+  }
+  return copy;
+}
+
+template <typename Translate>
+void fill_operands(Inst copy, Inst original, Translate&& translate) {
+  const uint32_t first = copy.record().first_slot;
+  for (uint32_t i = 0; i < original.operand_count(); ++i) {
+    const Operand operand =
+        original.is_id(i) ? Operand(translate(original.operand(i))) : original.raw_operand(i);
+    copy.graph().fill(first + i, copy.handle(), operand);
+  }
+}
+
+}  // namespace
+
+Inst clone_before(Inst original, Inst place) {
+  const Inst copy = clone_shell(original);
+  fill_operands(copy, original, [](Inst operand) { return operand; });
+  copy.move_before(place);
+  return copy;
+}
+
+Block Cloner::clone_blocks(std::span<const Block> blocks, Block previous) {
+  const Function function = previous.function();
+  for (const Block block : blocks) {
+    previous = function.add_block_after(previous);
+    copies_.set(block, previous);
+    for (const Inst inst : block.insts()) {
+      const Inst copy = clone_shell(inst);
+      previous.append(copy);
+      copies_.set(inst, copy);
+    }
+  }
+  // Only now does every operand have its copy.
+  const auto translate = [this](Inst operand) { return (*this)[operand]; };
+  for (const Block block : blocks) {
+    for (const Inst inst : block.insts()) fill_operands(copies_[inst], inst, translate);
+    if (const Inst merge = block.merge()) {
+      OperandList operands = merge.raw_operands();
+      for (Operand& operand : operands) {
+        if (operand.is_id) operand = translate(block.at(operand.value));
+      }
+      (*this)[block].set_merge(merge.op(), operands);
+    }
+  }
+  return previous;
+}
+
+}  // namespace spur::ir

@@ -1,0 +1,33 @@
+// Copies regions of code, for inlining, unrolling, peeling and unswitching. Copies keep their
+// decorations and source locations; variables keep their names too.
+#pragma once
+
+#include "ir/side_table.hpp"
+
+namespace spur::ir {
+
+// A copy of one instruction, with the same operands.
+Inst clone_before(Inst original, Inst place);
+
+class Cloner {
+ public:
+  explicit Cloner(Module& module) : copies_(module) {}
+
+  // In copies, uses of `original` become uses of `replacement`.
+  void map(Inst original, Inst replacement) { copies_.set(original, replacement); }
+  // The latest copy, or `original` itself if it was neither copied nor mapped.
+  template <typename Cursor>
+  Cursor operator[](Cursor original) const {
+    const Inst copy = copies_[original];
+    return copy ? Cursor(copy) : original;
+  }
+
+  // Places copies of `blocks` after `previous`, in its function, and returns the last. Branches and
+  // phis that name blocks outside the region are copied as they are, for the caller to connect.
+  Block clone_blocks(std::span<const Block> blocks, Block previous);
+
+ private:
+  SideTable<Inst> copies_;
+};
+
+}  // namespace spur::ir

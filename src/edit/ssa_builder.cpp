@@ -1,0 +1,154 @@
+#include "edit/ssa_builder.hpp"
+
+#include <algorithm>
+
+#include "ir/builder.hpp"
+
+namespace spur::ir {
+namespace {
+constexpr uint32_t kNone = Cfg::kNone;
+}
+
+void SsaBuilder::begin(Type type) {
+  if (site_of_block_.empty()) site_of_block_.resize(cfg_.size(), kNone);
+  for (const Site& site : sites_) site_of_block_[Cfg::index(site.block)] = kNone;
+  type_ = type;
+  is_prepared_ = false;
+  sites_.clear();
+  phis_.clear();
+  completed_phis_ = 0;
+}
+
+uint32_t SsaBuilder::site_at(Block block) {
+  uint32_t& site = site_of_block_[Cfg::index(block)];
+  if (site == kNone) {
+    site = sites_.size();
+    sites_.push_back({.block = block});
+  }
+  return site;
+}
+
+void SsaBuilder::define(Block block, Inst value) {
+  SPUR_ASSERT(!is_prepared_);
+  if (!cfg_.is_reachable(block)) return;
+  const uint32_t site = site_at(block);
+  sites_[site].value = value.handle();
+}
+
+void SsaBuilder::find_frontiers() {
+  first_frontier_.resize(cfg_.size(), kNone);
+  for (const Block join : cfg_.dominator_order()) {
+    if (cfg_.predecessors(join).size() < 2) continue;
+    const Block dominator = cfg_.immediate_dominator(join);
+    for (const Block predecessor : cfg_.predecessors(join)) {
+      for (Block at = predecessor; at && at != dominator; at = cfg_.immediate_dominator(at)) {
+        uint32_t& first = first_frontier_[Cfg::index(at)];
+        if (first != kNone && frontiers_[first].block == Cfg::index(join)) break;
+        frontiers_.push_back({Cfg::index(join), first});
+        first = frontiers_.size() - 1;
+      }
+    }
+  }
+}
+
+void SsaBuilder::prepare() {
+  is_prepared_ = true;
+  if (first_frontier_.empty()) find_frontiers();
+  // The list grows as it is read, which closes it under the frontier relation.
+  for (uint32_t done = 0; done < sites_.size(); ++done) {
+    uint32_t entry = first_frontier_[Cfg::index(sites_[done].block)];
+    for (; entry != kNone; entry = frontiers_[entry].next) {
+      const uint32_t site = site_at(cfg_.order()[frontiers_[entry].block]);
+      sites_[site].merges = true;
+    }
+  }
+  index_ranges();
+}
+
+// A site's dominator subtree is an interval of preorder numbers. Flattening the nested intervals
+// lets a binary search find the nearest site above any block.
+void SsaBuilder::index_ranges() {
+  Vec<Range, 32> starts;
+  for (uint32_t site = 0; site < sites_.size(); ++site)
+    starts.push_back({cfg_.preorder(sites_[site].block), site});
+  std::ranges::sort(starts, {}, &Range::start);
+  starts.push_back({kNone, kNone});
+
+  ranges_.assign(1, {0, kNone});
+  Vec<Range> open;  // Here `start` is where the interval ends.
+  for (const Range next : starts) {
+    while (!open.empty() && open.back().start <= next.start) {
+      const uint32_t end = open.pop().start;
+      ranges_.push_back({end, open.empty() ? kNone : open.back().site});
+    }
+    if (next.site == kNone) break;
+    ranges_.push_back(next);
+    open.push_back({next.start + cfg_.subtree_size(sites_[next.site].block), next.site});
+  }
+}
+
+uint32_t SsaBuilder::nearest_site(Block block) const {
+  if (!block || !cfg_.is_reachable(block)) return kNone;
+  return (std::ranges::upper_bound(ranges_, cfg_.preorder(block), {}, &Range::start) - 1)->site;
+}
+
+uint32_t SsaBuilder::site_for_entry(Block block, bool& is_own_phi) {
+  if (!is_prepared_) prepare();
+  const uint32_t own = cfg_.is_reachable(block) ? site_of_block_[Cfg::index(block)] : kNone;
+  is_own_phi = own != kNone && sites_[own].merges;
+  return is_own_phi ? own : nearest_site(cfg_.immediate_dominator(block));
+}
+
+bool SsaBuilder::needs_phi(Block block) {
+  bool is_own_phi = false;
+  const uint32_t site = site_for_entry(block, is_own_phi);
+  return is_own_phi || (site != kNone && sites_[site].value == 0);
+}
+
+Inst SsaBuilder::value_on_entry(Block block) {
+  bool is_own_phi = false;
+  const uint32_t site = site_for_entry(block, is_own_phi);
+  return complete(is_own_phi ? phi_of(site) : exit_value(site));
+}
+
+Inst SsaBuilder::value_on_exit(Block block) {
+  if (!is_prepared_) prepare();
+  return complete(exit_value(nearest_site(block)));
+}
+
+Inst SsaBuilder::exit_value(uint32_t site) {
+  if (site == kNone) return type_.module().undef(type_);
+  return sites_[site].value != 0 ? type_.at(sites_[site].value) : phi_of(site);
+}
+
+Inst SsaBuilder::phi_of(uint32_t site) {
+  if (sites_[site].phi == 0) {
+    phis_.push_back(add_phi(sites_[site].block, type_));
+    sites_[site].phi = phis_.back().handle();
+  }
+  return type_.at(sites_[site].phi);
+}
+
+// Fills in the phis that finding `value` called for, and those that they call for in turn.
+Inst SsaBuilder::complete(Inst value) {
+  OperandList inputs;
+  while (completed_phis_ < phis_.size()) {
+    const Phi phi = phis_[completed_phis_++];
+    const std::span<const Block> sources = cfg_.predecessors(phi.block());
+    inputs.clear();
+    for (size_t i = sources.size(); i-- > 0;) {
+      inputs.push_back(exit_value(nearest_site(sources[i])));
+      inputs.push_back(sources[i]);
+    }
+    phi.set_operands(inputs);
+    if (!cfg_.has_unreachable_blocks()) continue;
+    for (const Use use : phi.block().uses()) {
+      const Block source = use.user().block();
+      if (use.user().as<Terminator>() && !cfg_.is_reachable(source) && !phi.value_from(source))
+        phi.add_input(phi, source);
+    }
+  }
+  return value;
+}
+
+}  // namespace spur::ir

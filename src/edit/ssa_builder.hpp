@@ -1,0 +1,69 @@
+// Finds the value of a variable at any block, given the blocks that set it, and creates only the
+// phis that an answer needs. The cost per variable follows its definitions, its queries and its
+// phis, not the size of the function.
+#pragma once
+
+#include "analysis/cfg.hpp"
+
+namespace spur::ir {
+
+class SsaBuilder {
+ public:
+  explicit SsaBuilder(const Cfg& cfg) : cfg_(cfg) {}
+
+  // Starts on a new variable.
+  void begin(Type type);
+  // The variable holds `value` at the end of `block`. All calls come before the first query.
+  void define(Block block, Inst value);
+
+  // Where no definition reaches, the value is OpUndef.
+  Inst value_on_entry(Block block);
+  Inst value_on_exit(Block block);
+  // Whether value_on_entry() would be a phi. It creates none.
+  bool needs_phi(Block block);
+  // Those created since begin().
+  std::span<const Phi> phis() const { return phis_; }
+
+ private:
+  // A block that defines the variable or may need a phi for it.
+  struct Site {
+    Block block;
+    Handle value;
+    Handle phi;
+    bool merges;
+  };
+  // From this preorder number on, `site` is the nearest one that dominates.
+  struct Range {
+    uint32_t start;
+    uint32_t site;
+  };
+
+  void find_frontiers();
+  void prepare();
+  void index_ranges();
+  uint32_t site_at(Block block);
+  uint32_t nearest_site(Block block) const;
+  uint32_t site_for_entry(Block block, bool& is_own_phi);
+  Inst exit_value(uint32_t site);
+  Inst phi_of(uint32_t site);
+  Inst complete(Inst value);
+
+  const Cfg& cfg_;
+  // Dominance frontiers, as lists threaded through one array.
+  struct FrontierEntry {
+    uint32_t block;
+    uint32_t next;
+  };
+  Vec<uint32_t, 32> first_frontier_;
+  Vec<FrontierEntry, 32> frontiers_;
+
+  Type type_;
+  bool is_prepared_ = false;
+  Vec<Site> sites_;
+  Vec<uint32_t, 32> site_of_block_;
+  Vec<Range> ranges_;
+  Vec<Phi> phis_;
+  uint32_t completed_phis_ = 0;
+};
+
+}  // namespace spur::ir

@@ -1,0 +1,16 @@
+// Small edits of values that many passes share.
+#pragma once
+
+#include "ir/inst.hpp"
+
+namespace spur::ir {
+
+// Erases `inst` if nothing uses it and it has no effect, then its operands likewise. Leaves
+// variables, parameters and globals alone.
+void erase_if_unused(Inst inst);
+
+// Gives `to` the precision and the non-uniformity of `from`, the decorations that describe a value
+// and not the operation that made it.
+void copy_value_decorations(Inst from, Inst to);
+
+}  // namespace spur::ir

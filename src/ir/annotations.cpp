@@ -1,0 +1,89 @@
+// Names and decorations: side data that follows its target and dies with it.
+#include "ir/module.hpp"
+
+namespace spur::ir {
+namespace {
+
+bool is_name(Inst annotation) { return annotation.is(Op::Name, Op::MemberName); }
+
+uint32_t trait_of(Decoration kind) {
+  switch (kind) {
+    case Decoration::NonUniform: return raw(Trait::NonUniform);
+    case Decoration::NoContraction: return raw(Trait::NoContraction);
+    case Decoration::RelaxedPrecision: return raw(Trait::RelaxedPrecision);
+    case Decoration::Volatile: return raw(Trait::Volatile);
+    case Decoration::Coherent: return raw(Trait::Coherent);
+    case Decoration::Aliased: return raw(Trait::Aliased);
+    case Decoration::BuiltIn: return raw(Trait::BuiltIn);
+    case Decoration::Block: return raw(Trait::Block);
+    case Decoration::BufferBlock: return raw(Trait::BufferBlock);
+    case Decoration::FPFastMathMode: return raw(Trait::FastMathMode);
+    case Decoration::LinkageAttributes: return raw(Trait::Linkage);
+    default: return raw(Trait::OtherDecoration);
+  }
+}
+
+uint32_t trait_of(Inst annotation) {
+  if (is_name(annotation)) return 0;
+  if (annotation.is(Op::Decorate, Op::DecorateId, Op::DecorateString))
+    return trait_of(static_cast<Decoration>(annotation.word(0)));
+  const uint32_t of_member = trait_of(static_cast<Decoration>(annotation.word(1)));
+  return has_any(of_member, Trait::Volatile, Trait::Coherent, Trait::BuiltIn)
+             ? of_member
+             : raw(Trait::OtherDecoration);
+}
+
+}  // namespace
+
+void Module::attach_annotation(Inst annotation, Inst target) {
+  annotation.record().extra = target.handle();
+  annotation.record().annotation = target.record().annotation;
+  target.record().annotation = annotation.handle();
+  target.record().traits |= trait_of(annotation);
+  features.has_volatile_decoration |= target.has(Trait::Volatile);
+}
+
+void Module::detach_annotation(Inst annotation) {
+  const Inst target = target_of(annotation);
+  Handle* link = &target.record().annotation;
+  while (*link != annotation.handle()) link = &record(*link).annotation;
+  *link = annotation.record().annotation;
+  // A type's traits also come from its members, so they stay.
+  if (target.is_erased() || is_type(target.op()) || is_name(annotation)) return;
+  uint32_t traits = target.record().traits & ~kDecorationTraits;
+  for (const Inst other : target.annotations()) traits |= trait_of(other);
+  target.record().traits = traits;
+}
+
+Inst Module::annotate(Inst target, Op op, Operands operands) {
+  const Inst annotation = at(create(op, 0, operands));
+  insert(annotation.handle(), raw(is_name(annotation) ? Section::Names : Section::Decorations), 0);
+  attach_annotation(annotation, target);
+  return annotation;
+}
+
+void Module::decorate(Inst target, Decoration kind, Operands arguments) {
+  OperandList operands = {literal(kind)};
+  operands.append(arguments);
+  annotate(target, Op::Decorate, operands);
+}
+
+void Module::copy_decorations(Inst from, Inst to) {
+  if (!from.is_decorated()) return;
+  Vec<Inst> decorations;
+  for (const Inst annotation : from.annotations()) {
+    if (!is_name(annotation)) decorations.push_back(annotation);
+  }
+  while (!decorations.empty()) {
+    const Inst decoration = decorations.pop();
+    annotate(to, decoration.op(), decoration.raw_operands());
+  }
+}
+
+void Module::copy_name(Inst from, Inst to) {
+  for (const Inst annotation : from.annotations()) {
+    if (annotation.is(Op::Name)) annotate(to, Op::Name, annotation.raw_operands());
+  }
+}
+
+}  // namespace spur::ir

@@ -1,0 +1,122 @@
+#include "ir/graph.hpp"
+
+#include "binary/view.hpp"
+#include "support/failure.hpp"
+
+namespace spur::ir {
+namespace {
+
+// The previous_use of a slot that the operands just before it may grow into.
+constexpr uint32_t kSpare = UINT32_MAX;
+
+// Keeps inlining and unrolling from exhausting memory. A valid module has under 2^22 ids.
+constexpr uint32_t kMaxRecords = 1 << 24;
+
+void check_operand_count(Op op, size_t count) {
+  if (count >= binary::kMaxInstructionWords)
+    fail(ErrorKind::LimitExceeded, "{} would need more than 65535 words", grammar::name(op));
+}
+
+}  // namespace
+
+Graph::Graph() {
+  records.resize(kLastSection + 1);
+  slots.push_back({});
+  bodies.push_back({});
+  locations.push_back({});
+  for (Handle section = 1; section <= kLastSection; ++section) give_body(section);
+}
+
+Handle Graph::create(Op op, Handle type, Operands operands) {
+  check_operand_count(op, operands.size());
+  const Handle handle = records.size();
+  if (handle >= kMaxRecords)
+    fail(ErrorKind::LimitExceeded, "the module would grow past {} instructions", kMaxRecords);
+  uint32_t slot = slots.size();
+  *records.extend(1) = {.op = op,
+                        .operand_count = static_cast<uint16_t>(operands.size()),
+                        .traits = type != 0 ? raw(Trait::HasResult) : 0,
+                        .type = type,
+                        .first_slot = slot};
+  opcodes.insert(op);
+  slots.extend(operands.size());
+  for (const Operand operand : operands) fill(slot++, handle, operand);
+  return handle;
+}
+
+void Graph::give_body(Handle holder) {
+  records[holder].extra = bodies.size();
+  bodies.push_back({.index = UINT32_MAX});
+}
+
+void Graph::insert(Handle handle, Handle parent, Handle before) {
+  SPUR_ASSERT(before == 0 || records[before].parent == parent);
+  Body& list = body(parent);
+  Handle& back_link = before != 0 ? records[before].previous : list.last;
+  Record& inserted = records[handle];
+  inserted.parent = parent;
+  inserted.previous = back_link;
+  inserted.next = before;
+  (back_link != 0 ? records[back_link].next : list.first) = handle;
+  back_link = handle;
+}
+
+void Graph::remove_from_parent(Handle handle) {
+  const Record& removed = records[handle];
+  if (removed.parent == 0) return;
+  Body& list = body(removed.parent);
+  if (list.head == handle) {
+    list.head = 0;
+    return;
+  }
+  (removed.previous != 0 ? records[removed.previous].next : list.first) = removed.next;
+  (removed.next != 0 ? records[removed.next].previous : list.last) = removed.previous;
+}
+
+void Graph::truncate_operands(Handle user, uint32_t count) {
+  Record& owner = records[user];
+  for (uint32_t i = owner.first_slot + count; i < owner.first_slot + owner.operand_count; ++i) {
+    if (slots[i].user != 0) unlink(i);
+    slots[i].user = 0;
+  }
+  owner.operand_count = static_cast<uint16_t>(count);
+}
+
+void Graph::set_operands(Handle user, Operands operands) {
+  check_operand_count(records[user].op, operands.size());
+  const bool fits = operands.size() <= records[user].operand_count;
+  truncate_operands(user, 0);
+  Record& owner = records[user];
+  if (!fits) {
+    owner.first_slot = slots.size();
+    slots.extend(operands.size());
+  }
+  for (const Operand operand : operands)
+    fill(owner.first_slot + owner.operand_count++, user, operand);
+}
+
+void Graph::append_operand(Handle user, Operand operand) {
+  Record& owner = records[user];
+  check_operand_count(owner.op, owner.operand_count + 1U);
+  const uint32_t end = owner.first_slot + owner.operand_count;
+  const bool has_room =
+      owner.operand_count != 0 && end < slots.size() && slots[end].previous_use == kSpare;
+  if (!has_room) reserve_operands(user, owner.operand_count * 2U + 2);
+  fill(owner.first_slot + owner.operand_count++, user, operand);
+}
+
+void Graph::reserve_operands(Handle user, uint32_t capacity) {
+  Record& owner = records[user];
+  const uint32_t first = slots.size();
+  const uint16_t count = owner.operand_count;
+  slots.resize(size_t{first} + capacity, {.previous_use = kSpare});
+  for (uint32_t i = 0; i < count; ++i) {
+    const Slot& old = slots[owner.first_slot + i];
+    fill(first + i, user, {old.value, old.user != 0});
+  }
+  truncate_operands(user, 0);
+  owner.first_slot = first;
+  owner.operand_count = count;
+}
+
+}  // namespace spur::ir

@@ -1,0 +1,143 @@
+#include "ir/inst.hpp"
+
+#include "ir/debug_info.hpp"
+#include "ir/module.hpp"
+#include "ir/ops.hpp"
+
+namespace spur::ir {
+namespace {
+
+void erase_children(Inst holder) {
+  const Body body = holder.graph().body(holder.handle());
+  for (const Inst child : Children<Inst>(&holder.graph(), body.first)) child.erase();
+  if (holder.is(Op::Label) && body.head != 0) holder.at(body.head).erase();
+  if (holder.is(Op::Function)) erase_children(holder.at(body.head));
+}
+
+}  // namespace
+
+OperandList Inst::raw_operands(uint32_t first) const {
+  OperandList list;
+  for (uint32_t i = first; i < operand_count(); ++i) list.push_back(raw_operand(i));
+  return list;
+}
+
+std::string Inst::string(uint32_t first) const {
+  std::string text;
+  for (uint32_t i = first; i < operand_count(); ++i) {
+    for (uint32_t shift = 0; shift < 32; shift += 8) {
+      const auto byte = static_cast<char>(word(i) >> shift);
+      if (byte == 0) return text;
+      text += byte;
+    }
+  }
+  return text;
+}
+
+Inst Inst::decoration(Decoration kind) const {
+  for (const Inst annotation : annotations()) {
+    if (annotation.is(Op::Decorate, Op::DecorateId, Op::DecorateString) &&
+        annotation.word(0) == raw(kind))
+      return annotation;
+  }
+  return {};
+}
+
+void Inst::rewrite(Op op, Operands operands) const {
+  set_operands(operands);
+  record().op = op;
+  graph_->opcodes.insert(op);
+  if (is_glsl(op)) {
+    const Handle import = module().import(ExtSet::Glsl).handle();
+    record().extra = import;
+  }
+}
+
+void Inst::move_before(Inst other) const {
+  graph_->remove_from_parent(handle_);
+  graph_->insert(handle_, other.record().parent, other.handle_);
+}
+
+void Inst::replace_uses_with(Inst value) const {
+  SPUR_ASSERT(!has(Trait::Untracked) && value);
+  if (value == *this) return;
+  while (const uint32_t use = record().first_use) graph_->retarget(use, value.handle_);
+}
+
+void Inst::erase() const {
+  if (is_erased()) return;
+  if (is(Op::Label, Op::Function)) {
+    erase_children(*this);
+    ++graph_->cfg_version;
+  }
+  graph_->truncate_operands(handle_, 0);
+  graph_->remove_from_parent(handle_);
+  record().traits |= raw(Trait::Erased);
+  if (effects(op()).has(Effect::IsAnnotation)) {
+    module().detach_annotation(*this);
+    return;
+  }
+  for (const Inst annotation : annotations()) annotation.erase();
+  if (record().first_use != 0 && !has(Trait::Untracked, Trait::DebugInfo))
+    release_debug_uses(*this);
+}
+
+uint32_t Type::element_count() const {
+  switch (op()) {
+    case Op::TypeVector:
+    case Op::TypeMatrix: return word(1);
+    case Op::TypeStruct: return operand_count();
+    case Op::TypeArray: return index_value(operand(1)).value_or(0);
+    default: return 0;
+  }
+}
+
+Type Type::element(uint32_t index) const {
+  if (is_struct()) return index < operand_count() ? Type(operand(index)) : Type();
+  const bool is_uniform =
+      is(Op::TypeVector, Op::TypeMatrix, Op::TypeArray, Op::TypeRuntimeArray, Op::TypeVectorIdEXT,
+         Op::TypeCooperativeMatrixKHR, Op::TypeCooperativeMatrixNV);
+  return is_uniform ? Type(operand(0)) : Type();
+}
+
+Inst Block::first_ordinary() const {
+  Inst inst = first();
+  while (inst.is(Op::Phi, Op::Variable, Op::UntypedVariableKHR)) inst = inst.next();
+  return inst;
+}
+
+void Block::set_merge(Op op, Operands operands) const {
+  if (merge()) merge().erase();
+  const Handle created = graph().create(op, 0, operands);
+  graph().record(created).parent = handle();
+  body().head = created;
+}
+
+void Block::move_merge_to(Block other) const {
+  SPUR_ASSERT(merge() && !other.merge());
+  merge().record().parent = other.handle();
+  other.body().head = body().head;
+  body().head = 0;
+  ++graph().cfg_version;
+}
+
+void Block::append(Inst inst) const {
+  graph().remove_from_parent(inst.handle());
+  graph().insert(inst.handle(), handle(), 0);
+}
+
+void Block::move_after(Block other) const {
+  graph().remove_from_parent(handle());
+  graph().insert(handle(), other.record().parent, other.record().next);
+}
+
+Block Function::add_block_after(Block previous) const {
+  const Handle label = graph().create(Op::Label, 0, {});
+  graph().record(label).traits = raw(Trait::HasResult);
+  graph().give_body(label);
+  graph().insert(label, handle(), previous ? previous.record().next : body().first);
+  ++graph().cfg_version;
+  return Block(at(label));
+}
+
+}  // namespace spur::ir

@@ -1,0 +1,337 @@
+// Cursors: small values that name an instruction, a type, a block or a function. They stay valid
+// however the module grows. A null cursor tests false and may be asked for its opcode.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "ir/graph.hpp"
+
+namespace spur::ir {
+
+class Module;
+class Type;
+class Block;
+class Function;
+class Use;
+template <typename Cursor>
+class Children;
+template <bool kWeak>
+class Uses;
+class Annotations;
+
+class Inst {
+ public:
+  Inst() = default;
+  Inst(Graph* graph, Handle handle) : graph_(graph), handle_(handle) {}
+
+  explicit operator bool() const { return handle_ != 0; }
+  bool operator==(const Inst& other) const { return handle_ == other.handle_; }
+  operator Operand() const { return {handle_, true}; }
+  Handle handle() const { return handle_; }
+  Module& module() const;
+
+  // GLSL.std.450 and debug instructions have opcodes of their own, and only their arguments as
+  // operands. Those of other sets are Op::ExtInst.
+  Op op() const { return handle_ != 0 ? record().op : Op::Nop; }
+  template <typename... Ops>
+  bool is(Ops... ops) const {
+    return one_of(op(), ops...);
+  }
+  // A cursor of ops.hpp with named operands, or null if this is another kind of instruction.
+  template <typename Cursor>
+  Cursor as() const {
+    return Cursor::matches(op()) ? Cursor(*this) : Cursor();
+  }
+  // Whether it has any of them.
+  template <typename... Traits>
+  bool has(Traits... traits) const {
+    return has_any(record().traits, traits...);
+  }
+  bool is_erased() const { return has(Trait::Erased); }
+  bool is_decorated() const { return (record().traits & kDecorationTraits) != 0; }
+  bool is_constant() const { return effects(op()).has(Effect::IsConstant); }
+  bool is_undef() const { return is(Op::Undef); }
+  bool is_global() const { return record().parent <= kLastSection; }
+  Type type() const;
+  // The id it had in the input or was last written with; 0 if neither.
+  uint32_t id() const { return record().id; }
+
+  // Operands are the words after the result. An annotation's target is not among them.
+  uint32_t operand_count() const { return record().operand_count; }
+  bool is_id(uint32_t index) const { return slot(index).user != 0; }
+  Inst operand(uint32_t index) const {
+    SPUR_ASSERT(is_id(index));
+    return at(slot(index).value);
+  }
+  uint32_t word(uint32_t index) const { return slot(index).value; }
+  Operand raw_operand(uint32_t index) const { return {word(index), is_id(index)}; }
+  OperandList raw_operands(uint32_t first = 0) const;
+  std::string string(uint32_t first) const;
+  template <typename Visit>
+  void for_each_id(Visit&& visit) const {
+    for (uint32_t i = 0; i < operand_count(); ++i) {
+      if (is_id(i)) visit(operand(i));
+    }
+  }
+
+  // Without debug information. The loop's body may change or erase the current user.
+  Uses<false> uses() const;
+  Uses<true> debug_uses() const;
+  bool is_used() const;
+  bool has_one_use() const;
+
+  // For a parameter, a stand-in block that belongs to the function but is not among its blocks.
+  Block block() const;
+  Inst next() const { return at(record().next); }
+  Inst previous() const { return at(record().previous); }
+
+  Annotations annotations() const;
+  // The OpDecorate, OpDecorateId or OpDecorateString, or null.
+  Inst decoration(Decoration kind) const;
+  uint32_t location() const { return record().location; }
+
+  void set_operand(uint32_t index, Inst value) const {
+    SPUR_ASSERT(is_id(index));
+    graph_->retarget(record().first_slot + index, value.handle_);
+  }
+  void set_word(uint32_t index, uint32_t word) const {
+    SPUR_ASSERT(!is_id(index));
+    slot(index).value = word;
+  }
+  void set_operands(Operands operands) const { graph_->set_operands(handle_, operands); }
+  void append_operand(Operand operand) const { graph_->append_operand(handle_, operand); }
+  void set_type(Type type) const;
+  void set_location(uint32_t location) const { record().location = location; }
+  // Becomes another instruction, with the same type, uses, annotations and place.
+  void rewrite(Op op, Operands operands) const;
+  void move_before(Inst other) const;
+
+  void replace_uses_with(Inst value) const;
+  // Takes its names and decorations along, and detaches the debug information that describes it.
+  // Any other user must be erased too before the pass ends. A block or a function goes whole.
+  void erase() const;
+  void replace_with(Inst value) const {
+    replace_uses_with(value);
+    erase();
+  }
+
+  // For src/ir and the kits. Creating any instruction invalidates the reference.
+  Record& record() const { return graph_->record(handle_); }
+  Graph& graph() const { return *graph_; }
+  Inst at(Handle handle) const { return {graph_, handle}; }
+
+ private:
+  Slot& slot(uint32_t index) const {
+    SPUR_ASSERT(index < operand_count());
+    return graph_->slots[record().first_slot + index];
+  }
+
+  Graph* graph_ = nullptr;
+  Handle handle_ = 0;
+};
+
+// The base of every cursor that narrows Inst.
+class Narrowed : public Inst {
+ public:
+  Narrowed() = default;
+  explicit Narrowed(Inst inst) : Inst(inst) {}
+};
+
+// A question that does not apply to the type is answered with 0, false or a null type.
+class Type : public Narrowed {
+ public:
+  using Narrowed::Narrowed;
+  static bool matches(Op op) { return is_type(op); }
+
+  bool is_void() const { return is(Op::TypeVoid); }
+  bool is_bool() const { return is(Op::TypeBool); }
+  bool is_int() const { return is(Op::TypeInt); }
+  bool is_float() const { return is(Op::TypeFloat); }
+  // IEEE 754, as opposed to bfloat16 and the 8-bit encodings.
+  bool is_ieee_float() const { return is_float() && operand_count() == 1; }
+  bool is_scalar() const { return is(Op::TypeBool, Op::TypeInt, Op::TypeFloat); }
+  bool is_vector() const { return is(Op::TypeVector); }
+  bool is_matrix() const { return is(Op::TypeMatrix); }
+  bool is_array() const { return is(Op::TypeArray); }
+  bool is_struct() const { return is(Op::TypeStruct); }
+  bool is_pointer() const { return is(Op::TypePointer, Op::TypeUntypedPointerKHR); }
+
+  uint32_t width() const { return is_int() || is_float() ? word(0) : 0; }
+  bool is_signed() const { return is_int() && word(1) != 0; }
+  // A vector's component type and count; any other type is its own single lane.
+  Type lane_type() const { return is_vector() ? Type(operand(0)) : *this; }
+  uint32_t lanes() const { return is_vector() ? word(1) : 1; }
+
+  // 0 also if the count is not known now, or does not fit in 32 bits.
+  uint32_t element_count() const;
+  Type element(uint32_t index) const;
+
+  Type pointee() const { return is(Op::TypePointer) ? Type(operand(1)) : Type(); }
+  // Only of a pointer.
+  StorageClass storage() const { return static_cast<StorageClass>(word(0)); }
+};
+
+class Use {
+ public:
+  Use(Graph* graph, uint32_t slot) : graph_(graph), slot_(slot) {}
+  Inst user() const { return {graph_, graph_->slots[slot_].user}; }
+  // Which of the user's operands it is.
+  uint32_t index() const { return slot_ - user().record().first_slot; }
+  void set(Inst value) const { graph_->retarget(slot_, value.handle()); }
+
+ private:
+  Graph* graph_;
+  uint32_t slot_;
+};
+
+struct End {};
+
+template <bool kWeak>
+class Uses {
+ public:
+  Uses(Graph* graph, uint32_t first) : graph_(graph), next_(first) { ++*this; }
+  Uses begin() const { return *this; }
+  End end() const { return {}; }
+  bool operator!=(End) const { return current_ != 0; }
+  Use operator*() const { return {graph_, current_}; }
+  Uses& operator++() {
+    for (current_ = next_; current_ != 0; current_ = next_) {
+      const Slot& slot = graph_->slots[current_];
+      next_ = slot.next_use;
+      if (slot.user != 0 && graph_->has(slot.user, Trait::DebugInfo) == kWeak) break;
+    }
+    return *this;
+  }
+
+ private:
+  Graph* graph_;
+  uint32_t current_ = 0;
+  uint32_t next_;
+};
+
+// The loop's body may erase any child and move the current one. What it inserts directly after the
+// current one is not visited.
+template <typename Cursor>
+class Children {
+ public:
+  Children(Graph* graph, Handle first) : graph_(graph), next_(first) { ++*this; }
+  Children begin() const { return *this; }
+  End end() const { return {}; }
+  bool operator!=(End) const { return current_ != 0; }
+  Cursor operator*() const { return Cursor(Inst(graph_, current_)); }
+  Children& operator++() {
+    for (current_ = next_; current_ != 0; current_ = next_) {
+      const Record& record = graph_->record(current_);
+      next_ = record.next;
+      if (has_any(record.traits, Trait::Erased)) continue;
+      if constexpr (!std::is_same_v<Cursor, Inst>) {
+        if (!Cursor::matches(record.op)) {
+          if constexpr (requires { Cursor::kLeadsItsBlock; }) next_ = 0;
+          continue;
+        }
+      }
+      break;
+    }
+    return *this;
+  }
+
+ private:
+  Graph* graph_;
+  Handle current_ = 0;
+  Handle next_;
+};
+
+// The names and decorations of one target, last first. The loop's body may erase the current one.
+class Annotations {
+ public:
+  Annotations(Graph* graph, Handle first) : graph_(graph), next_(first) { ++*this; }
+  Annotations begin() const { return *this; }
+  End end() const { return {}; }
+  bool operator!=(End) const { return current_ != 0; }
+  Inst operator*() const { return {graph_, current_}; }
+  Annotations& operator++() {
+    current_ = next_;
+    next_ = graph_->record(current_).annotation;
+    return *this;
+  }
+
+ private:
+  Graph* graph_;
+  Handle current_ = 0;
+  Handle next_;
+};
+
+class Phi;
+class Terminator;
+
+// A label and what follows it. Its merge instruction is data of the block, not one of its
+// instructions. Its predecessors are the terminators among its uses.
+class Block : public Narrowed {
+ public:
+  using Narrowed::Narrowed;
+  static bool matches(Op op) { return op == Op::Label; }
+
+  Function function() const;
+  Block next_block() const { return Block(next()); }
+  Children<Inst> insts() const { return {&graph(), body().first}; }
+  Children<Phi> phis() const;
+  Inst first() const { return at(body().first); }
+  Inst last() const { return at(body().last); }
+  // The first instruction that is neither a phi nor a variable.
+  Inst first_ordinary() const;
+  Terminator terminator() const;
+
+  // The OpLoopMerge or OpSelectionMerge, or null.
+  Inst merge() const { return at(body().head); }
+  bool is_loop_header() const { return merge().is(Op::LoopMerge); }
+  Block merge_block() const { return merge() ? Block(merge().operand(0)) : Block(); }
+  Block continue_target() const { return is_loop_header() ? Block(merge().operand(1)) : Block(); }
+  void set_merge(Op op, Operands operands) const;
+  // Hands the merge instruction to a block that has none.
+  void move_merge_to(Block other) const;
+
+  void append(Inst inst) const;
+  void move_after(Block other) const;
+
+  Body& body() const { return graph().body(handle()); }
+};
+
+class Function : public Narrowed {
+ public:
+  using Narrowed::Narrowed;
+  static bool matches(Op op) { return op == Op::Function; }
+
+  Type return_type() const { return type(); }
+  bool has_control(FunctionControlMask bit) const { return has_any(word(0), bit); }
+  Children<Inst> parameters() const { return parameter_holder().insts(); }
+  Children<Block> blocks() const { return {&graph(), body().first}; }
+  // Null for a declaration.
+  Block entry() const { return Block(at(body().first)); }
+  Block last_block() const { return Block(at(body().last)); }
+  // An empty block, placed after `previous`, or first if that is null.
+  Block add_block_after(Block previous) const;
+
+  Block parameter_holder() const { return Block(at(body().head)); }
+  Body& body() const { return graph().body(handle()); }
+};
+
+inline Type Inst::type() const { return Type(at(record().type)); }
+inline void Inst::set_type(Type type) const { record().type = type.handle(); }
+inline Block Inst::block() const { return Block(at(record().parent)); }
+inline Function Block::function() const { return Function(at(record().parent)); }
+inline Annotations Inst::annotations() const { return {graph_, record().annotation}; }
+
+inline Uses<false> Inst::uses() const {
+  SPUR_ASSERT(!has(Trait::Untracked));
+  return {graph_, record().first_use};
+}
+inline Uses<true> Inst::debug_uses() const { return {graph_, record().first_use}; }
+inline bool Inst::is_used() const { return uses() != End{}; }
+inline bool Inst::has_one_use() const {
+  if (has(Trait::Untracked)) return false;
+  Uses<false> rest = uses();
+  return rest != End{} && !(++rest != End{});
+}
+
+}  // namespace spur::ir

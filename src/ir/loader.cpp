@@ -1,0 +1,364 @@
+#include "ir/loader.hpp"
+
+#include "ir/ops.hpp"
+#include "support/failure.hpp"
+
+namespace spur::ir {
+namespace {
+
+using binary::InstView;
+
+Section section_of(Op op) {
+  switch (op) {
+    case Op::Capability:
+    case Op::ConditionalCapabilityINTEL: return Section::Capabilities;
+    case Op::Extension:
+    case Op::ConditionalExtensionINTEL: return Section::Extensions;
+    case Op::ExtInstImport: return Section::Imports;
+    case Op::MemoryModel:
+    case Op::SamplerImageAddressingModeNV: return Section::MemoryModel;
+    case Op::EntryPoint:
+    case Op::ConditionalEntryPointINTEL: return Section::EntryPoints;
+    case Op::ExecutionMode:
+    case Op::ExecutionModeId: return Section::ExecutionModes;
+    case Op::String:
+    case Op::Source:
+    case Op::SourceContinued:
+    case Op::SourceExtension: return Section::Sources;
+    case Op::Name:
+    case Op::MemberName: return Section::Names;
+    case Op::ModuleProcessed: return Section::Processed;
+    case Op::DecorationGroup:
+    case Op::GroupDecorate:
+    case Op::GroupMemberDecorate: return Section::Decorations;
+    default: return effects(op).has(Effect::IsAnnotation) ? Section::Decorations : Section::Globals;
+  }
+}
+
+// Instruction n of the input gets handle kLastSection + n, so an id can be resolved before its
+// definition has been read, and one sweep is enough.
+class Loader {
+ public:
+  Loader(const binary::View& view, Module& module) : view_(view), module_(module) {}
+
+  void run() {
+    const binary::Header& header = view_.header();
+    module_.features.version = header.version;
+    module_.generator = header.generator;
+    module_.schema = header.schema;
+    module_.declared_bound = header.bound;
+    module_.next_id = view_.largest_id() + 1;
+    module_.opcodes = view_.opcodes();
+
+    const size_t count = view_.instructions().size();
+    module_.records.reserve(kLastSection + count * 3 / 2 + 64);
+    module_.records.resize(kLastSection + 1 + count);
+    module_.slots.reserve(view_.words().size() + 64);
+    module_.loaded_end = module_.records.size();
+
+    Handle handle = kLastSection;
+    for (const InstView& source : view_.instructions()) {
+      source_ = &source;
+      const Inst inst = module_.at(++handle);
+      translate(inst);
+      place(inst);
+    }
+    if (function_) reject("the last function has no OpFunctionEnd");
+    for (const Inst user : forward_users_) check_forward_references(user);
+  }
+
+ private:
+  template <typename... Args>
+  [[noreturn]] void reject(fmt::format_string<const Args&...> format, const Args&... args) const {
+    fail_at(ErrorKind::InvalidModule, {.index = view_.word_offset_of(*source_)}, format, args...);
+  }
+
+  std::string_view op_name() const { return grammar::name(source_->op()); }
+
+  Handle resolve(uint32_t id) const {
+    const uint32_t ordinal = view_.ordinal_of(id);
+    if (ordinal == 0) reject("{} uses id {}, which is not defined", op_name(), id);
+    return kLastSection + ordinal;
+  }
+
+  void translate(Inst inst) {
+    const InstView& source = *source_;
+    Record& record = inst.record();
+    record.op = source.op();
+    record.id = source.result_id();
+    record.location = location_;
+    if (record.id != 0) record.traits |= raw(Trait::HasResult);
+    if (source.type_id() != 0) {
+      record.type = resolve(source.type_id());
+      if (record.type >= inst.handle() || !is_type(inst.type().op()))
+        reject("the result type of {}, id {}, is not a type", op_name(), source.type_id());
+    }
+
+    uint32_t first = source.first_operand();
+    if (one_of(record.op, Op::ExtInst, Op::ExtInstWithForwardRefsKHR)) {
+      if (give_own_opcode(record)) first += 2;
+    } else if (effects(record.op).has(Effect::IsAnnotation)) {
+      ++first;
+    }
+    translate_operands(inst, first);
+  }
+
+  bool give_own_opcode(Record& record) {
+    const uint32_t number = source_->word(4);
+    if (source_->ext_set() == ExtSet::Glsl) {
+      record.op = static_cast<Op>(kFirstGlslOp + number);
+    } else if (one_of(source_->ext_set(), ExtSet::ShaderDebug, ExtSet::OpenClDebug) &&
+               number < kOpLimit - kFirstDebugOp) {
+      record.op = static_cast<Op>(kFirstDebugOp + number);
+      record.traits |= raw(Trait::DebugInfo);
+    } else {
+      return false;
+    }
+    if (source_->op() != Op::ExtInst) record.traits |= raw(Trait::ForwardRefs);
+    record.extra = resolve(source_->word(3));
+    module_.opcodes.insert(record.op);
+    return true;
+  }
+
+  void translate_operands(Inst inst, uint32_t first) {
+    const std::span<const uint32_t> words = source_->words();
+    const OperandKind* kinds = view_.kinds(*source_);
+    uint32_t slot = module_.slots.size();
+    inst.record().first_slot = slot;
+    inst.record().operand_count = static_cast<uint16_t>(words.size() - first);
+    module_.slots.extend(words.size() - first);
+    bool looks_ahead = false;
+    for (uint32_t i = first; i < words.size(); ++i) {
+      if (!is_id(kinds[i])) {
+        module_.fill(slot++, inst.handle(), literal(words[i]));
+        continue;
+      }
+      const Handle value = resolve(words[i]);
+      module_.fill(slot++, inst.handle(), {value, true});
+      if (value >= inst.handle()) {
+        looks_ahead = true;
+      } else if (value > first_local_ && value < function_.handle()) {
+        check_visible(module_.at(value), function_);
+      }
+    }
+    if (looks_ahead || names_blocks_or_functions(inst.op())) forward_users_.push_back(inst);
+  }
+
+  static bool names_blocks_or_functions(Op op) {
+    return one_of(op, Op::Branch, Op::BranchConditional, Op::Switch, Op::Phi, Op::SelectionMerge,
+                  Op::LoopMerge, Op::FunctionCall, Op::EntryPoint);
+  }
+
+  void place(Inst inst) {
+    const Effects kind = effects(inst.op());
+    if (kind.has(Effect::IsMarker)) {
+      set_location(inst);
+    } else if (block_) {
+      place_in_block(inst, kind);
+    } else if (function_) {
+      place_in_function(inst);
+    } else {
+      place_in_section(inst, kind);
+    }
+  }
+
+  void set_location(Inst marker) {
+    Location location = module_.locations[location_];
+    if (marker.is(Op::DebugScope, Op::DebugNoScope)) {
+      location.scope = marker.is(Op::DebugScope) ? marker.handle() : 0;
+    } else {
+      location.line = marker.is(Op::Line, Op::DebugLine) ? marker.handle() : 0;
+    }
+    location_ = module_.locations.size();
+    module_.locations.push_back(location);
+  }
+
+  void place_in_block(Inst inst, Effects kind) {
+    if (inst.is(Op::Label, Op::Function, Op::FunctionEnd, Op::FunctionParameter))
+      reject("{} stands inside a block, which must first end with a terminator", op_name());
+    if (kind.has(Effect::IsType, Effect::IsConstant, Effect::IsSpecConstant, Effect::IsAnnotation))
+      reject("{} stands inside a function", op_name());
+    if (block_.merge() && !inst.is(Op::Branch, Op::BranchConditional, Op::Switch))
+      reject("a merge instruction must stand directly before a branch, not {}", op_name());
+    if (inst.is(Op::SelectionMerge, Op::LoopMerge)) {
+      inst.record().parent = block_.handle();
+      block_.body().head = inst.handle();
+      return;
+    }
+    if (inst.is(Op::Phi) && block_.last() && !block_.last().is(Op::Phi)) {
+      place_late_phi(inst);
+      return;
+    }
+    module_.insert(inst.handle(), block_.handle(), 0);
+    if (kind.has(Effect::IsTerminator)) {
+      block_ = {};
+      location_ = 0;
+    }
+  }
+
+  // OpenCL.DebugInfo.100 may stand among phis. The IR keeps them together.
+  void place_late_phi(Inst phi) {
+    Inst before = block_.last();
+    while (before.previous().has(Trait::DebugInfo)) before = before.previous();
+    if (!before.has(Trait::DebugInfo) || (before.previous() && !before.previous().is(Op::Phi)))
+      reject("OpPhi must stand at the start of its block");
+    module_.insert(phi.handle(), block_.handle(), before.handle());
+  }
+
+  void place_in_function(Inst inst) {
+    if (inst.is(Op::Label)) {
+      module_.give_body(inst.handle());
+      module_.insert(inst.handle(), function_.handle(), 0);
+      block_ = Block(inst);
+    } else if (inst.is(Op::FunctionParameter) && !function_.entry()) {
+      module_.insert(inst.handle(), function_.parameter_holder().handle(), 0);
+    } else if (inst.is(Op::FunctionEnd)) {
+      function_.body().index = inst.handle();
+      function_ = {};
+      location_ = 0;
+    } else {
+      reject("{} stands in a function but outside any block", op_name());
+    }
+  }
+
+  void place_in_section(Inst inst, Effects kind) {
+    if (kind.has(Effect::IsTerminator) ||
+        inst.is(Op::Label, Op::Phi, Op::FunctionParameter, Op::FunctionEnd, Op::LoopMerge,
+                Op::SelectionMerge, Op::FunctionCall))
+      reject("{} stands outside a function", op_name());
+    if (inst.is(Op::Function, Op::GraphEntryPointARM, Op::GraphARM) && first_local_ == kNoHandle)
+      first_local_ = inst.handle();
+
+    Section section = section_of(inst.op());
+    const bool is_declaration = kind.has(Effect::IsType, Effect::IsConstant) || inst.is_undef();
+    if (section == Section::Globals && first_local_ != kNoHandle && !is_declaration)
+      section = Section::Functions;
+    module_.insert(inst.handle(), raw(section), 0);
+
+    if (kind.has(Effect::IsAnnotation)) {
+      module_.attach_annotation(inst, module_.at(resolve(source_->word(1))));
+    } else if (is_declaration) {
+      inst.record().traits |= raw(Trait::Untracked);
+      if (kind.has(Effect::IsType)) declare_type(Type(inst));
+    } else if (inst.is(Op::Function)) {
+      begin_function(Function(inst));
+    } else if (section < Section::Sources) {
+      note_feature(inst);
+    }
+  }
+
+  void declare_type(Type type) {
+    const auto require_type = [&](Inst part) {
+      const Op op = view_.instructions()[part.handle() - kLastSection - 1].op();
+      // Only a pointer may be named before its definition, so no type contains itself.
+      const bool is_ready = part.handle() < type.handle() || type.is_pointer() ||
+                            one_of(op, Op::TypePointer, Op::TypeUntypedPointerKHR);
+      if (!is_type(op) || !is_ready)
+        reject("{} needs a type that is declared before it", op_name());
+    };
+    if (type.is(Op::TypeStruct, Op::TypeFunction)) type.for_each_id(require_type);
+    if (const Type element = type.element(0)) require_type(element);
+    if (const Type pointee = type.pointee()) require_type(pointee);
+    if ((type.is_int() || type.is_float()) && type.width() == 0)
+      reject("{} has no bits", op_name());
+    if (type.is_vector() && (type.lanes() < 1 || type.lanes() > binary::kMaxInstructionWords))
+      reject("a vector cannot have {} components", type.lanes());
+    module_.derive_type_traits(type);
+  }
+
+  void begin_function(Function function) {
+    const Handle holder = module_.create(Op::Nop, 0, {});
+    module_.give_body(holder);
+    module_.record(holder).parent = function.handle();
+    module_.give_body(function.handle());
+    function.body().head = holder;
+    function_ = function;
+  }
+
+  void note_feature(Inst inst) {
+    Features& features = module_.features;
+    if (inst.is(Op::Capability)) {
+      grammar::declare(features.capabilities, static_cast<Capability>(inst.word(0)));
+    } else if (inst.is(Op::Extension)) {
+      const std::optional<Extension> known = grammar::find_extension(source_->string(1));
+      if (known) features.extensions.insert(*known);
+      features.has_unknown_extension |= !known;
+    } else if (inst.is(Op::ExtInstImport)) {
+      inst.record().extra = raw(source_->ext_set());
+      features.has_debug_info |= is_debug_info(source_->ext_set());
+    } else if (inst.is(Op::MemoryModel)) {
+      features.addressing = static_cast<AddressingModel>(inst.word(0));
+    } else if (const auto declaration = inst.as<ModeDeclaration>()) {
+      features.reconverges_maximally |=
+          declaration.mode() == ExecutionMode::MaximallyReconvergesKHR;
+    }
+  }
+
+  static Function function_of(Inst inst) {
+    if (inst.is_global()) return {};
+    return inst.is(Op::Label) ? Block(inst).function() : inst.block().function();
+  }
+
+  void check_visible(Inst value, Function from) const {
+    if (!value.is_global() && function_of(value) != from)
+      reject("{} uses id {}, which belongs to another function", op_name(), value.id());
+  }
+
+  void check_forward_references(Inst user) {
+    source_ = &view_.instructions()[user.handle() - kLastSection - 1];
+    const Function function = function_of(user);
+    if (function) user.for_each_id([&](Inst value) { check_visible(value, function); });
+
+    const auto require_block = [&](Inst target) {
+      if (!target.is(Op::Label))
+        reject("{} needs a label, and id {} is not one", op_name(), target.id());
+    };
+    const auto require_later_block = [&](Inst target) {
+      require_block(target);
+      if (target == function.entry()) reject("{} targets a function's first block", op_name());
+    };
+    if (const auto terminator = user.as<Terminator>()) {
+      terminator.for_each_successor(require_later_block);
+    } else if (user.is(Op::SelectionMerge, Op::LoopMerge)) {
+      user.for_each_id(require_later_block);
+    } else if (const auto phi = user.as<Phi>()) {
+      for (uint32_t input = 0; input < phi.input_count(); ++input)
+        require_block(phi.predecessor(input));
+    } else if (const auto call = user.as<Call>()) {
+      check_call(call);
+    } else if (const auto entry_point = user.as<EntryPoint>()) {
+      require_function(entry_point.function());
+    }
+  }
+
+  void require_function(Inst callee) const {
+    if (!callee.is(Op::Function))
+      reject("{} needs a function, and id {} is not one", op_name(), callee.id());
+  }
+
+  void check_call(Call call) const {
+    require_function(call.callee());
+    uint32_t count = 0;
+    for ([[maybe_unused]] const Inst parameter : call.callee().parameters()) ++count;
+    if (count != call.argument_count())
+      reject("OpFunctionCall passes {} arguments to {} parameters", call.argument_count(), count);
+  }
+
+  static constexpr Handle kNoHandle = UINT32_MAX;
+
+  const binary::View& view_;
+  Module& module_;
+  const InstView* source_ = nullptr;
+  Function function_;
+  Block block_;
+  uint32_t location_ = 0;
+  Handle first_local_ = kNoHandle;
+  // Checked at the end, when everything that they name has been read.
+  Vec<Inst, 64> forward_users_;
+};
+
+}  // namespace
+
+void load(const binary::View& view, Module& module) { Loader(view, module).run(); }
+
+}  // namespace spur::ir

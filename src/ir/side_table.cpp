@@ -1,0 +1,29 @@
+#include "ir/side_table.hpp"
+
+namespace spur::ir {
+
+SideTableBase::SideTableBase(Module& module)
+    : module_(module), storage_(std::move(module.free_side_storage)) {
+  if (storage_) {
+    module.free_side_storage = std::move(storage_->next_free);
+  } else {
+    storage_ = std::make_unique<SideStorage>();
+  }
+  cells_ = storage_->cells.data();
+  size_ = storage_->cells.size();
+  clear();
+}
+
+SideTableBase::~SideTableBase() {
+  storage_->next_free = std::move(module_.free_side_storage);
+  module_.free_side_storage = std::move(storage_);
+}
+
+void SideTableBase::grow() {
+  const uint32_t needed = module_.records.size();
+  storage_->cells.resize(needed + needed / 8 + 32);
+  cells_ = storage_->cells.data();
+  size_ = storage_->cells.size();
+}
+
+}  // namespace spur::ir

@@ -1,0 +1,76 @@
+// A map from instructions to small values, for the length of one step of a pass. Its storage is
+// borrowed from the module and emptied by changing an epoch, so that a table per function does not
+// cost the module's size each time.
+#pragma once
+
+#include "ir/module.hpp"
+
+namespace spur::ir {
+
+class SideTableBase {
+ public:
+  explicit SideTableBase(Module& module);
+  SideTableBase(const SideTableBase&) = delete;
+  SideTableBase& operator=(const SideTableBase&) = delete;
+  ~SideTableBase();
+
+  void clear() { epoch_ = ++storage_->epoch; }
+
+ protected:
+  uint32_t load(Handle key) const {
+    return key < size_ && cells_[key].epoch == epoch_ ? cells_[key].value : 0;
+  }
+  void store(Handle key, uint32_t value) {
+    if (key >= size_) [[unlikely]]
+      grow();
+    cells_[key] = {epoch_, value};
+  }
+
+  Module& module_;
+
+ private:
+  void grow();
+
+  std::unique_ptr<SideStorage> storage_;
+  SideStorage::Cell* cells_;
+  uint32_t size_;
+  uint32_t epoch_ = 0;
+};
+
+// T is a cursor, or an integer or enumeration of up to 32 bits. An absent key reads as null or 0.
+template <typename T>
+class SideTable : public SideTableBase {
+ public:
+  using SideTableBase::SideTableBase;
+
+  T operator[](Inst key) const {
+    if constexpr (std::is_base_of_v<Inst, T>) {
+      return T(module_.at(load(key.handle())));
+    } else {
+      return static_cast<T>(load(key.handle()));
+    }
+  }
+  void set(Inst key, T value) {
+    if constexpr (std::is_base_of_v<Inst, T>) {
+      store(key.handle(), value.handle());
+    } else {
+      store(key.handle(), static_cast<uint32_t>(value));
+    }
+  }
+};
+
+class InstSet : public SideTableBase {
+ public:
+  using SideTableBase::SideTableBase;
+
+  bool contains(Inst inst) const { return load(inst.handle()) != 0; }
+  // False if it was there already.
+  bool insert(Inst inst) {
+    if (contains(inst)) return false;
+    store(inst.handle(), 1);
+    return true;
+  }
+  void remove(Inst inst) { store(inst.handle(), 0); }
+};
+
+}  // namespace spur::ir

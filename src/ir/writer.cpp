@@ -1,0 +1,202 @@
+#include "ir/writer.hpp"
+
+#include <algorithm>
+
+#include "binary/view.hpp"
+#include "ir/ops.hpp"
+#include "support/failure.hpp"
+
+namespace spur::ir {
+namespace {
+
+bool is_marker(Op op) { return effects(op).has(Effect::IsMarker); }
+
+class Writer {
+ public:
+  explicit Writer(Module& module) : module_(module) {}
+
+  void run() {
+    words_.reserve(module_.loaded_end * 5 + 64);
+    words_.extend(binary::kHeaderWords);
+    for (Handle section = 1; section <= kLastSection; ++section) {
+      for (const Inst inst : module_.section(static_cast<Section>(section))) write_global(inst);
+    }
+    repeat_markers_before(module_.loaded_end);
+    words_[0] = binary::kMagic;
+    words_[1] = module_.features.version;
+    words_[2] = module_.generator;
+    words_[3] = bound();
+    words_[4] = module_.schema;
+  }
+
+  uint32_t bound() const { return module_.edited ? largest_id_ + 1 : module_.declared_bound; }
+  std::vector<uint32_t> result() const { return {words_.begin(), words_.end()}; }
+
+ private:
+  void write_global(Inst inst) {
+    // An edited module's markers are written afresh, under new ids.
+    if (module_.edited && effects(inst.op()).has(Effect::IsAnnotation) &&
+        is_marker(module_.target_of(inst).op()))
+      return;
+    write_located(inst, false);
+    if (const auto function = inst.as<Function>()) write_body(function);
+  }
+
+  void write_body(Function function) {
+    for (const Inst parameter : function.parameters()) write_plain(parameter);
+    for (const Block block : function.blocks()) write_block(block);
+    repeat_markers_before(function.body().index);
+    words_.push_back(1 << 16 | raw(Op::FunctionEnd));
+    forget_location();
+  }
+
+  void write_block(Block block) {
+    write_plain(block);
+    const Inst terminator = block.last();
+    for (Inst inst = block.first(); inst != terminator; inst = inst.next())
+      write_located(inst, !inst.is(Op::Phi, Op::Variable, Op::UntypedVariableKHR));
+    if (const Inst merge = block.merge()) {
+      if (module_.edited) move_to(terminator.location(), true);
+      write_plain(merge);
+      write_plain(terminator);
+    } else {
+      write_located(terminator, true);
+    }
+    forget_location();
+  }
+
+  void write_located(Inst inst, bool allows_extended) {
+    if (inst.location() != location_ && module_.edited) move_to(inst.location(), allows_extended);
+    write_plain(inst);
+  }
+
+  void write_plain(Inst inst) {
+    repeat_markers_before(inst.handle());
+    encode(inst.record());
+  }
+
+  void repeat_markers_before(Handle handle) {
+    if (module_.edited || handle == 0 || handle > module_.loaded_end) return;
+    Handle first = handle;
+    while (is_marker(module_.record(first - 1).op)) --first;
+    for (; first != handle; ++first) encode(module_.record(first));
+  }
+
+  void forget_location() {
+    location_ = 0;
+    current_ = {};
+  }
+
+  // Markers that are extended instructions cannot precede phis, variables or globals.
+  void move_to(uint32_t location, bool allows_extended) {
+    const Location wanted = module_.locations[location];
+    if (allows_extended && !is_same(wanted.scope, current_.scope)) {
+      write_marker(wanted.scope, current_.scope, Op::DebugNoScope);
+      current_.scope = wanted.scope;
+    }
+    const bool is_extended = module_.at(wanted.line).is(Op::DebugLine);
+    const bool was_extended = module_.at(current_.line).is(Op::DebugLine);
+    if ((allows_extended || !(is_extended || was_extended)) &&
+        !is_same(wanted.line, current_.line)) {
+      write_marker(wanted.line, current_.line, was_extended ? Op::DebugNoLine : Op::NoLine);
+      current_.line = wanted.line;
+    }
+    location_ = allows_extended ? location : UINT32_MAX;
+  }
+
+  bool is_same(Handle first, Handle second) const {
+    if (first == second) return true;
+    const Inst a = module_.at(first);
+    const Inst b = module_.at(second);
+    if (a.op() != b.op() || a.operand_count() != b.operand_count()) return false;
+    for (uint32_t i = 0; i < a.operand_count(); ++i) {
+      if (a.word(i) != b.word(i)) return false;
+    }
+    return true;
+  }
+
+  void write_marker(Handle wanted, Handle current, Op ending) {
+    // A marker may be written many times, and each copy needs an id of its own.
+    Record copy = module_.record(wanted != 0 ? wanted : current);
+    module_.record(wanted).id = 0;
+    if (wanted == 0) {
+      copy.op = ending;
+      copy.operand_count = 0;
+      copy.id = 0;
+    }
+    encode(copy);
+  }
+
+  uint32_t id_of(Record& record) {
+    if (record.id == 0) record.id = module_.next_id++;
+    return record.id;
+  }
+  uint32_t id_of(Handle handle) {
+    SPUR_ASSERT(!module_.has(handle, Trait::Erased));
+    return id_of(module_.record(handle));
+  }
+
+  void encode(Record& record) {
+    constexpr uint32_t kMostLeadingWords = 5;
+    words_.reserve(size_t{words_.size()} + kMostLeadingWords + record.operand_count);
+    uint32_t* const start = words_.end();
+    uint32_t* out = start + 1;
+    if (record.type != 0) *out++ = id_of(record.type);
+    if (has_any(record.traits, Trait::HasResult)) {
+      *out = id_of(record);
+      largest_id_ = std::max(largest_id_, *out++);
+    }
+    uint32_t opcode = raw(record.op);
+    if (opcode >= kFirstGlslOp) {
+      *out++ = id_of(record.extra);
+      *out++ = opcode - (opcode >= kFirstDebugOp ? kFirstDebugOp : kFirstGlslOp);
+      opcode = raw(has_any(record.traits, Trait::ForwardRefs) ? Op::ExtInstWithForwardRefsKHR
+                                                              : Op::ExtInst);
+    } else if (effects(record.op).has(Effect::IsAnnotation)) {
+      *out++ = id_of(record.extra);
+    }
+    for (const Slot& slot :
+         std::span(module_.slots.data() + record.first_slot, record.operand_count))
+      *out++ = slot.user != 0 ? id_of(slot.value) : slot.value;
+
+    const auto count = static_cast<uint32_t>(out - start);
+    if (count > binary::kMaxInstructionWords)
+      fail(ErrorKind::LimitExceeded, "{} would need {} words", grammar::name(record.op), count);
+    *start = count << 16 | opcode;
+    words_.extend(count);
+  }
+
+  Module& module_;
+  Vec<uint32_t, 0> words_;
+  uint32_t largest_id_ = 0;
+  // The markers in force in the output, and a location that is known to equal them.
+  Location current_ = {};
+  uint32_t location_ = 0;
+};
+
+}  // namespace
+
+void forget_ids(Module& module) {
+  for (Record& record : module.records) record.id = 0;
+  module.next_id = 1;
+  module.edited = true;
+}
+
+std::vector<uint32_t> write(Module& module, uint32_t max_id_bound) {
+  const bool may_wrap = module.next_id == 0 || module.next_id > INT32_MAX;
+  if (!(module.edited && may_wrap)) {
+    Writer writer(module);
+    writer.run();
+    if (writer.bound() <= max_id_bound) return writer.result();
+  }
+  forget_ids(module);
+  Writer dense(module);
+  dense.run();
+  if (dense.bound() > max_id_bound) {
+    fail(ErrorKind::LimitExceeded, "the module needs an id bound of {}, but the limit is {}",
+         dense.bound(), max_id_bound);
+  }
+  return dense.result();
+}
+
+}  // namespace spur::ir

@@ -1,0 +1,65 @@
+#include "edit/decoration_groups.hpp"
+#include "ir/loader.hpp"
+#include "ir/writer.hpp"
+#include "optimize/observer.hpp"
+#include "optimize/pass_table.hpp"
+#include "spur/optimize.hpp"
+#include "support/failure.hpp"
+
+namespace spur {
+namespace {
+
+void check_version(const binary::Header& header, TargetEnv env) {
+  if (header.version <= spirv_version(1, describe(env).spirv_minor)) return;
+  fail_at(ErrorKind::InvalidBinary, {.index = 1}, "SPIR-V {}.{} is too new for the environment {}",
+          header.version >> 16, header.version >> 8 & 0xFF, describe(env).name);
+}
+
+bool run_pass(const PassInfo& pass, PassContext& context) {
+  if (pass.kind == PassKind::Structural) return pass.run(context);
+  if (context.module.features.has_unknown_extension) return false;
+  const bool flattened = ir::flatten_decoration_groups(context.module);
+  return pass.run(context) || flattened;
+}
+
+std::vector<uint32_t> run(std::span<const uint32_t> words, const Pipeline& pipeline,
+                          const OptimizeOptions& options) {
+  StepObserver observer(static_cast<bool>(options.on_timing));
+  ir::Module module;
+  {
+    const binary::View view(words);
+    check_version(view.header(), options.env);
+    observer.finished("decode");
+    ir::load(view, module);
+    observer.finished("load");
+  }
+  observer.verify_only_if_sound(module);
+
+  const PassSettings settings{options.preserve_bindings, options.preserve_spec_constants,
+                              options.preserve_interface, options.strict_float};
+  const auto snapshot = [&](std::string_view flag) {
+    if (options.on_snapshot) options.on_snapshot(flag, ir::write(module, UINT32_MAX));
+  };
+  for (const Pipeline::Step& step : pipeline.steps()) {
+    snapshot(step.pass->flag);
+    PassContext context{module, settings, step.argument, observer};
+    module.edited |=
+        observer.step(step.pass->flag, module, [&] { return run_pass(*step.pass, context); });
+  }
+  snapshot({});
+
+  std::vector<uint32_t> output = ir::write(module, options.max_id_bound);
+  observer.finished("write");
+  for (const StepObserver::Timing& timing : observer.timings())
+    options.on_timing(timing.step, std::chrono::nanoseconds(timing.nanoseconds));
+  return output;
+}
+
+}  // namespace
+
+Result<std::vector<uint32_t>> optimize(std::span<const uint32_t> module, const Pipeline& pipeline,
+                                       const OptimizeOptions& options) {
+  return catch_failures([&] { return run(module, pipeline, options); });
+}
+
+}  // namespace spur
