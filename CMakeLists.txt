@@ -20,3 +20,8 @@ include(cmake/Toolchain.cmake)
 include(cmake/Dependencies.cmake)
 
 add_subdirectory(src)
+
+if(SPUR_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
