@@ -20,6 +20,7 @@ include(cmake/Toolchain.cmake)
 include(cmake/Dependencies.cmake)
 
 add_subdirectory(src)
+add_subdirectory(compat)
 
 if(SPUR_BUILD_TESTS)
   enable_testing()

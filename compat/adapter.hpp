@@ -1,0 +1,94 @@
+// What the adapters of both libraries share: the opaque objects, and conversions to and from the
+// C interface's types.
+#pragma once
+
+#include <algorithm>
+#include <memory>
+#include <new>
+#include <optional>
+#include <span>
+
+#include "spirv-tools/libspirv.h"
+#include "spur/diagnostic.hpp"
+#include "spur/optimize.hpp"
+#include "spur/target_env.hpp"
+
+struct spv_context_t {
+  spur::TargetEnv env;
+};
+
+struct spv_optimizer_options_t {
+  spur::OptimizeOptions optimize;
+  bool run_validator = true;
+};
+
+namespace spur::compat {
+
+// Indexed by TargetEnv.
+// clang-format off
+inline constexpr spv_target_env kEnvs[] = {
+    SPV_ENV_UNIVERSAL_1_0, SPV_ENV_UNIVERSAL_1_1, SPV_ENV_UNIVERSAL_1_2, SPV_ENV_UNIVERSAL_1_3,
+    SPV_ENV_UNIVERSAL_1_4, SPV_ENV_UNIVERSAL_1_5, SPV_ENV_UNIVERSAL_1_6,
+    SPV_ENV_VULKAN_1_0, SPV_ENV_VULKAN_1_1, SPV_ENV_VULKAN_1_1_SPIRV_1_4,
+    SPV_ENV_VULKAN_1_2, SPV_ENV_VULKAN_1_3, SPV_ENV_VULKAN_1_4,
+    SPV_ENV_OPENCL_1_2, SPV_ENV_OPENCL_EMBEDDED_1_2, SPV_ENV_OPENCL_2_0, SPV_ENV_OPENCL_EMBEDDED_2_0,
+    SPV_ENV_OPENCL_2_1, SPV_ENV_OPENCL_EMBEDDED_2_1, SPV_ENV_OPENCL_2_2, SPV_ENV_OPENCL_EMBEDDED_2_2,
+    SPV_ENV_OPENGL_4_0, SPV_ENV_OPENGL_4_1, SPV_ENV_OPENGL_4_2, SPV_ENV_OPENGL_4_3,
+    SPV_ENV_OPENGL_4_5,
+};
+// clang-format on
+
+inline spv_target_env to_c(TargetEnv env) { return kEnvs[static_cast<size_t>(env)]; }
+
+inline std::optional<TargetEnv> from_c(spv_target_env env) {
+  const spv_target_env* found = std::ranges::find(kEnvs, env);
+  if (found == std::end(kEnvs)) return std::nullopt;
+  return static_cast<TargetEnv>(found - kEnvs);
+}
+
+inline spv_position_t to_c(const Position& position) {
+  return {position.line, position.column, position.index};
+}
+
+inline spv_result_t to_c(ErrorKind kind) {
+  switch (kind) {
+    case ErrorKind::InvalidBinary: return SPV_ERROR_INVALID_BINARY;
+    case ErrorKind::InvalidText: return SPV_ERROR_INVALID_TEXT;
+    case ErrorKind::InvalidModule: return SPV_ERROR_INVALID_DATA;
+    case ErrorKind::InvalidArgument: return SPV_ERROR_INVALID_VALUE;
+    case ErrorKind::LimitExceeded: return SPV_ERROR_OUT_OF_MEMORY;
+    case ErrorKind::Internal: break;
+  }
+  return SPV_ERROR_INTERNAL;
+}
+
+// For spvBinaryDestroy() to release.
+inline spv_binary new_binary(std::span<const uint32_t> words) {
+  auto code = std::make_unique_for_overwrite<uint32_t[]>(words.size());
+  std::ranges::copy(words, code.get());
+  return new spv_binary_t{code.release(), words.size()};
+}
+
+// Hands `error` to the caller, if it asked for it, and gives the matching result.
+inline spv_result_t report(const Diagnostic& error, spv_diagnostic* out) {
+  if (out) {
+    spv_position_t position = to_c(error.position);
+    *out = spvDiagnosticCreate(&position, error.message.c_str());
+    if (*out) (*out)->isTextSource = error.kind == ErrorKind::InvalidText;
+  }
+  return to_c(error.kind);
+}
+
+// No exception may cross the C interface.
+template <typename Work>
+spv_result_t guarded(Work&& work) noexcept {
+  try {
+    return work();
+  } catch (const std::bad_alloc&) {
+    return SPV_ERROR_OUT_OF_MEMORY;
+  } catch (...) {
+    return SPV_ERROR_INTERNAL;
+  }
+}
+
+}  // namespace spur::compat
