@@ -4,6 +4,7 @@
 #include <span>
 
 #include "fold/freedoms.hpp"
+#include "fold/numbers/lanes.hpp"
 
 namespace spur::fold {
 
@@ -22,11 +23,10 @@ class Folder {
   ir::Inst evaluate(ir::Inst inst, std::span<const ir::Inst> arguments) const;
 
  private:
+  ir::Inst fold_constant_operands(ir::Inst inst) const;
+  ir::Inst apply_rules(ir::Inst inst) const;
+
   FloatPolicy policy_;
 };
-
-// One lane of an integer or Boolean operation on operands of `width` bits, zero-extended. Empty if
-// `op` is not such an operation or the result is undefined. A unary one ignores `right`.
-std::optional<uint64_t> evaluate_integer(Op op, uint32_t width, uint64_t left, uint64_t right);
 
 }  // namespace spur::fold

@@ -1,0 +1,75 @@
+#include "fold/folder.hpp"
+
+#include "analysis/inst_effects.hpp"
+#include "fold/rewrites.hpp"
+
+namespace spur::fold {
+
+using namespace ir;
+
+Inst Folder::fold(Inst inst) const {
+  Inst result = fold_constant_operands(inst);
+  if (!result) result = apply_rules(inst);
+  if (!result || result == inst || keeps_non_uniform(inst, result)) return result;
+  // A copy is left to carry the decoration.
+  return inst.is(Op::CopyObject) ? Inst() : rewritten(inst, Op::CopyObject, {result});
+}
+
+Inst Folder::evaluate(Inst inst, std::span<const Inst> arguments) const {
+  return evaluate_constant(inst, arguments, policy_);
+}
+
+Inst Folder::fold_constant_operands(Inst inst) const {
+  const uint32_t count = inst.operand_count();
+  for (uint32_t i = 0; i < count; ++i) {
+    if (inst.is_id(i) && !inst.operand(i).is_constant()) return {};
+  }
+  Vec<Inst> arguments;
+  inst.for_each_id([&](Inst operand) { arguments.push_back(operand); });
+  return evaluate(inst, arguments);
+}
+
+Inst Folder::apply_rules(Inst inst) const {
+  Inst result;
+  switch (inst.op()) {
+    case Op::CompositeExtract: return fold_extract(Extract(inst));
+    case Op::VectorShuffle: return regroup_lanes(inst);
+    case Op::CompositeInsert:
+      return inst.type().is_vector() ? regroup_lanes(inst) : fold_aggregate_insert(Insert(inst));
+    case Op::CompositeConstruct:
+      if ((result = fold_reassembly(inst))) return result;
+      return inst.type().is_vector() ? regroup_lanes(inst) : fold_aggregate_construct(inst);
+    case Op::VectorExtractDynamic:
+    case Op::VectorInsertDynamic: return fold_dynamic_index(inst);
+
+    case Op::CopyObject: return fold_copy(inst);
+    case Op::CopyLogical: return fold_logical_copy(inst);
+    case Op::AccessChain:
+    case Op::InBoundsAccessChain: return fold_access_chain(AccessChain(inst));
+
+    case Op::Bitcast: return fold_bitcast(inst);
+    case Op::SConvert:
+    case Op::UConvert:
+    case Op::FConvert: return fold_conversion(inst, policy_);
+
+    case Op::Image: return fold_image(inst);
+    case Op::Dot: return fold_dot(inst, policy_);
+    case Op::Select:
+      result = fold_select(Select(inst));
+      return result ? result : apply_identities(inst, policy_);
+    case Op::FMul:
+      result = apply_identities(inst, policy_);
+      return result ? result : fold_multiply_by_splat(inst);
+    default: break;
+  }
+  const grammar::Entry* entry = grammar::find(inst.op());
+  if (entry && entry->op_class == OpClass::Image) return fold_constant_offset(inst);
+  return apply_identities(inst, policy_);
+}
+
+void absorb_precision(Inst inst, Inst inner) {
+  if (!inst.has(Trait::RelaxedPrecision) || inner.has(Trait::RelaxedPrecision)) return;
+  while (const Inst relaxed = inst.decoration(Decoration::RelaxedPrecision)) relaxed.erase();
+}
+
+}  // namespace spur::fold

@@ -1,0 +1,48 @@
+// The rules behind Folder::fold(), each with its contract. The identities of arithmetic are rows in
+// rules/; those that depend on shapes and types are functions.
+#pragma once
+
+#include "fold/constants.hpp"
+
+namespace spur::fold {
+
+ir::Inst apply_identities(ir::Inst inst, const FloatPolicy& policy);
+
+ir::Inst fold_extract(ir::Extract extract);
+// OpCompositeConstruct, OpCompositeInsert or OpVectorShuffle that gives a vector.
+ir::Inst regroup_lanes(ir::Inst inst);
+// These two are for matrices, arrays and structs.
+ir::Inst fold_aggregate_construct(ir::Inst construct);
+ir::Inst fold_aggregate_insert(ir::Insert insert);
+// A construct of all the elements of one composite, each extracted on its own.
+ir::Inst fold_reassembly(ir::Inst construct);
+
+ir::Inst fold_dynamic_index(ir::Inst inst);
+ir::Inst fold_select(ir::Select select);
+ir::Inst fold_dot(ir::Inst dot, const FloatPolicy& policy);
+ir::Inst fold_multiply_by_splat(ir::Inst multiply);
+
+ir::Inst fold_bitcast(ir::Inst cast);
+ir::Inst fold_conversion(ir::Inst conversion, const FloatPolicy& policy);
+
+ir::Inst fold_copy(ir::Inst copy);
+ir::Inst fold_logical_copy(ir::Inst copy);
+ir::Inst fold_access_chain(ir::AccessChain chain);
+
+ir::Inst fold_image(ir::Inst image);
+ir::Inst fold_constant_offset(ir::Inst access);
+
+inline ir::Inst rewritten(ir::Inst inst, Op op, ir::Operands operands) {
+  inst.rewrite(op, operands);
+  return inst;
+}
+
+// `inst` is to compute part of what `inner` did, so it may be relaxed only if both were.
+void absorb_precision(ir::Inst inst, ir::Inst inner);
+
+// `value` has the bits that `inst` should give, but perhaps another type.
+inline ir::Inst as_type_of(ir::Inst inst, ir::Inst value) {
+  return value.type() == inst.type() ? value : rewritten(inst, Op::Bitcast, {value});
+}
+
+}  // namespace spur::fold

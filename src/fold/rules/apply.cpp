@@ -1,0 +1,193 @@
+// Decides whether a rule that matches may be used, and builds its replacement.
+#include <algorithm>
+
+#include "fold/rewrites.hpp"
+#include "fold/rules/match.hpp"
+#include "ir/builder.hpp"
+
+namespace spur::fold {
+namespace rules {
+namespace {
+
+using namespace ir;
+
+class Application {
+ public:
+  Application(const Rule& rule, const Match& match, const FloatPolicy& policy)
+      : rule_(rule), match_(match), policy_(policy), root_(match.operations()[0]) {}
+
+  Inst run() const {
+    for (const Inst operation : match_.operations()) {
+      if (rule_.needs != Freedom::None && !policy_.grants(operation, rule_.needs)) return {};
+    }
+    if (has_scalar_condition()) return {};
+    if (rule_.guard.size != 0 && !guard_holds()) return {};
+    const Node* node = rule_.to.nodes;
+    if (node->kind == Node::Literal) return literal_constant(root_.type(), node->value);
+    if (const Inst existing = find_existing(node)) return reuse(existing);
+    return can_rewrite() && is_no_larger() ? rewrite() : Inst();
+  }
+
+ private:
+  std::span<const Inst> inner() const { return match_.operations().subspan(1); }
+
+  // Such a condition cannot stand in for a comparison of vectors.
+  bool has_scalar_condition() const {
+    return !root_.is(Op::Select) && std::any_of(inner().begin(), inner().end(), [](Inst operation) {
+      return operation.is(Op::Select) &&
+             Select(operation).condition().type().lanes() != operation.type().lanes();
+    });
+  }
+
+  static uint64_t literal_bits(Type type, int number) {
+    const Type lane = type.lane_type();
+    if (!lane.is_float()) return static_cast<uint64_t>(number);
+    return *FloatFormat(lane.width()).encode(number, Rounding::NearestEven);
+  }
+  static Inst literal_constant(Type type, int number) {
+    return shape_of(type) ? type.module().constant(type, literal_bits(type, number)) : Inst();
+  }
+
+  // That of the leftmost variable.
+  Type type_of(const Node* node) const {
+    const Node* variable = std::find_if(node, skip(node), [](const Node& each) {
+      return one_of(each.kind, Node::Any, Node::Constant);
+    });
+    return variable != skip(node) ? match_.variables[variable->value].type() : Type();
+  }
+
+  // Literals have type `type`. Nothing is added to the module.
+  std::optional<Numbers> compute(const Node* node, Type type) const {
+    if (node->kind == Node::Constant) return numbers_of(match_.variables[node->value]);
+    const std::optional<Shape> shape = shape_of(type);
+    if (!shape) return std::nullopt;
+    if (node->kind != Node::Operation) {
+      const int number = node->kind == Node::Literal
+                             ? node->value
+                             : static_cast<int>(root_.type().lane_type().width());
+      Numbers numbers{*shape};
+      std::fill_n(numbers.lanes, shape->count(),
+                  literal_bits(type, number) & low_bits(shape->width));
+      return numbers;
+    }
+    Numbers operands[kMaxOperands];
+    const Node* child = node + 1;
+    for (int i = 0; i < node->value; ++i, child = skip(child)) {
+      const std::optional<Numbers> operand = compute(child, type);
+      if (!operand) return std::nullopt;
+      operands[i] = *operand;
+    }
+    const bool is_test = node == rule_.guard.nodes;
+    return evaluate(node->op, {is_test ? 1 : shape->width, shape->rows},
+                    {operands, static_cast<size_t>(node->value)}, policy_.mode_of(root_));
+  }
+
+  bool guard_holds() const {
+    const std::optional<Numbers> test = compute(rule_.guard.nodes, type_of(rule_.guard.nodes));
+    return test && std::count(test->lanes, test->lanes + test->rows, 0) == 0;
+  }
+
+  // Null if it overflows, which the two separate operations might not have.
+  Inst computed_constant(const Node* node) const {
+    const Type type = type_of(node);
+    const std::optional<Numbers> numbers = compute(node, type);
+    if (!numbers) return {};
+    const auto is_finite = [&](uint64_t bits) {
+      return FloatFormat(numbers->width).is_finite(bits);
+    };
+    if (type.lane_type().is_float() &&
+        !std::all_of(numbers->lanes, numbers->lanes + numbers->rows, is_finite))
+      return {};
+    return make_constant(type, *numbers);
+  }
+
+  // A variable, or a matched instruction that the replacement repeats.
+  Inst find_existing(const Node* node) const {
+    if (node->kind != Node::Operation) return match_.variables[node->value];
+    const Node* end = skip(node);
+    const Node* from = rule_.from.nodes;
+    const Node* same = std::search(from, from + rule_.from.size, node, end);
+    if (same == from + rule_.from.size) return {};
+    const auto is_operation = [](const Node& each) { return each.kind == Node::Operation; };
+    return match_.operations()[std::count_if(from, same, is_operation)];
+  }
+
+  Inst reuse(Inst value) const {
+    if (value.type() == root_.type()) return value;
+    // They differ in signedness. A promise not to wrap would not suit the bitcast.
+    return root_.has(Trait::OtherDecoration) ? Inst() : as_type_of(root_, value);
+  }
+
+  // The root's decorations will describe the work of all the matched instructions.
+  bool can_rewrite() const {
+    if (root_.has(Trait::OtherDecoration)) return false;
+    return std::all_of(inner().begin(), inner().end(), [&](Inst operation) {
+      if (operation.has(Trait::NoContraction)) return false;
+      if (operation.type().lane_type().is_float() && operation.has(Trait::OtherDecoration))
+        return false;
+      if (operation.has(Trait::FastMathMode) != root_.has(Trait::FastMathMode)) return false;
+      return !root_.has(Trait::FastMathMode) ||
+             policy_.freedoms_of(operation) == policy_.freedoms_of(root_);
+    });
+  }
+
+  // A new instruction or constant must be paid for by the inner ones that die.
+  bool is_no_larger() const {
+    const bool adds = std::any_of(rule_.to.nodes + 1, rule_.to.nodes + rule_.to.size,
+                                  [](const Node& node) { return node.kind == Node::Operation; });
+    return !adds || std::all_of(inner().begin(), inner().end(),
+                                [](Inst operation) { return operation.has_one_use(); });
+  }
+
+  // One operation on variables.
+  Inst build_operation(const Node* node) const {
+    OperandList operands;
+    for (int i = 1; i <= node->value; ++i) operands.push_back(match_.variables[node[i].value]);
+    const Inst made = Builder::before(root_).make(node->op, root_.type(), operands);
+    root_.module().copy_decorations(root_, made);
+    return made;
+  }
+
+  Inst rewrite() const {
+    const Node* const first = rule_.to.nodes + 1;
+    const Node* const end = skip(rule_.to.nodes);
+    // The constants come first, as they alone can fail.
+    OperandList operands;
+    for (const Node* node = first; node != end; node = skip(node)) {
+      Inst operand = node->kind != Node::Operation ? match_.variables[node->value] : Inst();
+      if (!operand && is_constant_expression(node) && !(operand = computed_constant(node)))
+        return {};
+      operands.push_back(operand);
+    }
+    for (const Inst operation : inner()) absorb_precision(root_, operation);
+    Operand* operand = operands.begin();
+    for (const Node* node = first; node != end; node = skip(node), ++operand) {
+      if (operand->value == 0) *operand = build_operation(node);
+    }
+    return rewritten(root_, rule_.to.nodes[0].op, operands);
+  }
+
+  const Rule& rule_;
+  const Match& match_;
+  const FloatPolicy& policy_;
+  Inst root_;
+};
+
+}  // namespace
+}  // namespace rules
+
+ir::Inst apply_identities(ir::Inst inst, const FloatPolicy& policy) {
+  const std::span<const rules::Candidate> candidates = rules::candidates_for(inst.op());
+  if (candidates.empty() || !inst.type().lane_type().is_scalar()) return {};
+  const rules::Summary summary = rules::summarize_operands(inst);
+  for (const rules::Candidate& candidate : candidates) {
+    if ((candidate.summary & ~summary) != 0) continue;
+    const rules::Rule& rule = rules::all_rules()[candidate.rule];
+    const std::optional<rules::Match> match = rules::match(rule.from, inst);
+    if (const ir::Inst result = match ? rules::Application(rule, *match, policy).run() : ir::Inst())
+      return result;
+  }
+  return {};
+}
+
+}  // namespace spur::fold

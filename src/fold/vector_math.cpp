@@ -1,0 +1,92 @@
+// Operations on vectors that a constant or a repeated operand turns into simpler ones.
+#include "fold/rewrites.hpp"
+
+namespace spur::fold {
+namespace {
+
+using namespace ir;
+
+// The scalar in every lane of `vector`, or null.
+Inst splatted_scalar(Inst vector) {
+  if (!vector.is(Op::CompositeConstruct, Op::CompositeConstructReplicateEXT, Op::ConstantComposite))
+    return {};
+  const Inst scalar = vector.operand(0);
+  for (uint32_t i = 1; i < vector.operand_count(); ++i) {
+    if (vector.operand(i) != scalar) return {};
+  }
+  return scalar.type().is_scalar() ? scalar : Inst();
+}
+
+// The lane that is 1 if all others are 0.
+std::optional<uint32_t> axis_of(const Numbers& vector) {
+  const FloatFormat format(vector.width);
+  std::optional<uint32_t> axis;
+  for (uint32_t lane = 0; lane < vector.rows; ++lane) {
+    if (format.magnitude(vector.lanes[lane]) == 0) continue;
+    if (axis || vector.lanes[lane] != format.power_of_two(0)) return std::nullopt;
+    axis = lane;
+  }
+  return axis;
+}
+
+}  // namespace
+
+Inst fold_dynamic_index(Inst inst) {
+  const Inst vector = inst.operand(0);
+  const bool is_extract = inst.is(Op::VectorExtractDynamic);
+  if (const Inst scalar = is_extract ? splatted_scalar(vector) : Inst()) return scalar;
+  const std::optional<uint32_t> index = index_value(inst.operand(is_extract ? 1 : 2));
+  if (!index || *index >= vector.type().element_count()) return {};
+  return is_extract
+             ? rewritten(inst, Op::CompositeExtract, {vector, literal(*index)})
+             : rewritten(inst, Op::CompositeInsert, {inst.operand(1), vector, literal(*index)});
+}
+
+Inst fold_select(Select select) {
+  const Inst condition = select.condition();
+  if (select.if_true() == select.if_false() || select.if_false().is_undef())
+    return select.if_true();
+  if (select.if_true().is_undef()) return select.if_false();
+  if (const auto bits = splat_bits(condition)) return *bits ? select.if_true() : select.if_false();
+
+  const Inst scalar = splatted_scalar(condition);
+  if (scalar && select.module().features.is_at_least(4))
+    return rewritten(select, Op::Select, {scalar, select.if_true(), select.if_false()});
+
+  const std::optional<Numbers> mask =
+      condition.is_constant() ? numbers_of(condition) : std::nullopt;
+  if (!mask) return {};
+  OperandList operands = {select.if_true(), select.if_false()};
+  for (uint32_t lane = 0; lane < mask->rows; ++lane)
+    operands.push_back(literal(mask->lanes[lane] != 0 ? lane : mask->rows + lane));
+  return rewritten(select, Op::VectorShuffle, operands);
+}
+
+Inst fold_dot(Inst dot, const FloatPolicy& policy) {
+  using enum Freedom;
+  for (const uint32_t side : {0, 1}) {
+    const Inst factor = dot.operand(side);
+    if (!factor.is_constant() || !policy.grants(dot, NoNaN | NoInf | NoSignedZero | NoFlush))
+      continue;
+    if (splat_bits(factor) == uint64_t{0}) return dot.module().zero(dot.type());
+    const std::optional<Numbers> numbers = numbers_of(factor);
+    if (const auto axis = numbers ? axis_of(*numbers) : std::nullopt;
+        axis && !dot.has(Trait::FastMathMode))
+      return rewritten(dot, Op::CompositeExtract, {dot.operand(1 - side), literal(*axis)});
+  }
+  return {};
+}
+
+// The splat dies once all its users have been rewritten.
+Inst fold_multiply_by_splat(Inst multiply) {
+  if (!multiply.type().is_vector() || !multiply.type().lane_type().is_ieee_float()) return {};
+  // A constant is the poorer choice: it costs nothing at run time.
+  const uint32_t preferred = multiply.operand(1).is_constant() ? 0 : 1;
+  for (const uint32_t side : {preferred, 1 - preferred}) {
+    if (const Inst scalar = splatted_scalar(multiply.operand(side)))
+      return rewritten(multiply, Op::VectorTimesScalar, {multiply.operand(1 - side), scalar});
+  }
+  return {};
+}
+
+}  // namespace spur::fold
