@@ -107,6 +107,27 @@ void open_breakable_region(Block block, Block body, Block merge) {
   block.set_merge(Op::SelectionMerge, {merge, literal(SelectionControlMask::None)});
 }
 
+void open_one_trip_loop(Block header, Block merge) {
+  const Block stub = header.function().add_block_after(header);
+  Builder::at_end(stub).jump(header);
+  header.set_merge(Op::LoopMerge, {merge, stub, literal(LoopControlMask::None)});
+}
+
+Block way_to_back_edge(Block block, const Cfg& cfg) {
+  const Block header = cfg.construct(block);
+  return header && cfg.is_in_continue_construct(header) ? header.merge_block() : Block();
+}
+
+Block sole_predecessor(Block block) {
+  Block found;
+  for (const Use use : block.uses()) {
+    if (!use.user().as<Terminator>()) continue;
+    if (found && found != use.user().block()) return {};
+    found = use.user().block();
+  }
+  return found;
+}
+
 void erase_all(std::span<const Inst> doomed) {
   for (const Inst inst : doomed) inst.set_operands({});
   for (const Inst inst : doomed) {

@@ -31,6 +31,17 @@ void add_undefined_inputs(Block target, Block source);
 // A branch to `merge` from anywhere inside is then a legal break.
 void open_breakable_region(Block block, Block body, Block merge);
 
+// Makes `header`, which has no phis, a loop whose back edge is unreachable. Unlike a switch, it can
+// also be left from inside a nested switch.
+void open_one_trip_loop(Block header, Block merge);
+
+// Nothing in a continue construct may be a dead end, not even an unreachable block. Gives the merge
+// block that such a block is to jump to; null for a block elsewhere.
+Block way_to_back_edge(Block block, const Cfg& cfg);
+
+// The block that all edges into `block` come from, unreachable ones included; otherwise null.
+Block sole_predecessor(Block block);
+
 // Erases instructions that may use each other. Any other user gets OpUndef instead.
 void erase_all(std::span<const Inst> doomed);
 

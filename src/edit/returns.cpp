@@ -51,16 +51,15 @@ class ReturnMerger {
     Block resume;
   };
 
+  // Variables and DebugFunctionDefinition must stay in the entry block.
   static Inst first_movable(Block entry) {
     Inst first = entry.first_ordinary();
-    for (const Inst inst : entry.insts()) {
-      if (inst.is(Op::Variable, Op::UntypedVariableKHR) && inst != first.previous())
+    for (const Inst inst : Children<Inst>(&entry.graph(), first.handle())) {
+      if (!inst.is(Op::Variable, Op::UntypedVariableKHR, Op::DebugFunctionDefinition)) continue;
+      if (inst == first) {
+        first = first.next();
+      } else {
         inst.move_before(first);
-      if (inst.is(Op::DebugFunctionDefinition)) {
-        if (inst == first)
-          first = first.next();
-        else
-          inst.move_before(first);
       }
     }
     return first;

@@ -56,7 +56,7 @@ class Sweeper {
     } else if (continued && cfg_.is_reachable(continued)) {
       reduce_to_stub(block, continued);
     } else if (merged && cfg_.is_reachable(merged)) {
-      reduce_to_stub(block, {});
+      reduce_to_stub(block, way_to_back_edge(block, cfg_));
     } else {
       remove_phi_inputs_from(block);
       doom_contents(block);
@@ -72,20 +72,20 @@ class Sweeper {
     }
   }
 
-  // The stub jumps to `header`, or ends in OpUnreachable if that is null.
-  void reduce_to_stub(Block block, Block header) {
+  // The stub jumps to `target`, or ends in OpUnreachable if that is null.
+  void reduce_to_stub(Block block, Block target) {
     doom_contents(block);
     const Terminator end = block.terminator();
-    if (header ? end.jump_target() == header : end.is(Op::Unreachable)) return;
+    if (target ? end.jump_target() == target : end.is(Op::Unreachable)) return;
     changed_ = true;
     remove_phi_inputs_from(block);
     if (block.merge()) block.merge().erase();
-    if (!header) {
+    if (!target) {
       end.rewrite(Op::Unreachable, {});
       return;
     }
-    end.rewrite(Op::Branch, {header});
-    for (const Phi phi : header.phis()) phi.add_input(phi, block);
+    end.rewrite(Op::Branch, {target});
+    for (const Phi phi : target.phis()) phi.add_input(phi, block);
   }
 
   Function function_;

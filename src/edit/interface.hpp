@@ -1,0 +1,31 @@
+// Edits of the variable lists of entry points.
+#pragma once
+
+#include "ir/module.hpp"
+#include "ir/ops.hpp"
+
+namespace spur::ir {
+
+template <typename Predicate>
+bool remove_from_interface(EntryPoint entry_point, Predicate&& should_remove) {
+  uint32_t kept = entry_point.first_interface();
+  const uint32_t count = entry_point.operand_count();
+  for (uint32_t i = kept; i < count; ++i) {
+    const Inst variable = entry_point.operand(i);
+    if (should_remove(variable)) continue;
+    if (kept != i) entry_point.set_operand(kept, variable);
+    ++kept;
+  }
+  entry_point.graph().truncate_operands(entry_point.handle(), kept);
+  return kept != count;
+}
+
+template <typename Predicate>
+bool remove_from_interfaces(Module& module, Predicate&& should_remove) {
+  bool changed = false;
+  for (const auto entry_point : module.section<EntryPoint>(Section::EntryPoints))
+    changed |= remove_from_interface(entry_point, should_remove);
+  return changed;
+}
+
+}  // namespace spur::ir

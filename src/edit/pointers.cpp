@@ -1,0 +1,59 @@
+#include "edit/pointers.hpp"
+
+#include "analysis/memory.hpp"
+
+namespace spur::ir {
+
+Vec<Variable> local_variables(Function function) {
+  Vec<Variable> variables;
+  for (const Inst inst : function.entry().insts()) {
+    if (inst.is(Op::Variable)) {
+      if (Variable(inst).value_type()) variables.push_back(Variable(inst));
+    } else if (!inst.has(Trait::DebugInfo) && !inst.is(Op::UntypedVariableKHR)) {
+      break;
+    }
+  }
+  return variables;
+}
+
+bool propagate_storage_class(Inst root) {
+  const StorageClass storage = root.type().storage();
+  bool changed = false;
+  Vec<Inst> pointers = {root};
+  while (!pointers.empty()) {
+    for (const Use use : pointers.pop().uses()) {
+      const Inst user = use.user();
+      const bool is_derived = user.is(Op::AccessChain, Op::InBoundsAccessChain, Op::PtrAccessChain,
+                                      Op::InBoundsPtrAccessChain, Op::CopyObject);
+      if (!is_derived || use.index() != 0 || !user.type().pointee()) continue;
+      if (user.type().storage() != storage) {
+        user.set_type(root.module().pointer_type(storage, user.type().pointee()));
+        changed = true;
+      }
+      pointers.push_back(user);
+    }
+  }
+  return changed;
+}
+
+bool is_plain_copy(Inst inst) {
+  const auto copy = inst.as<CopyMemory>();
+  if (!copy || copy.has_access_operands()) return false;
+  const Type type = copy.target().type().pointee();
+  return type && type == copy.source().type().pointee() && !type.has(Trait::StorageOnly) &&
+         !is_volatile(copy.source()) && !is_volatile(copy.target());
+}
+
+void lower_copy(CopyMemory copy) {
+  const Builder builder = Builder::before(copy);
+  builder.store(copy.target(), builder.load(copy.source()));
+  copy.erase();
+}
+
+void lower_initializer(Variable variable) {
+  if (!variable.initializer()) return;
+  Builder::after(variable).store(variable, variable.initializer());
+  variable.remove_initializer();
+}
+
+}  // namespace spur::ir

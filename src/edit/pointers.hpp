@@ -1,0 +1,42 @@
+// Walks and rewrites the tree of access chains that grows from a pointer.
+#pragma once
+
+#include "ir/builder.hpp"
+
+namespace spur::ir {
+
+// Calls `accept` on each use of `root`, or of an access chain made from it, that is not itself such
+// a chain. Stops and returns false as soon as `accept` does. `accept` must not edit.
+template <typename Accept>
+bool all_accesses(Inst root, Accept&& accept) {
+  Vec<Inst> pointers = {root};
+  while (!pointers.empty()) {
+    for (const Use use : pointers.pop().uses()) {
+      if (use.user().as<AccessChain>() && use.index() == 0) {
+        pointers.push_back(use.user());
+      } else if (!accept(use)) {
+        return false;
+      }
+    }
+  }
+  return true;
+}
+
+inline bool is_store_target(Use use) {
+  return use.user().is(Op::Store) && use.index() == Store::kPointer;
+}
+
+// The variables of the entry block.
+Vec<Variable> local_variables(Function function);
+
+// Gives the access chains and copies made from `root` the storage class that it has.
+bool propagate_storage_class(Inst root);
+
+// Whether lower_copy() applies.
+bool is_plain_copy(Inst inst);
+// Turns OpCopyMemory into a load and a store.
+void lower_copy(CopyMemory copy);
+// Turns a local variable's initializer into a store.
+void lower_initializer(Variable variable);
+
+}  // namespace spur::ir

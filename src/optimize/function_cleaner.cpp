@@ -1,0 +1,95 @@
+#include "optimize/function_cleaner.hpp"
+
+#include "edit/cfg_editor.hpp"
+#include "edit/ssa_repair.hpp"
+#include "optimize/observer.hpp"
+#include "passes/control/empty_blocks.hpp"
+#include "passes/control/if_conversion.hpp"
+#include "passes/control/merge_blocks.hpp"
+#include "passes/loops/unroll.hpp"
+#include "passes/memory/copy_propagation.hpp"
+#include "passes/memory/promote.hpp"
+#include "passes/memory/scalar_replacement.hpp"
+#include "passes/scalar/constant_propagation.hpp"
+#include "passes/scalar/dead_code.hpp"
+#include "passes/scalar/simplify.hpp"
+
+namespace spur {
+namespace {
+
+using namespace passes;
+
+// A round is repeated only when it opened new ground, such as a level of nested loops unrolled.
+// The bounds keep the cost linear; real shaders stay well inside them.
+constexpr uint32_t kMaxValueRounds = 12;
+constexpr uint32_t kMaxControlRounds = 3;
+
+}  // namespace
+
+FunctionCleaner::FunctionCleaner(PassContext& context, CleanerPolicy policy)
+    : observer_(context.observer),
+      policy_(policy),
+      folder_(context.module, context.settings.strict_float) {}
+
+template <typename Work>
+bool FunctionCleaner::step(std::string_view name, Work&& work) {
+  const bool changed = observer_.step(name, function_, [&] { return work(function_); });
+  changed_ |= changed;
+  return changed;
+}
+
+bool FunctionCleaner::clean(ir::Function function) {
+  function_ = function;
+  changed_ = false;
+  if (function.entry().next()) step("unreachable blocks", ir::remove_unreachable_blocks);
+  lift_variables();
+  settle_values();
+  step("dead code", remove_dead_code);
+  for (uint32_t round = 0; round < kMaxControlRounds && tidy_control_flow(); ++round) {
+    simplify();
+    step("dead code", remove_dead_code);
+  }
+  step("merge blocks", merge_blocks);
+  step("image handles", ir::localize_image_handles);
+  return changed_;
+}
+
+bool FunctionCleaner::lift_variables() {
+  const bool split = step("scalar replacement", [](ir::Function f) { return split_aggregates(f); });
+  const PromotePolicy policy{.allows_illegal_phis = policy_.legalizes};
+  return step("promotion", [&](ir::Function f) { return promote_variables(f, policy); }) || split;
+}
+
+// True if another run may find more.
+bool FunctionCleaner::simplify() {
+  SimplifyResult result;
+  step("simplify", [&](ir::Function f) { return (result = passes::simplify(f, folder_)).changed; });
+  return result.unsettled;
+}
+
+void FunctionCleaner::settle_values() {
+  for (uint32_t round = 0; round < kMaxValueRounds; ++round) {
+    bool again = simplify();
+    if (round == 0 && may_have_loop_constant(function_))
+      again |= step("constant propagation",
+                    [&](ir::Function f) { return propagate_constants(f, folder_); });
+    if (policy_.unrolls && step("unroll", unroll_marked_loops)) continue;
+    again |= lift_variables();
+    if (!again && !step("array copies", propagate_array_copies)) break;
+  }
+}
+
+// True if values may simplify further.
+bool FunctionCleaner::tidy_control_flow() {
+  if (!function_.entry().next()) return false;
+  step("merge blocks", merge_blocks);
+  bool exposed = step("if-conversion", convert_selections);
+  step("empty blocks", bypass_empty_blocks);
+  if (step("trivial constructs", ir::dissolve_trivial_constructs)) {
+    step("if-conversion", convert_selections);
+    exposed = true;
+  }
+  return exposed;
+}
+
+}  // namespace spur

@@ -1,0 +1,36 @@
+// The sequence of engines that every recipe runs on one function.
+#pragma once
+
+#include "fold/folder.hpp"
+#include "passes/pass.hpp"
+
+namespace spur {
+
+struct CleanerPolicy {
+  bool unrolls = true;
+  // Images and pointers are promoted even where that takes a phi.
+  bool legalizes = false;
+};
+
+class FunctionCleaner {
+ public:
+  FunctionCleaner(PassContext& context, CleanerPolicy policy);
+
+  bool clean(ir::Function function);
+
+ private:
+  template <typename Work>
+  bool step(std::string_view name, Work&& work);
+  bool lift_variables();
+  bool simplify();
+  void settle_values();
+  bool tidy_control_flow();
+
+  StepObserver& observer_;
+  CleanerPolicy policy_;
+  fold::Folder folder_;
+  ir::Function function_;
+  bool changed_ = false;
+};
+
+}  // namespace spur

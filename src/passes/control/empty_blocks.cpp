@@ -1,0 +1,64 @@
+#include "passes/control/empty_blocks.hpp"
+
+#include "edit/blocks.hpp"
+
+namespace spur::passes {
+namespace {
+
+using namespace ir;
+
+// Debug information does not count, since it must not change the code.
+bool is_empty(Block block) {
+  for (const Inst inst : block.insts()) {
+    if (!inst.has(Trait::DebugInfo)) return inst.is(Op::Branch);
+  }
+  return false;
+}
+
+bool is_exit_from(Block block, Block target, const Cfg& cfg) {
+  const Block loop = cfg.loop(block);
+  const Block breakable = cfg.breakable(block);
+  if (breakable && target == breakable.merge_block()) return true;
+  return loop && (target == loop.merge_block() || target == loop.continue_target());
+}
+
+bool bypass_arm(Block header, uint32_t arm_operand, const Cfg& cfg) {
+  const Terminator branch = header.terminator();
+  const Block arm(branch.operand(arm_operand));
+  const Block other(branch.operand(3 - arm_operand));
+  const Block target = arm.terminator().jump_target();
+  if (!target || target == other || arm == other || arm.merge() || !is_empty(arm) ||
+      cfg.header_merging_at(arm) || cfg.header_continuing_at(arm) ||
+      sole_predecessor(arm) != header || Cfg::is_back_edge(arm, target))
+    return false;
+
+  const bool is_selection = header.merge().is(Op::SelectionMerge);
+  if (is_selection && target != header.merge_block()) {
+    const bool only_exits = other == header.merge_block() && is_exit_from(header, target, cfg);
+    if (!only_exits || header.merge().word(1) != 0) return false;
+    header.merge().erase();
+  } else if (!is_selection && header.module().features.is_structured()) {
+    return false;
+  }
+  rename_predecessor(arm, header);
+  branch.set_operand(arm_operand, target);
+  arm.erase();
+  return true;
+}
+
+}  // namespace
+
+bool bypass_empty_blocks(Function function) {
+  // Under maximal reconvergence, the merge that would be dropped has a meaning.
+  if (!function.entry().next() || function.module().features.reconverges_maximally) return false;
+  const Cfg& cfg = Cfg::of(function);
+  bool changed = false;
+  for (const Block block : cfg.dominator_order()) {
+    if (block.is_erased() || !block.terminator().is_conditional()) continue;
+    changed |= bypass_arm(block, 2, cfg);
+    changed |= bypass_arm(block, 1, cfg);
+  }
+  return changed;
+}
+
+}  // namespace spur::passes

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "ir/ops.hpp"
+
+namespace spur::passes {
+
+// Decides what is inlined, and is told when a function has no more calls to inline.
+class InlinePolicy {
+ public:
+  virtual ~InlinePolicy() = default;
+
+  // Asked only about calls that can legally be inlined.
+  virtual bool wants(ir::Call /*call*/) { return true; }
+  // Whether a callee may return an image or a pointer from several places. The phi that this
+  // takes is invalid unless later passes remove it.
+  virtual bool allows_illegal_phis() const { return false; }
+  // Called once for each function that is about to be copied, so that it is cleaned once.
+  virtual void prepare_for_copying(ir::Function /*callee*/) {}
+};
+
+// Respects DontInline, imports and recursion, and keeps OpKill and its like out of continue
+// constructs. A function whose last call is inlined is erased.
+bool inline_calls(ir::Module& module, InlinePolicy& policy);
+
+}  // namespace spur::passes

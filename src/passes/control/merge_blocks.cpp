@@ -1,0 +1,100 @@
+#include "passes/control/merge_blocks.hpp"
+
+#include "edit/blocks.hpp"
+
+namespace spur::passes {
+namespace {
+
+using namespace ir;
+
+// What the declarations and branches that name a block make of it.
+struct Roles {
+  Block merged_header;
+  Block continued_header;
+  bool is_case = false;
+  bool is_declared() const { return merged_header || continued_header; }
+};
+
+Roles roles_of(Block block) {
+  Roles roles;
+  for (const Use use : block.uses()) {
+    const Inst user = use.user();
+    if (user.is(Op::SelectionMerge, Op::LoopMerge))
+      (use.index() == 0 ? roles.merged_header : roles.continued_header) = user.block();
+    roles.is_case |= user.is(Op::Switch);
+  }
+  return roles;
+}
+
+bool has_convergent_operation(Block block) {
+  for (const Inst inst : block.insts()) {
+    if (effects(inst.op()).has(Effect::Convergent)) return true;
+  }
+  return false;
+}
+
+// Each chain is followed from its first block, so that an instruction moves once.
+class ChainMerger {
+ public:
+  ChainMerger(Block head, const Cfg& cfg) : head_(head), cfg_(cfg), roles_(roles_of(head)) {}
+
+  bool run() {
+    bool changed = false;
+    for (Block next = head_.terminator().jump_target(); next;
+         next = head_.terminator().jump_target()) {
+      if (next == head_ || sole_predecessor(next) != head_) break;
+      const Roles roles = roles_of(next);
+      if (!can_absorb(next, roles)) break;
+      absorb_successor(head_, next);
+      if (roles.is_declared()) roles_ = roles;
+      changed = true;
+    }
+    return changed;
+  }
+
+ private:
+  bool can_absorb(Block next, const Roles& roles) const {
+    if (head_.is_loop_header()) {
+      // OpLoopMerge must be followed by a jump or a conditional branch.
+      if (next.merge() || !next.last().is(Op::Branch, Op::BranchConditional)) return false;
+      return !roles.is_declared() || (roles.continued_header == head_ && !roles.merged_header &&
+                                      !roles_.continued_header && is_latch(next, head_));
+    }
+    if (!roles.is_declared()) return true;
+    if (roles_.is_declared() || roles_.is_case || head_ == head_.function().entry()) return false;
+    // The block moves to where invocations have come together again.
+    if (head_.module().features.reconverges_maximally || has_convergent_operation(head_))
+      return false;
+    // A break may come from any depth; other exits only from the construct's own level.
+    if (roles.merged_header && roles.merged_header.is_loop_header()) return true;
+    const Block around = cfg_.construct(head_);
+    const Block declared_by = cfg_.header_merging_at(next) ? cfg_.header_merging_at(next)
+                                                           : cfg_.header_continuing_at(next);
+    return around == declared_by;
+  }
+
+  static bool is_latch(Block block, Block header) {
+    bool found = false;
+    block.terminator().for_each_successor([&](Block target) { found |= target == header; });
+    return found;
+  }
+
+  Block head_;
+  const Cfg& cfg_;
+  Roles roles_;
+};
+
+}  // namespace
+
+bool merge_blocks(Function function) {
+  if (!function.entry().next()) return false;
+  const Cfg& cfg = Cfg::of(function);
+  bool changed = false;
+  for (const Block block : cfg.dominator_order()) {
+    if (!block.is_erased() && block.terminator().is_jump())
+      changed |= ChainMerger(block, cfg).run();
+  }
+  return changed;
+}
+
+}  // namespace spur::passes

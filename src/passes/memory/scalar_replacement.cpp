@@ -1,0 +1,197 @@
+#include "passes/memory/scalar_replacement.hpp"
+
+#include "analysis/memory.hpp"
+#include "edit/pointers.hpp"
+#include "edit/values.hpp"
+#include "ir/debug_info.hpp"
+
+namespace spur::passes {
+namespace {
+
+using namespace ir;
+
+// A whole load or store costs an instruction per element, and the declared length of an array must
+// not drive work. Elements that only access chains name are made on demand, so they need no limit.
+constexpr uint32_t kMaxElementsCopied = 1024;
+// Likewise for nested aggregates that no access chain enters.
+constexpr uint32_t kMaxUnchainedElements = 1 << 14;
+
+bool is_relaxed_member(Type type, uint32_t index) {
+  if (!type.is_struct() || !type.is_decorated()) return false;
+  for (const Inst annotation : type.annotations()) {
+    if (annotation.is(Op::MemberDecorate) && annotation.word(0) == index &&
+        annotation.word(1) == raw(Decoration::RelaxedPrecision))
+      return true;
+  }
+  return false;
+}
+
+class Splitter {
+ public:
+  Splitter(Function function, SplitPolicy policy)
+      : function_(function), module_(function.module()), policy_(policy) {}
+
+  bool run() {
+    bool changed = false;
+    for (const Variable original : local_variables(function_)) {
+      unchained_elements_ = 0;
+      enqueue(original);
+      while (!worklist_.empty()) {
+        const Variable variable = worklist_.pop();
+        if (!should_split(variable)) continue;
+        split(variable);
+        changed = true;
+      }
+    }
+    return changed;
+  }
+
+ private:
+  void enqueue(Variable variable) {
+    if (variable.value_type().is(Op::TypeStruct, Op::TypeArray)) worklist_.push_back(variable);
+  }
+
+  bool should_split(Variable variable) {
+    const uint32_t count = variable.value_type().element_count();
+    if (count == 0 || count > policy_.max_elements || is_volatile(variable)) return false;
+    bool has_chain = false;
+    bool is_copied = variable.initializer() && !variable.initializer().is_constant();
+    for (const Use use : variable.uses()) {
+      const Inst user = use.user();
+      if (const auto chain = user.as<AccessChain>()) {
+        if (chain.index_count() == 0 || index_value(chain.index(0)).value_or(count) >= count)
+          return false;
+        has_chain = true;
+      } else if (user.is(Op::Load) || is_store_target(use) ? is_plain_access(user)
+                                                           : is_plain_copy(user)) {
+        is_copied = true;
+      } else {
+        return false;
+      }
+    }
+    if (is_copied && (count > kMaxElementsCopied || variable.value_type().has(Trait::StorageOnly)))
+      return false;
+    if (has_chain) return true;
+    return policy_.splits_without_chains && (unchained_elements_ += count) < kMaxUnchainedElements;
+  }
+
+  void split(Variable variable) {
+    whole_ = variable;
+    parts_.clear();
+    part_index_.reset(0);
+    if (variable.initializer() && !variable.initializer().is_constant())
+      lower_initializer(variable);
+    if (module_.may_contain(Op::CopyMemory)) {
+      for (const Use use : variable.uses()) {
+        if (const auto copy = use.user().as<CopyMemory>()) lower_copy(copy);
+      }
+    }
+    for (const Use use : variable.uses()) {
+      const Inst user = use.user();
+      if (const auto chain = user.as<AccessChain>()) {
+        shorten(chain);
+      } else if (const auto load = user.as<Load>()) {
+        split_load(load);
+      } else {
+        split_store(Store(user));
+      }
+    }
+    for (const Use use : variable.debug_uses()) {
+      if (!use.user().is(Op::DebugDeclare)) continue;
+      for (const Part& part : parts_)
+        declare_element(DebugBinding(use.user()), part.variable, part.index);
+    }
+    variable.erase();
+    for (const Part& part : parts_) enqueue(part.variable);
+  }
+
+  Variable part(uint32_t index) {
+    uint32_t& ordinal = part_index_.find_or_add(
+        hash_combine(0, index), [&](uint32_t known) { return parts_[known - 1].index == index; });
+    if (ordinal == 0) {
+      parts_.push_back({index, create_part(index)});
+      ordinal = parts_.size();
+    }
+    return parts_[ordinal - 1].variable;
+  }
+
+  Variable create_part(uint32_t index) {
+    const Type type = whole_.value_type();
+    const Variable created = add_variable(function_, type.element(index));
+    if (whole_.has(Trait::RelaxedPrecision) || is_relaxed_member(type, index))
+      module_.decorate(created, Decoration::RelaxedPrecision);
+    declare_pointer_aliasing(created);
+    if (const Inst initializer = whole_.initializer()) {
+      const Inst element = Constant(initializer).element(index);
+      if (element && !element.is_undef()) created.append_operand(element);
+    }
+    return created;
+  }
+
+  // A variable that holds physical pointers must say whether they alias.
+  void declare_pointer_aliasing(Variable variable) {
+    Type held = variable.value_type();
+    while (held.is_array()) held = held.element(0);
+    if (!held.is_pointer() || held.storage() != StorageClass::PhysicalStorageBuffer) return;
+    const bool is_restrict = static_cast<bool>(whole_.decoration(Decoration::RestrictPointer));
+    module_.decorate(variable,
+                     is_restrict ? Decoration::RestrictPointer : Decoration::AliasedPointer);
+  }
+
+  void shorten(AccessChain chain) {
+    const Variable element = part(index_value(chain.index(0)).value_or(0));
+    if (chain.index_count() == 1) {
+      // A duplicate pointer type is a different type, which a call would notice.
+      if (!element.is_used()) element.set_type(chain.type());
+      chain.replace_with(element);
+      return;
+    }
+    OperandList operands = chain.raw_operands(1);
+    operands[0] = element;
+    chain.set_operands(operands);
+  }
+
+  void split_load(Load load) {
+    const Builder builder = Builder::before(load);
+    const uint32_t count = whole_.value_type().element_count();
+    OperandList elements;
+    for (uint32_t i = 0; i < count; ++i) elements.push_back(builder.load(part(i)));
+    load.rewrite(Op::CompositeConstruct, elements);
+  }
+
+  void split_store(Store store) {
+    const Builder builder = Builder::before(store);
+    const Inst value = store.value();
+    const uint32_t count = whole_.value_type().element_count();
+    const bool is_spelled_out = value.is(Op::CompositeConstruct) && value.operand_count() == count;
+    for (uint32_t i = 0; i < count; ++i) {
+      const Type type = whole_.value_type().element(i);
+      builder.store(part(i),
+                    is_spelled_out ? value.operand(i) : builder.extract(type, value, {literal(i)}));
+    }
+    store.erase();
+  }
+
+  struct Part {
+    uint32_t index;
+    Variable variable;
+  };
+
+  Function function_;
+  Module& module_;
+  SplitPolicy policy_;
+  Vec<Variable> worklist_;
+  uint32_t unchained_elements_ = 0;
+  Variable whole_;
+  Vec<Part> parts_;
+  HashIndex part_index_;
+};
+
+}  // namespace
+
+bool split_aggregates(Function function, SplitPolicy policy) {
+  return function.module().may_contain(Op::TypeStruct, Op::TypeArray) &&
+         Splitter(function, policy).run();
+}
+
+}  // namespace spur::passes

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "ir/inst.hpp"
+
+namespace spur::passes {
+
+struct SplitPolicy {
+  // Aggregates with more elements stay whole.
+  uint32_t max_elements = UINT32_MAX;
+  // A variable that is only loaded and stored whole can be promoted as one value.
+  bool splits_without_chains = false;
+};
+
+// Replaces local structs and arrays whose indexes are all constant by a variable per element.
+bool split_aggregates(ir::Function function, SplitPolicy policy = {});
+
+}  // namespace spur::passes

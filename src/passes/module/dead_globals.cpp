@@ -1,0 +1,169 @@
+#include "passes/module/dead_globals.hpp"
+
+#include "analysis/call_graph.hpp"
+#include "edit/interface.hpp"
+
+namespace spur::passes {
+namespace {
+
+using namespace ir;
+
+bool is_variable(Inst inst) { return inst.is(Op::Variable, Op::UntypedVariableKHR); }
+
+bool is_counter_buffer_link(Inst annotation) {
+  return annotation.is(Op::DecorateId) && annotation.word(0) == raw(Decoration::CounterBuffer);
+}
+
+class GlobalCollector {
+ public:
+  GlobalCollector(Module& module, const PassSettings& settings, DeadGlobalsPolicy policy)
+      : module_(module),
+        settings_(settings),
+        policy_(policy),
+        is_live_(module.records.size(), false),
+        has_id_decorations_(module.may_contain(Op::DecorateId, Op::MemberDecorateIdEXT)) {}
+
+  bool run() {
+    for (const Inst global : module_.globals()) {
+      if (is_root(global)) keep(global);
+    }
+    for (const Inst entry_point : module_.section(Section::EntryPoints))
+      keep_interface(entry_point);
+    for (const Inst mode : module_.section(Section::ExecutionModes)) keep_inputs(mode);
+    for (const Inst inst : module_.section(Section::Functions)) {
+      keep_inputs(inst);
+      if (const auto function = inst.as<Function>()) keep_body(function);
+    }
+    while (!worklist_.empty()) keep_inputs(module_.at(worklist_.pop()));
+    return sweep();
+  }
+
+ private:
+  bool is_root(Inst global) const {
+    if (global.has(Trait::Linkage) && is_exported(global)) return true;
+    if (is_variable(global)) return !policy_.variables || is_needed_variable(global);
+    const Effects kind = effects(global.op());
+    if (kind.has(Effect::IsType)) return !policy_.types;
+    if (kind.has(Effect::IsDebugInfo)) return !global.is(Op::DebugInlinedAt);
+    if (kind.has(Effect::Writes)) return !global.is(Op::TypeForwardPointer);
+    // A constant with BuiltIn is the workgroup size.
+    return !policy_.constants || global.has(Trait::BuiltIn) ||
+           (settings_.preserve_spec_constants && global.decoration(Decoration::SpecId));
+  }
+
+  bool is_needed_variable(Inst variable) const {
+    if (settings_.preserve_bindings && (variable.decoration(Decoration::DescriptorSet) ||
+                                        variable.decoration(Decoration::Binding)))
+      return true;
+    // The NV instructions name a payload by its location, not by its id.
+    const auto storage = static_cast<StorageClass>(variable.word(0));
+    return one_of(storage, StorageClass::RayPayloadKHR, StorageClass::IncomingRayPayloadKHR,
+                  StorageClass::CallableDataKHR, StorageClass::IncomingCallableDataKHR) &&
+           module_.may_contain(Op::TraceNV, Op::TraceMotionNV, Op::ExecuteCallableNV);
+  }
+
+  void keep_interface(Inst entry_point) {
+    const bool keeps_all = settings_.preserve_interface || !policy_.trims_interfaces ||
+                           !entry_point.is(Op::EntryPoint) ||
+                           module_.features.has(Capability::GeometryShaderPassthroughNV);
+    entry_point.for_each_id([&](Inst listed) {
+      if (keeps_all || !is_variable(listed) || listed.word(0) == raw(StorageClass::Output))
+        keep(listed);
+    });
+  }
+
+  void keep(Inst inst) {
+    if (is_live_[inst.handle()]) return;
+    is_live_[inst.handle()] = true;
+    // What stands in a function is visited in any case.
+    if (inst.is_global()) worklist_.push_back(inst.handle());
+  }
+
+  void keep_inputs(Inst inst) {
+    if (inst.type()) keep(inst.type());
+    const bool is_weak = inst.is(Op::DebugGlobalVariable);
+    inst.for_each_id([&](Inst operand) {
+      if (!is_weak || !is_variable(operand)) keep(operand);
+    });
+    if (inst.location() != kept_location_) keep_location(inst.location());
+    if (has_id_decorations_ && inst.is_decorated()) {
+      for (const Inst annotation : inst.annotations()) {
+        if (!is_counter_buffer_link(annotation)) annotation.for_each_id([&](Inst id) { keep(id); });
+      }
+    }
+    // These continue the instruction before them.
+    if (inst.is(Op::TypeStructContinuedINTEL, Op::ConstantCompositeContinuedINTEL,
+                Op::SpecConstantCompositeContinuedINTEL))
+      keep(inst.previous());
+  }
+
+  void keep_location(uint32_t location) {
+    kept_location_ = location;
+    for (const Handle handle :
+         {module_.locations[location].line, module_.locations[location].scope}) {
+      if (handle == 0) continue;
+      const Inst marker = module_.at(handle);
+      if (marker.type()) keep(marker.type());
+      marker.for_each_id([&](Inst operand) { keep(operand); });
+    }
+  }
+
+  void keep_body(Function function) {
+    for (const Inst parameter : function.parameters()) keep_inputs(parameter);
+    for_each_inst(function, [&](Inst inst) { keep_inputs(inst); });
+  }
+
+  // What sweeping itself adds, such as DebugInfoNone, is live.
+  bool is_live(Inst inst) const {
+    return inst.handle() >= is_live_.size() || is_live_[inst.handle()];
+  }
+
+  bool sweep() {
+    bool changed = remove_from_interfaces(module_, [&](Inst listed) { return !is_live(listed); });
+    if (has_id_decorations_) {
+      for (const Inst annotation : module_.section(Section::Decorations)) {
+        if (is_counter_buffer_link(annotation) && !is_live(annotation.operand(1)))
+          annotation.erase();
+      }
+    }
+    for (const Inst global : module_.globals()) {
+      if (is_live(global.is(Op::TypeForwardPointer) ? global.operand(0) : global)) continue;
+      global.erase();
+      changed = true;
+    }
+    return changed;
+  }
+
+  Module& module_;
+  const PassSettings& settings_;
+  DeadGlobalsPolicy policy_;
+  Vec<bool, 1024> is_live_;
+  bool has_id_decorations_;
+  uint32_t kept_location_ = 0;
+  Vec<Handle, 128> worklist_;
+};
+
+}  // namespace
+
+bool remove_dead_functions(Module& module) {
+  bool has_hidden_function = false;
+  for (const Function function : module.functions()) {
+    has_hidden_function = !is_externally_visible(function);
+    if (has_hidden_function) break;
+  }
+  if (!has_hidden_function) return false;
+  const CallGraph calls(module);
+  bool changed = false;
+  for (const Function function : module.functions()) {
+    if (calls.is_reachable(function)) continue;
+    function.erase();
+    changed = true;
+  }
+  return changed;
+}
+
+bool remove_dead_globals(Module& module, const PassSettings& settings, DeadGlobalsPolicy policy) {
+  return GlobalCollector(module, settings, policy).run();
+}
+
+}  // namespace spur::passes

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "passes/pass.hpp"
+
+namespace spur::passes {
+
+// Removes the functions that nothing visible from outside can reach.
+bool remove_dead_functions(ir::Module& module);
+
+// Which kinds of global may go.
+struct DeadGlobalsPolicy {
+  bool types = true;
+  bool constants = true;
+  bool variables = true;
+  // An unused variable is also taken off the entry points' lists, unless it is an output.
+  bool trims_interfaces = true;
+};
+
+// Removes unused types, constants and variables. Functions all count as used.
+bool remove_dead_globals(ir::Module& module, const PassSettings& settings,
+                         DeadGlobalsPolicy policy = {});
+
+}  // namespace spur::passes

@@ -1,0 +1,245 @@
+#include "passes/scalar/dead_code.hpp"
+
+#include "analysis/inst_effects.hpp"
+#include "analysis/memory.hpp"
+#include "edit/blocks.hpp"
+#include "edit/cfg_editor.hpp"
+#include "ir/side_table.hpp"
+
+namespace spur::passes {
+namespace {
+
+using namespace ir;
+
+// Bit n stands for lane or element n of a value.
+using Parts = uint32_t;
+constexpr Parts kAll = UINT32_MAX;
+
+// A part that is not needed becomes OpUndef, which not every type allows.
+bool has_parts(Type type) {
+  return type.element_count() - 1 < 32 &&
+         !type.has(Trait::Opaque, Trait::LogicalPointer, Trait::StorageOnly);
+}
+
+constexpr Parts part(uint32_t index) { return index < 32 ? 1U << index : kAll; }
+
+// The local variable that `inst` does nothing but write, or null.
+Inst written_local(Inst inst) {
+  const bool only_writes =
+      inst.is(Op::Store) ? is_plain_access(inst)
+                         : inst.is(Op::LifetimeStart, Op::LifetimeStop) ||
+                               (inst.is(Op::CopyMemory) && inst.operand_count() == 2 &&
+                                !is_volatile(inst.operand(0)) && !is_volatile(inst.operand(1)));
+  const Inst root = only_writes ? root_of(inst.operand(0)) : Inst();
+  return root.is(Op::Variable) && !root.is_global() ? root : Inst();
+}
+
+class DeadCodeRemover {
+ public:
+  explicit DeadCodeRemover(Function function)
+      : module_(function.module()),
+        editor_(function),
+        cfg_(editor_.cfg()),
+        needed_(module_),
+        last_write_(module_),
+        is_block_needed_(cfg_.size(), false) {}
+
+  bool run() {
+    for (const Block block : cfg_.dominator_order()) find_roots(block);
+    need_loose_branches(0, cfg_.size());
+    while (!worklist_.empty()) need_inputs(module_.at(worklist_.pop()));
+    return sweep();
+  }
+
+ private:
+  struct Write {
+    Handle inst;
+    uint32_t previous;
+  };
+
+  void find_roots(Block block) {
+    for (const Inst inst : block.insts()) {
+      if (!effects_of(inst).has(Effect::Writes)) continue;
+      if (const Inst variable = written_local(inst)) {
+        writes_.push_back({inst.handle(), last_write_[variable]});
+        last_write_.set(variable, writes_.size());
+      } else {
+        need(inst);
+      }
+    }
+    // Skipping a construct that never ends would run code that never ran.
+    const bool must_stay = !module_.features.is_structured() ||
+                           (block.merge() && !cfg_.is_reachable(block.merge_block()));
+    if (must_stay) need(block.last());
+  }
+
+  void need(Inst inst, Parts parts = kAll) {
+    if (inst.is_global()) return;
+    const Parts known = needed_[inst];
+    if ((parts & ~known) == 0) return;
+    needed_.set(inst, known | parts);
+    worklist_.push_back(inst.handle());
+  }
+
+  // Whether a block runs depends on the branch of the construct around it.
+  void need_block(Block block) {
+    const uint32_t index = Cfg::index(block);
+    if (index >= cfg_.size() || is_block_needed_[index]) return;
+    is_block_needed_[index] = true;
+    if (block.is_loop_header()) need(block.last());
+    if (const Block header = cfg_.construct(block)) need(header.last());
+  }
+
+  // A conditional branch with no merge of its own stays as long as the construct around it does.
+  void need_loose_branches(uint32_t first, uint32_t end) {
+    for (uint32_t index = first; index < end;) {
+      const Block block = cfg_.order()[index];
+      if (block.merge()) {
+        index += static_cast<uint32_t>(cfg_.construct_blocks(block).size());
+        continue;
+      }
+      if (block.terminator().selector() && cfg_.is_reachable(block)) need(block.last());
+      ++index;
+    }
+  }
+
+  void need_branches_to(Block target) {
+    for (const Block source : cfg_.predecessors(target)) need(source.last());
+  }
+
+  void need_branch_inputs(Terminator branch) {
+    if (branch.selector()) need(branch.selector());
+    const Block header = branch.block();
+    if (!header.merge()) return;
+    const auto size = static_cast<uint32_t>(cfg_.construct_blocks(header).size());
+    need_loose_branches(Cfg::index(header) + 1, Cfg::index(header) + size);
+    if (header.is_loop_header()) need_branches_to(header.continue_target());
+    if (header.is_loop_header() || branch.is_switch()) need_branches_to(header.merge_block());
+  }
+
+  void need_inputs(Inst inst) {
+    need_block(inst.block());
+    const Parts parts = needed_[inst];
+    switch (inst.op()) {
+      case Op::Branch:
+      case Op::BranchConditional:
+      case Op::Switch: need_branch_inputs(Terminator(inst)); return;
+      case Op::Phi: need_phi_inputs(Phi(inst), parts); return;
+      case Op::Variable:
+        for (uint32_t at = last_write_[inst]; at != 0; at = writes_[at - 1].previous)
+          need(module_.at(writes_[at - 1].inst));
+        return;
+      case Op::CompositeExtract: {
+        const Inst composite = Extract(inst).composite();
+        const bool is_narrow = inst.operand_count() > 1 && has_parts(composite.type());
+        need(composite, is_narrow ? part(Extract(inst).index(0)) : kAll);
+        return;
+      }
+      case Op::CompositeInsert: need_insert_inputs(Insert(inst), parts); return;
+      case Op::VectorShuffle: need_shuffle_inputs(Shuffle(inst), parts); return;
+      case Op::CompositeConstruct: need_constituents(inst, parts); return;
+      default: break;
+    }
+    // An undefined lane could be a zero divisor, so only harmless operations pass lanes through.
+    const Effects effects = spur::effects(inst.op());
+    const bool by_lane = parts != kAll && effects.has(Effect::Lanewise) &&
+                         effects.has(Effect::Speculatable) && inst.type().is_vector();
+    inst.for_each_id(
+        [&](Inst operand) { need(operand, by_lane && operand.type().is_vector() ? parts : kAll); });
+  }
+
+  void need_phi_inputs(Phi phi, Parts parts) {
+    for (uint32_t input = 0; input < phi.input_count(); ++input) {
+      if (!cfg_.is_reachable(phi.predecessor(input))) continue;
+      need(phi.value(input), parts);
+      need(phi.predecessor(input).last());
+    }
+  }
+
+  static bool works_by_part(Insert insert) {
+    return insert.index_count() > 0 && has_parts(insert.type());
+  }
+
+  void need_insert_inputs(Insert insert, Parts parts) {
+    if (!works_by_part(insert)) {
+      need(insert.object());
+      need(insert.composite());
+      return;
+    }
+    const Parts written = part(insert.index(0));
+    parts &= static_cast<Parts>(low_bits(insert.type().element_count()));
+    if ((parts & written) != 0) need(insert.object());
+    need(insert.composite(), insert.index_count() == 1 ? parts & ~written : parts);
+  }
+
+  void need_shuffle_inputs(Shuffle shuffle, Parts parts) {
+    const uint32_t split = shuffle.first().type().lanes();
+    for (uint32_t lane = 0; lane < shuffle.lane_count(); ++lane) {
+      const uint32_t selector = shuffle.selector(lane);
+      if ((parts & part(lane)) == 0 || selector == Shuffle::kUndefinedLane) continue;
+      if (selector < split) {
+        need(shuffle.first(), part(selector));
+      } else {
+        need(shuffle.second(), part(selector - split));
+      }
+    }
+  }
+
+  void need_constituents(Inst construct, Parts parts) {
+    const Type type = construct.type();
+    if (!has_parts(type)) parts = kAll;
+    construct.for_each_id([&](Inst constituent) {
+      const uint32_t width = type.is_vector() ? constituent.type().lanes() : 1;
+      if (parts == kAll || width >= 32) {
+        need(constituent);
+        return;
+      }
+      const auto own = static_cast<Parts>(parts & low_bits(width));
+      if (own != 0) need(constituent, width > 1 ? own : kAll);
+      parts >>= width;
+    });
+  }
+
+  bool sweep() {
+    bool changed = false;
+    Vec<Inst, 64> doomed;
+    Vec<Block> idle_headers;
+    for (const Block block : cfg_.dominator_order()) {
+      const Block outer = cfg_.construct(block);
+      if (block.merge() && needed_[block.last()] == 0 && (!outer || needed_[outer.last()] != 0))
+        idle_headers.push_back(block);
+      for (const Inst inst : block.insts()) {
+        const Parts parts = needed_[inst];
+        if (parts == 0) {
+          if (inst != block.last() && !inst.has(Trait::DebugInfo)) doomed.push_back(inst);
+        } else if (const auto insert = inst.as<Insert>();
+                   insert && works_by_part(insert) && (parts & part(insert.index(0))) == 0) {
+          insert.replace_with(insert.composite());
+          changed = true;
+        }
+      }
+    }
+    for (const Block header : idle_headers) editor_.skip_construct(header);
+    erase_all(doomed);
+    return (!idle_headers.empty() && editor_.commit()) || changed || !doomed.empty();
+  }
+
+  Module& module_;
+  CfgEditor editor_;
+  const Cfg& cfg_;
+  SideTable<Parts> needed_;
+  Vec<Handle, 128> worklist_;
+  // The writes of each local variable, as lists threaded through one array.
+  SideTable<uint32_t> last_write_;
+  Vec<Write> writes_;
+  Vec<bool, 32> is_block_needed_;
+};
+
+}  // namespace
+
+bool remove_dead_code(Function function) {
+  const bool swept = function.entry().next() && remove_unreachable_blocks(function);
+  return DeadCodeRemover(function).run() || swept;
+}
+
+}  // namespace spur::passes

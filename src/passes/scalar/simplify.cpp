@@ -1,0 +1,246 @@
+#include "passes/scalar/simplify.hpp"
+
+#include "analysis/inst_effects.hpp"
+#include "analysis/memory.hpp"
+#include "edit/cfg_editor.hpp"
+#include "edit/values.hpp"
+#include "passes/scalar/memory_tracker.hpp"
+#include "passes/scalar/value_table.hpp"
+
+namespace spur::passes {
+namespace {
+
+using namespace ir;
+
+class Simplifier {
+ public:
+  Simplifier(Function function, const fold::Folder& folder, SimplifyPolicy policy)
+      : module_(function.module()),
+        folder_(folder),
+        policy_(policy),
+        editor_(function),
+        cfg_(editor_.cfg()),
+        values_(cfg_, policy.spans_blocks),
+        memory_(cfg_),
+        is_live_(cfg_.size(), false) {}
+
+  SimplifyResult run() {
+    is_live_[0] = true;
+    for (const Block block : cfg_.dominator_order()) {
+      if (can_run(block)) visit(block);
+    }
+    if (policy_.folds) revisit_loops();
+    if (policy_.folds_branches && editor_.commit()) result_ = {true, true};
+    return result_;
+  }
+
+ private:
+  // In an irreducible graph a block may be entered by an edge that the walk has not come to.
+  bool can_run(Block block) {
+    for (const Block source : cfg_.predecessors(block)) {
+      if (!Cfg::is_back_edge(source, block)) break;
+      if (!cfg_.dominates(block, source)) is_live_[Cfg::index(block)] = true;
+    }
+    return is_live_[Cfg::index(block)];
+  }
+
+  void visit(Block block) {
+    memory_.enter(block);
+    if (!policy_.spans_blocks) memory_.forget_everything();
+    for (const Inst inst : block.insts()) visit(inst);
+    memory_.leave(block);
+    if (cfg_.has_back_edge(block)) loop_heads_.push_back(block);
+    block.terminator().for_each_successor([&](Block next) { is_live_[Cfg::index(next)] = true; });
+  }
+
+  void visit(Inst inst) {
+    switch (inst.op()) {
+      case Op::Load: visit_load(Load(inst)); return;
+      case Op::Store: visit_store(Store(inst)); return;
+      case Op::Phi: visit_phi(Phi(inst)); return;
+      case Op::BranchConditional:
+      case Op::Switch: visit_branch(Terminator(inst)); return;
+      case Op::Branch:
+      case Op::Variable:
+      case Op::UntypedVariableKHR: return;
+      case Op::Undef:
+        if (policy_.folds) replace(inst, module_.undef(inst.type()));
+        return;
+      default: break;
+    }
+    if (inst.has(Trait::DebugInfo) || (policy_.folds && fold(inst))) return;
+    const Effects effects = effects_of(inst);
+    if (effects.has(Effect::Writes)) {
+      memory_.forget_everything();
+    } else if (effects.has(Effect::Reads)) {
+      memory_.note_read(inst);
+    } else if (inst.type()) {
+      number(inst);
+    }
+  }
+
+  // True if `inst` is gone.
+  bool fold(Inst inst) {
+    for (;;) {
+      const Inst previous = inst.previous();
+      Vec<Handle, 8> operands;
+      if (inst.operand_count() <= 8)
+        inst.for_each_id([&](Inst id) { operands.push_back(id.handle()); });
+      const Inst folded = folder_.fold(inst);
+      if (!folded) return false;
+      result_.changed = true;
+      const Inst first_made = previous ? previous.next() : inst.block().first();
+      if (folded != inst) inst.replace_uses_with(folded);
+      visit_made(first_made, inst);
+      if (folded != inst) inst.erase();
+      // Rules ask whether a value has one use, so dead users must not linger.
+      for (const Handle operand : operands) erase_if_unused(module_.at(operand));
+      if (folded != inst) return true;
+    }
+  }
+
+  void visit_made(Inst first, Inst end) {
+    constexpr uint32_t kMaxDepth = 16;
+    if (first == end || depth_ == kMaxDepth) return;
+    Vec<Inst, 8> made;
+    for (Inst inst = first; inst != end; inst = inst.next()) made.push_back(inst);
+    ++depth_;
+    for (const Inst inst : made) {
+      if (!inst.is_erased()) visit(inst);
+    }
+    --depth_;
+  }
+
+  bool number(Inst inst, uint32_t memory_version = 0) {
+    const Inst known = policy_.numbers_values ? values_.find_or_add(inst, memory_version) : Inst();
+    if (known) replace(inst, known);
+    return static_cast<bool>(known);
+  }
+
+  void replace(Inst inst, Inst value) {
+    inst.replace_with(value);
+    result_.changed = true;
+  }
+
+  void visit_load(Load load) {
+    if (!policy_.tracks_memory) {
+      if (is_plain_access(load) && sharing_of(root_of(load.pointer())) == Sharing::ReadOnly)
+        number(load);
+      return;
+    }
+    const MemoryTracker::Read read = memory_.look_up(load);
+    if (read.stored_value && read.stored_value.type() == load.type() &&
+        keeps_non_uniform(load, read.stored_value)) {
+      replace(load, read.stored_value);
+    } else if (!read.is_tracked && !is_plain_access(load)) {
+      memory_.forget_everything();
+    } else if (!read.is_tracked || !number(load, read.version)) {
+      memory_.note_read(load);
+    }
+  }
+
+  void visit_store(Store store) {
+    if (!policy_.tracks_memory) return;
+    // Whatever the memory holds is as good as an undefined value.
+    const bool is_pointless = policy_.folds && store.value().is_undef() && is_plain_access(store);
+    if (const Store dead = is_pointless ? store : memory_.note_store(store)) {
+      dead.erase();
+      result_.changed = true;
+    }
+  }
+
+  void visit_phi(Phi phi) {
+    if (const Inst value = policy_.folds ? only_value(phi) : Inst()) {
+      replace(phi, value);
+    } else {
+      number(phi);
+    }
+  }
+
+  // Inputs from blocks that cannot run do not count, since commit() removes those blocks.
+  Inst only_value(Phi phi) const {
+    Inst only;
+    bool has_undef = false;
+    for (uint32_t input = 0; input < phi.input_count(); ++input) {
+      const Inst value = phi.value(input);
+      if (value == phi || value == only || is_dead_edge(phi.predecessor(input), phi.block()))
+        continue;
+      if (value.is_undef()) {
+        has_undef = true;
+      } else if (only) {
+        return {};
+      } else {
+        only = value;
+      }
+    }
+    if (!only) return module_.undef(phi.type());
+    const bool is_available =
+        only.block() != phi.block() && (!has_undef || cfg_.reaches(only, phi.block()));
+    return is_available && keeps_non_uniform(phi, only) ? only : Inst();
+  }
+
+  bool is_dead_edge(Block from, Block to) const {
+    if (!cfg_.is_reachable(from)) return true;
+    return (walk_is_over_ || !Cfg::is_back_edge(from, to)) && !is_live_[Cfg::index(from)];
+  }
+
+  void visit_branch(Terminator branch) {
+    const Inst selector = branch.selector();
+    if (policy_.folds && branch.is_conditional() && selector.is(Op::LogicalNot)) {
+      OperandList swapped = {selector.operand(0), branch.if_false(), branch.if_true()};
+      if (branch.operand_count() == 5)
+        swapped.append(OperandList{branch.raw_operand(4), branch.raw_operand(3)});
+      branch.set_operands(swapped);
+      erase_if_unused(selector);
+      result_.changed = true;
+    }
+    if (!policy_.folds_branches) return;
+    if (const auto constant = branch.selector().as<Constant>()) {
+      editor_.keep_only_edge(branch.block(), branch.successor_for(constant.bits()));
+    } else if (branch.is_conditional() && branch.if_true() == branch.if_false()) {
+      editor_.keep_only_edge(branch.block(), branch.if_true());
+    }
+  }
+
+  // A loop's phis were met before the values that come round its back edge.
+  void revisit_loops() {
+    walk_is_over_ = true;
+    Vec<Phi> worklist;
+    for (const Block head : loop_heads_) {
+      for (const Phi phi : head.phis()) worklist.push_back(phi);
+    }
+    while (!worklist.empty()) {
+      const Phi phi = worklist.pop();
+      const Inst value = phi.is_erased() ? Inst() : only_value(phi);
+      if (!value) continue;
+      for (const Use use : phi.uses()) {
+        const auto user = use.user().as<Phi>();
+        if (user && cfg_.is_reachable(user.block()) && is_live_[Cfg::index(user.block())])
+          worklist.push_back(user);
+      }
+      replace(phi, value);
+      result_.unsettled = true;
+    }
+  }
+
+  Module& module_;
+  const fold::Folder& folder_;
+  SimplifyPolicy policy_;
+  CfgEditor editor_;
+  const Cfg& cfg_;
+  ValueTable values_;
+  MemoryTracker memory_;
+  Vec<bool, 32> is_live_;
+  Vec<Block> loop_heads_;
+  uint32_t depth_ = 0;
+  bool walk_is_over_ = false;
+  SimplifyResult result_;
+};
+
+}  // namespace
+
+SimplifyResult simplify(Function function, const fold::Folder& folder, SimplifyPolicy policy) {
+  return Simplifier(function, folder, policy).run();
+}
+
+}  // namespace spur::passes

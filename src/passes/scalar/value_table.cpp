@@ -1,0 +1,81 @@
+#include "passes/scalar/value_table.hpp"
+
+#include <algorithm>
+
+namespace spur::passes {
+namespace {
+
+using namespace ir;
+
+// Who takes part in a derivative differs from block to block, an image handle must share a block
+// with its users, and a phi's meaning depends on its block.
+bool is_bound_to_block(Inst inst) {
+  return effects(inst.op()).has(Effect::Convergent) || inst.is(Op::Phi) ||
+         inst.type().is(Op::TypeImage, Op::TypeSampler, Op::TypeSampledImage);
+}
+
+bool have_equal_operands(Inst a, Inst b) {
+  uint32_t first = 0;
+  if (effects(a.op()).has(Effect::Commutative) && a.word(0) == b.word(1) && a.word(1) == b.word(0))
+    first = 2;
+  for (uint32_t i = first; i < a.operand_count(); ++i) {
+    if (a.word(i) != b.word(i)) return false;
+  }
+  return true;
+}
+
+bool have_equal_decorations(Inst a, Inst b) {
+  if (((a.record().traits ^ b.record().traits) & kDecorationTraits) != 0) return false;
+  if (!a.has(Trait::FastMathMode, Trait::OtherDecoration)) return true;
+  const auto flatten = [](Inst inst) {
+    OperandList words;
+    for (const Inst annotation : inst.annotations()) {
+      if (!annotation.is(Op::Name)) words.append(annotation.raw_operands());
+    }
+    return words;
+  };
+  return std::ranges::equal(flatten(a), flatten(b));
+}
+
+uint32_t hash_of(Inst inst, uint32_t memory_version) {
+  const Record& record = inst.record();
+  uint32_t hash = raw(record.op) + record.type * 8191 + memory_version * 0x10001 +
+                  (record.traits & kDecorationTraits) * 31;
+  uint32_t first = 0;
+  if (effects(record.op).has(Effect::Commutative)) {
+    hash = hash_combine(hash + std::min(inst.word(0), inst.word(1)) * 0x9E3779B1,
+                        std::max(inst.word(0), inst.word(1)));
+    first = 2;
+  }
+  for (uint32_t i = first; i < record.operand_count; ++i) hash = hash_combine(hash, inst.word(i));
+  return hash;
+}
+
+}  // namespace
+
+Inst ValueTable::find_or_add(Inst inst, uint32_t memory_version) {
+  uint32_t& ordinal = index_.find_or_add(hash_of(inst, memory_version), [&](uint32_t known) {
+    const Entry entry = entries_[known - 1];
+    const Inst other = inst.at(entry.inst);
+    return other.op() == inst.op() && other.type() == inst.type() &&
+           other.operand_count() == inst.operand_count() && !other.is_erased() &&
+           entry.memory_version == memory_version && have_equal_operands(inst, other) &&
+           have_equal_decorations(inst, other);
+  });
+  if (ordinal == 0) {
+    entries_.push_back({inst.handle(), memory_version});
+    ordinal = entries_.size();
+    return {};
+  }
+  Entry& entry = entries_[ordinal - 1];
+  const Inst known = inst.at(entry.inst);
+  if (known == inst) return {};
+  if (known.block() == inst.block()) return known;
+  if (spans_blocks_ && !is_bound_to_block(inst) && cfg_.dominates(known.block(), inst.block()))
+    return known;
+  // The walk has left the blocks that `known` serves.
+  entry.inst = inst.handle();
+  return {};
+}
+
+}  // namespace spur::passes
