@@ -23,6 +23,11 @@ constexpr bool has_zero_byte(uint32_t word) {
 
 }  // namespace
 
+bool can_be_specialized(const Entry& entry) {
+  return entry.has_type && entry.has_result && entry.value != raw(Op::SpecConstantOp) &&
+         entry.op_class != OpClass::Extension;
+}
+
 class Decoder {
  public:
   Decoder(View& view, DecodeOptions options) : view_(view), options_(options) {}
@@ -187,8 +192,7 @@ class Decoder {
   bool read_specialized_operation() {
     const uint32_t opcode = words_[at_];
     const Entry* entry = opcode <= 0xFFFF ? grammar::find(static_cast<Op>(opcode)) : nullptr;
-    if (!entry || !entry->has_type || !entry->has_result || entry->value == raw(inst_->op_) ||
-        entry->op_class == OpClass::Extension)
+    if (!entry || !can_be_specialized(*entry))
       reject("OpSpecConstantOp cannot perform opcode {}", opcode);
     ++at_;
     return read(entry->operands().subspan(2));

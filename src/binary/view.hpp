@@ -59,6 +59,9 @@ class InstView {
   bool is_unknown_;
 };
 
+// Whether OpSpecConstantOp can encode the instruction. The validator allows fewer.
+bool can_be_specialized(const grammar::Entry& entry);
+
 struct DecodeOptions {
   // Keeps instructions that the grammar does not describe, instead of failing on them.
   bool allow_unknown = false;

@@ -35,10 +35,10 @@ class _Pool:
         self.items: list[str] = []
         self._starts: dict[tuple[str, ...], int] = {}
 
-    def add(self, run: Sequence[str]) -> str:
+    def add(self, run: Sequence[str], terminator: Sequence[str] = ()) -> str:
         start = self._starts.setdefault(tuple(run), len(self.items))
         if start == len(self.items):
-            self.items += run
+            self.items += [*run, *terminator]
         return f"{{{start}, {len(run)}}}"
 
 
@@ -52,7 +52,8 @@ class _Tables:
         self._taken: set[int] = set()
 
     def string(self, text: str) -> str:
-        return self.text.add([str(byte) for byte in text.encode()])
+        # A null follows each string, uncounted, so that the C interface can hand names out.
+        return self.text.add([str(byte) for byte in text.encode()], terminator=["0"])
 
     def add_family(self, family: Family) -> None:
         first, number = len(self.entries), len(self.families)

@@ -1,0 +1,55 @@
+// Readable names for ids, such as "main", "v4float" and "uint_1". Each is unique in its module and
+// is legal after a %. Test suites match them, so they are exactly those of SPIRV-Tools.
+#pragma once
+
+#include "binary/view.hpp"
+#include "text/text_buffer.hpp"
+
+namespace spur::text {
+
+class FriendlyNames {
+ public:
+  explicit FriendlyNames(const binary::View& view);
+
+  // Empty for an id that goes by its number.
+  std::string_view find(uint32_t id) const {
+    const uint32_t ordinal = view_.ordinal_of(id);
+    return text_of(ordinal != 0 ? ordinal : find_undefined(id));
+  }
+
+ private:
+  struct Name {
+    uint32_t id;
+    uint32_t size;
+    size_t offset;
+    // Where the search for a free "<this name>_<n>" resumes.
+    uint32_t next_suffix;
+    // The first suggestion wins, and a definition that has had none settles on the number.
+    bool is_settled;
+  };
+
+  std::string_view text_of(uint32_t slot) const {
+    return pool_.view(names_[slot].offset, names_[slot].size);
+  }
+  uint32_t find_undefined(uint32_t id) const;
+  uint32_t slot_for(uint32_t id);
+  uint32_t slot_holding(std::string_view name) const;
+
+  void visit(const binary::InstView& inst);
+  void draft_from_definition(const binary::InstView& inst);
+  void draft_type(const binary::InstView& inst);
+  void draft_id(uint32_t id);
+  void suggest(uint32_t id, std::string_view name);
+  void settle(uint32_t slot, uint32_t id);
+
+  const binary::View& view_;
+  // Indexed by the definition's ordinal. Ids that are named but never defined come after those.
+  Vec<Name, 0> names_;
+  HashIndex undefined_slots_;
+  HashIndex slots_by_name_;
+  bool has_numeric_name_ = false;
+  TextBuffer pool_;
+  TextBuffer draft_;
+};
+
+}  // namespace spur::text

@@ -1,0 +1,41 @@
+// Numeric literals, read from text and written to it.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "text/text_buffer.hpp"
+
+namespace spur::text {
+
+// How the words of a literal are to be understood.
+struct NumberType {
+  enum class Kind : uint8_t { None, Unsigned, Signed, Float };
+
+  // From the words of an OpTypeInt or an OpTypeFloat.
+  static NumberType declared_by(std::span<const uint32_t> type);
+
+  bool is_integer() const { return kind == Kind::Unsigned || kind == Kind::Signed; }
+  // Whether its literals can be written as numbers, and not only as raw words.
+  bool has_notation() const { return kind == Kind::Float ? exponent_bits != 0 : width - 1 < 64; }
+
+  Kind kind = Kind::None;
+  uint8_t exponent_bits = 0;  // 0 for a floating-point format that is not known.
+  bool has_infinity = true;
+  uint32_t width = 0;
+};
+
+inline constexpr NumberType kUint32{.kind = NumberType::Kind::Unsigned, .width = 32};
+inline constexpr NumberType kInt32{.kind = NumberType::Kind::Signed, .width = 32};
+inline constexpr NumberType kFloat32{
+    .kind = NumberType::Kind::Float, .exponent_bits = 8, .width = 32};
+
+// The literal's bits, with the sign of a signed integer extended. Nothing if `text` is malformed
+// or out of range. `type` must have a notation.
+std::optional<uint64_t> parse_number(std::string_view text, NumberType type);
+
+// Writes text that parse_number() turns back into the same bits, or else `!` immediates.
+void print_number(std::span<const uint32_t> words, NumberType type, TextBuffer& out);
+
+}  // namespace spur::text
