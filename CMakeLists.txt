@@ -21,6 +21,7 @@ include(cmake/Dependencies.cmake)
 
 add_subdirectory(src)
 add_subdirectory(compat)
+add_subdirectory(cli)
 
 if(SPUR_BUILD_TESTS)
   enable_testing()

@@ -8,6 +8,11 @@ FetchContent_Declare(fmt
   FIND_PACKAGE_ARGS 9)
 FetchContent_MakeAvailable(fmt)
 
+FetchContent_Declare(CLI11
+  URL https://github.com/CLIUtils/CLI11/archive/refs/tags/v2.1.2.tar.gz
+  FIND_PACKAGE_ARGS 2.1)
+FetchContent_MakeAvailable(CLI11)
+
 # Only the JSON grammar is needed. The package's version file does not carry the SDK version, so
 # a grammar that first shipped with 1.4.350 identifies a release that is new enough.
 find_path(SPUR_GRAMMAR_DIR extinst.nonsemantic.shader.debuginfo.grammar.json

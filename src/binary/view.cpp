@@ -13,10 +13,6 @@ using grammar::Quantifier;
 
 namespace {
 
-constexpr uint32_t byte_swap(uint32_t word) {
-  return word << 24 | (word & 0xFF00) << 8 | (word >> 8 & 0xFF00) | word >> 24;
-}
-
 constexpr bool has_zero_byte(uint32_t word) {
   return ((word - 0x01010101) & ~word & 0x80808080) != 0;
 }

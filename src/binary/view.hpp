@@ -15,6 +15,10 @@ inline constexpr uint32_t kMagic = 0x07230203;
 inline constexpr uint32_t kHeaderWords = 5;
 inline constexpr uint32_t kMaxInstructionWords = 0xFFFF;
 
+constexpr uint32_t byte_swap(uint32_t word) {
+  return word << 24 | (word & 0xFF00) << 8 | (word >> 8 & 0xFF00) | word >> 24;
+}
+
 struct Header {
   uint32_t version = 0;
   uint32_t generator = 0;

@@ -12,15 +12,6 @@ using namespace std::string_view_literals;
 
 constexpr size_t kSniffedBytes = 16;
 
-bool is_utf16(std::string_view contents) {
-  if (contents.starts_with("\xFF\xFE") || contents.starts_with("\xFE\xFF")) return true;
-  // Without a byte-order mark, ASCII leaves exactly every other byte null.
-  const std::string_view start = contents.substr(0, kSniffedBytes);
-  const auto both_or_neither_null = [](char a, char b) { return (a == 0) == (b == 0); };
-  return start.size() >= 4 &&
-         std::ranges::adjacent_find(start, both_or_neither_null) == start.end();
-}
-
 bool is_source_code(std::string_view text) {
   const std::string_view first(std::ranges::find_if_not(text, is_space), text.end());
   constexpr std::string_view kOpenings[] = {"#",      "//",        "/*",     "void ",
@@ -33,6 +24,15 @@ bool is_source_code(std::string_view text) {
 std::string_view without_byte_order_mark(std::string_view text) {
   constexpr std::string_view kMark = "\xEF\xBB\xBF";
   return text.substr(text.starts_with(kMark) ? kMark.size() : 0);
+}
+
+bool is_utf16(std::string_view contents) {
+  if (contents.starts_with("\xFF\xFE") || contents.starts_with("\xFE\xFF")) return true;
+  // Without a byte-order mark, ASCII leaves exactly every other byte null.
+  const std::string_view start = contents.substr(0, kSniffedBytes);
+  const auto both_or_neither_null = [](char a, char b) { return (a == 0) == (b == 0); };
+  return start.size() >= 4 &&
+         std::ranges::adjacent_find(start, both_or_neither_null) == start.end();
 }
 
 bool is_binary(std::string_view contents) {

@@ -7,6 +7,8 @@ namespace spur::text {
 
 std::string_view without_byte_order_mark(std::string_view text);
 
+bool is_utf16(std::string_view contents);
+
 // Whether `contents` begins with the magic number in either byte order, or is a piece of it.
 bool is_binary(std::string_view contents);
 

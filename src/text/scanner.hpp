@@ -8,6 +8,9 @@
 
 namespace spur::text {
 
+// The line and the column of a byte of `text`.
+Position position_in(std::string_view text, size_t index);
+
 class Scanner {
  public:
   explicit Scanner(std::string_view text);
@@ -84,9 +87,6 @@ class Scanner {
   const char* next_;
   std::string_view token_;
 };
-
-// The line and the column of a byte of `text`.
-Position position_in(std::string_view text, size_t index);
 
 // A token as a message shows it: in quotes, cut short, and with no character that is not printable.
 std::string quoted(std::string_view token);

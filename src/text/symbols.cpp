@@ -17,9 +17,9 @@ uint32_t Symbols::find_or_add_name(std::string_view token) {
   const std::string_view name = token.substr(1);
   if (preserve_numeric_ids_ && !name.empty() && is_digit(name[0])) {
     const std::optional<uint64_t> number = parse_number(name, kUint32);
-    if (number == 0 || number == UINT32_MAX)
-      scanner_.reject(token, "{} cannot keep its number: an id is from 1 to 4294967294", token);
-    if (number) return find_or_add_number(token, static_cast<uint32_t>(*number));
+    // A number that no id can have is a name like any other.
+    if (number > 0 && number < UINT32_MAX)
+      return find_or_add_number(token, static_cast<uint32_t>(*number));
   }
   uint32_t& index = hashed_.find_or_add(
       hash_name(token), [&](uint32_t other) { return symbols_[other].token == token; });

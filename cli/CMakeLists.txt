@@ -1,0 +1,23 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(spur_cli ${sources})
+target_link_libraries(spur_cli PRIVATE spur_internal CLI11::CLI11)
+set_target_properties(spur_cli PROPERTIES
+  OUTPUT_NAME spur
+  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+# CLI11 is large, and runs once.
+set_source_files_properties(options.cpp PROPERTIES COMPILE_OPTIONS -O1)
+if(LINUX)
+  # Loading the C++ library takes longer than optimizing a typical shader.
+  target_link_options(spur_cli PRIVATE -static-libstdc++ -static-libgcc)
+endif()
+
+# Each <name>_command.cpp is a command, which also answers to spirv-<name>.
+set(bin ${PROJECT_BINARY_DIR}/compat/bin)
+file(MAKE_DIRECTORY ${bin})
+foreach(source IN LISTS sources)
+  if(source MATCHES "([a-z]+)_command.cpp$")
+    add_custom_command(TARGET spur_cli POST_BUILD
+      COMMAND ${CMAKE_COMMAND} -E create_symlink ../../$<TARGET_FILE_NAME:spur_cli>
+              ${bin}/spirv-${CMAKE_MATCH_1}${CMAKE_EXECUTABLE_SUFFIX})
+  endif()
+endforeach()

@@ -1,0 +1,81 @@
+#include "input.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "binary/view.hpp"
+#include "support/platform.hpp"
+#include "text/file_kind.hpp"
+
+namespace spur::cli {
+namespace {
+
+// Counts from 1, and gives 0 for the header. The words need not decode.
+size_t instruction_number(std::span<const uint32_t> words, size_t index) {
+  size_t number = 0;
+  for (size_t at = binary::kHeaderWords; at <= index && at < words.size(); ++number) {
+    const uint32_t count =
+        (words[0] == binary::kMagic ? words[at] : binary::byte_swap(words[at])) >> 16;
+    at = count == 0 ? words.size() : at + count;
+  }
+  return number;
+}
+
+std::string_view line_of(std::string_view text, size_t line) {
+  for (; line > 0; --line) text.remove_prefix(text.find('\n') + 1);
+  text = text.substr(0, text.find('\n'));
+  return text.substr(0, text.size() - (text.ends_with('\r') ? 1 : 0));
+}
+
+// Every byte shows as one printable character, so the caret lines up and a terminal is safe.
+std::string excerpt(std::string_view line, std::optional<size_t> column) {
+  constexpr size_t kContext = 100;
+  const size_t at = std::min(column.value_or(0), line.size());
+  const size_t first = at - std::min(at, kContext);
+  std::string shown(line.substr(first, kContext * 2));
+  std::ranges::replace(shown, '\t', ' ');
+  std::ranges::replace_if(
+      shown, [](char c) { return c < ' ' || c > '~'; }, '?');
+  return column ? fmt::format("  {}\n  {:>{}}\n", shown, '^', at - first + 1) : "  " + shown + "\n";
+}
+
+}  // namespace
+
+Input::Input(const std::string& path)
+    : name_(path == "-" ? "<stdin>" : path), contents_(platform::read_file(path)) {
+  if (contents_.empty()) throw InputError{.message = "the file is empty", .place = name_};
+}
+
+std::span<const uint32_t> Input::read_module(std::optional<TargetEnv> env) {
+  words_ = check(spur::read_module(contents_, {.env = env, .preserve_numeric_ids = true}));
+  return words_;
+}
+
+InputError Input::locate(const Diagnostic& diagnostic) const {
+  const Position& at = diagnostic.position;
+  InputError error{.message = diagnostic.message, .place = name_};
+  if (diagnostic.kind == ErrorKind::InvalidText && !text::is_binary(contents_))
+    return locate_in_text(error, at.line, at.column);
+  if (at.index == 0) return error;
+
+  error.line = instruction_number(words_, at.index);
+  // Only an error needs the lines, so only an error pays for them.
+  std::vector<uint32_t> lines;
+  if (assemble(contents_, {.instruction_lines = &lines})) {
+    const bool has_line = error.line != 0 && error.line <= lines.size();
+    return has_line ? locate_in_text(error, lines[error.line - 1], {}) : error;
+  }
+  error.place += fmt::format(": word {}", at.index);
+  return error;
+}
+
+InputError Input::locate_in_text(InputError error, size_t line,
+                                 std::optional<size_t> column) const {
+  error.line = line + 1;
+  error.place += fmt::format(":{}", line + 1) + (column ? fmt::format(":{}", *column + 1) : "");
+  error.excerpt = excerpt(line_of(text::without_byte_order_mark(contents_), line), column);
+  return error;
+}
+
+}  // namespace spur::cli

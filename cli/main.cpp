@@ -1,0 +1,83 @@
+// Picks the command from the program's name or its first argument, and reports what goes wrong.
+#include <algorithm>
+#include <filesystem>
+
+#include "commands.hpp"
+#include "messages.hpp"
+#include "support/failure.hpp"
+#include "support/platform.hpp"
+
+namespace spur::cli {
+namespace {
+
+struct Command {
+  std::string_view name;
+  std::string_view summary;
+  void (*run)(Options&);
+};
+
+constexpr Command kCommands[] = {
+    {"opt", "Optimize a module", run_opt},
+    {"as", "Assemble text into a binary module", run_as},
+    {"dis", "Disassemble a module into text", run_dis},
+};
+
+constexpr std::string_view kToolPrefix = "spirv-";
+
+std::string usage() {
+  std::string text = "A fast SPIR-V toolchain\nUsage: spur COMMAND [OPTIONS] [FILE]\n\nCommands:\n";
+  for (const Command& command : kCommands)
+    text += fmt::format("  {:<10}{}\n", command.name, command.summary);
+  return text + "\n'spur COMMAND --help' lists a command's options.\n";
+}
+
+void run_command(std::string_view name, std::string program, Arguments arguments) {
+  std::vector<std::string_view> names;
+  for (const Command& command : kCommands) {
+    names.push_back(command.name);
+    if (command.name != name) continue;
+    Options options(std::move(program), command.summary, std::move(arguments));
+    return command.run(options);
+  }
+  fail(ErrorKind::InvalidArgument, "unknown command '{}'{}", name, suggestion(name, names));
+}
+
+void run_spur(Arguments arguments) {
+  if (arguments.empty()) fail(ErrorKind::InvalidArgument, "no command; 'spur --help' lists them");
+  const std::string name = take_first(arguments);
+  if (name == "--help" || name == "-h" || name == "help") return print(usage());
+  if (name == "--version") return print(version_text());
+  run_command(name, "spur " + name, std::move(arguments));
+}
+
+int run(const std::string& program, Arguments arguments) {
+  const Dialect dialect = program.starts_with(kToolPrefix) ? Dialect::SpirvTools : Dialect::Spur;
+  try {
+    if (dialect == Dialect::Spur) {
+      run_spur(std::move(arguments));
+    } else {
+      run_command(program.substr(kToolPrefix.size()), program, std::move(arguments));
+    }
+    return 0;
+  } catch (const Finished&) {
+    return 0;
+  } catch (const InputError& error) {
+    print_error(dialect, error);
+  } catch (const Failure& failure) {
+    print_error(dialect, {.message = failure.diagnostic.message});
+  } catch (const std::bad_alloc&) {
+    print_error(dialect, {.message = "out of memory"});
+  } catch (const std::exception& error) {
+    print_error(dialect, {.message = error.what()});
+  }
+  return 1;
+}
+
+}  // namespace
+}  // namespace spur::cli
+
+int main(int argc, char** argv) {
+  if (argc == 0) return 1;
+  spur::platform::prepare_process();
+  return spur::cli::run(std::filesystem::path(argv[0]).stem().string(), {argv + 1, argv + argc});
+}

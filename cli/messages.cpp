@@ -1,0 +1,58 @@
+#include "messages.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+#include <vector>
+
+#include "spur/version.hpp"
+#include "support/platform.hpp"
+
+namespace spur::cli {
+namespace {
+
+size_t edit_distance(std::string_view from, std::string_view to) {
+  std::vector<size_t> row(to.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char c : from) {
+    size_t diagonal = row[0]++;
+    for (size_t i = 1; i < row.size(); ++i) {
+      const size_t replaced = diagonal + (c == to[i - 1] ? 0 : 1);
+      diagonal = std::exchange(row[i], std::min({replaced, row[i] + 1, row[i - 1] + 1}));
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+void print_error(Dialect dialect, const InputError& error) {
+  const std::string prefix = dialect == Dialect::SpirvTools
+                                 ? fmt::format("error: line {}", error.line)
+                                 : (error.place.empty() ? "spur" : error.place) + ": error";
+  std::fprintf(stderr, "%s: %s\n%s", prefix.c_str(), error.message.c_str(), error.excerpt.c_str());
+}
+
+void print(std::string_view text) {
+  platform::OutputFile("-").write(std::as_bytes(std::span(text)));
+}
+
+std::string version_text() {
+  return fmt::format("Spur {}, compatible with SPIRV-Tools v{}\n", version(), kCompatibleVersion);
+}
+
+std::string suggestion(std::string_view word, std::span<const std::string_view> candidates) {
+  std::string_view best;
+  size_t limit = std::max<size_t>(3, word.size() / 3 + 1);
+  for (const std::string_view candidate : candidates) {
+    const size_t distance = edit_distance(word, candidate);
+    if (distance >= limit || distance >= candidate.size()) continue;
+    best = candidate;
+    limit = distance;
+  }
+  return best.empty() ? "" : fmt::format("; did you mean '{}'?", best);
+}
+
+}  // namespace spur::cli

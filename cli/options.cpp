@@ -1,0 +1,138 @@
+#include "options.hpp"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include "messages.hpp"
+#include "optimize/pass_table.hpp"
+#include "support/failure.hpp"
+
+namespace spur::cli {
+namespace {
+
+TargetEnv to_target_env(const std::string& name) {
+  if (const std::optional<TargetEnv> env = parse_target_env(name)) return *env;
+  std::vector<std::string_view> names;
+  for (const TargetEnvInfo& info : target_envs()) names.emplace_back(info.name);
+  fail(ErrorKind::InvalidArgument, "unknown environment '{}'{}", name, suggestion(name, names));
+}
+
+}  // namespace
+
+std::string take_first(Arguments& arguments) {
+  std::string first = std::move(arguments.front());
+  arguments.pop_front();
+  return first;
+}
+
+struct Options::Parser {
+  // What is left for CLI11 once the family has taken its flags.
+  std::vector<std::string> sift() {
+    std::vector<std::string> kept;
+    while (!arguments.empty() && arguments.front() != "--") {
+      const std::string word = take_first(arguments);
+      const std::string name = word.substr(0, word.find('='));
+      if (word.size() < 2 || word[0] != '-') {
+        kept.push_back(word);
+      } else if (const CLI::Option* option = app.get_option_no_throw(name)) {
+        kept.push_back(name);
+        const bool has_value = name != word;
+        if (option->get_items_expected_max() == 0) {
+          if (has_value) fail(ErrorKind::InvalidArgument, "{} takes no value", name);
+        } else {
+          if (!has_value && arguments.empty())
+            fail(ErrorKind::InvalidArgument, "{} needs a value", name);
+          kept.push_back(has_value ? word.substr(name.size() + 1) : take_first(arguments));
+        }
+      } else if (!family.take || !family.take(word, arguments)) {
+        reject_flag(name);
+      }
+    }
+    kept.insert(kept.end(), arguments.begin(), arguments.end());
+    return kept;
+  }
+
+  [[noreturn]] void reject_flag(const std::string& name) const {
+    std::vector<std::string> declared;
+    for (const CLI::Option* option : app.get_options()) declared.push_back(option->get_name());
+    std::vector<std::string_view> names = family.names ? family.names() : decltype(names)();
+    names.insert(names.end(), declared.begin(), declared.end());
+    fail(ErrorKind::InvalidArgument, "unknown flag '{}'{}", name, suggestion(name, names));
+  }
+
+  CLI::App app;
+  Arguments arguments;
+  FlagFamily family;
+};
+
+Options::Options(std::string program, std::string_view summary, Arguments arguments)
+    : parser_(std::make_unique<Parser>()) {
+  parser_->app.name(std::move(program))->description(std::string(summary));
+  parser_->app.set_help_flag("-h,--help", "Print this help");
+  parser_->arguments = std::move(arguments);
+  flag("--version", "Print the version", [] {
+    print(version_text());
+    throw Finished();
+  });
+}
+
+Options::~Options() = default;
+
+void Options::flag(std::string_view name, std::string_view help, std::function<void()> action) {
+  parser_->app.add_flag_callback(std::string(name), std::move(action), std::string(help))
+      ->trigger_on_parse();
+}
+
+void Options::flag(std::string_view name, std::string_view help, bool& target, bool setting) {
+  flag(name, help, [&target, setting] { target = setting; });
+}
+
+void Options::value(std::string_view name, std::string_view placeholder, std::string_view help,
+                    std::function<void(const std::string&)> action) {
+  const auto run = [name = std::string(name), action = std::move(action)](const std::string& text) {
+    try {
+      action(text);
+    } catch (const Failure& failure) {
+      fail(ErrorKind::InvalidArgument, "{}: {}", name, failure.diagnostic.message);
+    }
+  };
+  parser_->app.add_option_function<std::string>(std::string(name), run, std::string(help))
+      ->type_name(std::string(placeholder))
+      ->trigger_on_parse();
+}
+
+void Options::number(std::string_view name, std::string_view help, uint32_t& target) {
+  value(name, "N", help, [&target](const std::string& text) { target = parse_count(text); });
+}
+
+void Options::family(FlagFamily flags) { parser_->family = std::move(flags); }
+
+void Options::input(std::string& path) {
+  parser_->app.add_option("FILE", path, "The input; - or none for standard input")->type_name("");
+}
+
+void Options::output(std::string& path) {
+  const std::string fallback = path.empty() ? "" : " (default: " + path + ")";
+  value("-o", "FILE", "The output; - for standard output" + fallback,
+        [&path](const std::string& text) { path = text; });
+}
+
+void Options::target_env(std::optional<TargetEnv>& env) {
+  value("--target-env", "ENV", "As in vulkan1.3, spv1.5, opencl2.2 or opengl4.5",
+        [&env](const std::string& name) { env = to_target_env(name); });
+}
+
+void Options::parse() {
+  const std::vector<std::string> words = parser_->sift();
+  try {
+    parser_->app.parse(std::vector<std::string>(words.rbegin(), words.rend()));
+  } catch (const CLI::CallForHelp&) {
+    print(parser_->app.help() + (parser_->family.help ? parser_->family.help() : ""));
+    throw Finished();
+  } catch (const CLI::ParseError& error) {
+    fail(ErrorKind::InvalidArgument, "{}", error.what());
+  }
+}
+
+}  // namespace spur::cli
