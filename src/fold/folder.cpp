@@ -2,6 +2,7 @@
 
 #include "analysis/inst_effects.hpp"
 #include "fold/rewrites.hpp"
+#include "fold/rules/apply.hpp"
 
 namespace spur::fold {
 
@@ -56,15 +57,15 @@ Inst Folder::apply_rules(Inst inst) const {
     case Op::Dot: return fold_dot(inst, policy_);
     case Op::Select:
       result = fold_select(Select(inst));
-      return result ? result : apply_identities(inst, policy_);
+      return result ? result : rules::apply_any(inst, policy_);
     case Op::FMul:
-      result = apply_identities(inst, policy_);
+      result = rules::apply_any(inst, policy_);
       return result ? result : fold_multiply_by_splat(inst);
     default: break;
   }
   const grammar::Entry* entry = grammar::find(inst.op());
   if (entry && entry->op_class == OpClass::Image) return fold_constant_offset(inst);
-  return apply_identities(inst, policy_);
+  return rules::apply_any(inst, policy_);
 }
 
 void absorb_precision(Inst inst, Inst inner) {

@@ -6,8 +6,6 @@
 
 namespace spur::fold {
 
-ir::Inst apply_identities(ir::Inst inst, const FloatPolicy& policy);
-
 ir::Inst fold_extract(ir::Extract extract);
 // OpCompositeConstruct, OpCompositeInsert or OpVectorShuffle that gives a vector.
 ir::Inst regroup_lanes(ir::Inst inst);

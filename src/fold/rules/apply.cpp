@@ -1,12 +1,12 @@
-// Decides whether a rule that matches may be used, and builds its replacement.
+#include "fold/rules/apply.hpp"
+
 #include <algorithm>
 
 #include "fold/rewrites.hpp"
 #include "fold/rules/match.hpp"
 #include "ir/builder.hpp"
 
-namespace spur::fold {
-namespace rules {
+namespace spur::fold::rules {
 namespace {
 
 using namespace ir;
@@ -174,20 +174,21 @@ class Application {
 };
 
 }  // namespace
-}  // namespace rules
 
-ir::Inst apply_identities(ir::Inst inst, const FloatPolicy& policy) {
-  const std::span<const rules::Candidate> candidates = rules::candidates_for(inst.op());
+Inst apply(const Rule& rule, Inst inst, const FloatPolicy& policy) {
+  const std::optional<Match> found = match(rule.from, inst);
+  return found ? Application(rule, *found, policy).run() : Inst();
+}
+
+Inst apply_any(Inst inst, const FloatPolicy& policy) {
+  const std::span<const Candidate> candidates = candidates_for(inst.op());
   if (candidates.empty() || !inst.type().lane_type().is_scalar()) return {};
-  const rules::Summary summary = rules::summarize_operands(inst);
-  for (const rules::Candidate& candidate : candidates) {
+  const Summary summary = summarize_operands(inst);
+  for (const Candidate& candidate : candidates) {
     if ((candidate.summary & ~summary) != 0) continue;
-    const rules::Rule& rule = rules::all_rules()[candidate.rule];
-    const std::optional<rules::Match> match = rules::match(rule.from, inst);
-    if (const ir::Inst result = match ? rules::Application(rule, *match, policy).run() : ir::Inst())
-      return result;
+    if (const Inst result = apply(all_rules()[candidate.rule], inst, policy)) return result;
   }
   return {};
 }
 
-}  // namespace spur::fold
+}  // namespace spur::fold::rules
