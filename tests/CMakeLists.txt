@@ -28,3 +28,5 @@ foreach(area IN LISTS file_areas)
             --build ${PROJECT_BINARY_DIR} --filecheck ${SPUR_FILECHECK}
             ${CMAKE_CURRENT_SOURCE_DIR}/files/${area})
 endforeach()
+
+add_subdirectory(execution)

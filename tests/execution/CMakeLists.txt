@@ -1,0 +1,31 @@
+# Runs shaders before and after optimization on lavapipe, Mesa's Vulkan driver for the CPU.
+set(prefix ${PROJECT_SOURCE_DIR}/.deps/lavapipe)
+find_file(SPUR_VULKAN_DRIVER lvp_icd.${CMAKE_SYSTEM_PROCESSOR}.json
+  HINTS ${prefix}/share/vulkan/icd.d NO_DEFAULT_PATH
+  DOC "The manifest of lavapipe from Mesa 26.2 or newer")
+find_path(SPUR_VULKAN_HEADERS vulkan/vulkan.h HINTS ${prefix}/include)
+find_library(SPUR_VULKAN_LOADER vulkan HINTS ${prefix}/lib)
+find_program(SPUR_GLSLANG glslang HINTS ${PROJECT_SOURCE_DIR}/.deps/conda/bin)
+if(NOT (SPUR_VULKAN_DRIVER AND SPUR_VULKAN_HEADERS AND SPUR_VULKAN_LOADER AND SPUR_GLSLANG))
+  message(WARNING "The execution tests are left out: they need lavapipe, Vulkan and glslang, "
+                  "which `make test` installs if micromamba is on the PATH.")
+  return()
+endif()
+
+add_executable(run_compute runner/device.cpp runner/kernel.cpp runner/main.cpp)
+target_include_directories(run_compute SYSTEM PRIVATE ${SPUR_VULKAN_HEADERS})
+target_link_libraries(run_compute PRIVATE ${SPUR_VULKAN_LOADER})
+# The driver brings a newer C++ runtime of its own, and is not ours to sanitize.
+target_compile_options(run_compute PRIVATE -fno-sanitize=all)
+target_link_options(run_compute PRIVATE -fno-sanitize=all -static-libstdc++ -static-libgcc)
+
+# Each further argument is one sequence of optimizer flags, as in "--ccp --merge-blocks".
+function(spur_execution_test name)
+  list(TRANSFORM ARGN PREPEND --flags=)
+  add_test(NAME execution.${name}
+    COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/compare.py
+            --build ${PROJECT_BINARY_DIR} --glslang ${SPUR_GLSLANG} --driver ${SPUR_VULKAN_DRIVER}
+            ${ARGN})
+endfunction()
+
+spur_execution_test(recipes "-O")

@@ -1,0 +1,104 @@
+#include "kernel.hpp"
+
+#include <vector>
+
+namespace spur::runner {
+namespace {
+
+constexpr VkDescriptorType kStorage = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
+constexpr VkShaderStageFlagBits kCompute = VK_SHADER_STAGE_COMPUTE_BIT;
+constexpr uint32_t kWordSize = sizeof(uint32_t);
+
+VkPipeline compile(VkDevice device, VkPipelineLayout layout, std::span<const uint32_t> module,
+                   std::span<const uint32_t> values) {
+  const VkShaderModuleCreateInfo code{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                      .codeSize = module.size_bytes(),
+                                      .pCode = module.data()};
+  VkShaderModule shader = {};
+  check(vkCreateShaderModule(device, &code, nullptr, &shader), "loading the module");
+
+  std::vector<VkSpecializationMapEntry> entries;
+  for (uint32_t id = 0; id < values.size(); ++id)
+    entries.push_back({id, id * kWordSize, kWordSize});
+  const VkSpecializationInfo specialization{static_cast<uint32_t>(entries.size()), entries.data(),
+                                            values.size_bytes(), values.data()};
+  const VkComputePipelineCreateInfo info{
+      .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+      .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                .stage = kCompute,
+                .module = shader,
+                .pName = "main",
+                .pSpecializationInfo = &specialization},
+      .layout = layout};
+  VkPipeline pipeline = {};
+  check(vkCreateComputePipelines(device, {}, 1, &info, nullptr, &pipeline), "compiling the module");
+  return pipeline;
+}
+
+}  // namespace
+
+Kernel::Kernel(const Device& device, std::span<const uint32_t> module,
+               std::span<const uint32_t> specialization)
+    : device_(device) {
+  const VkDescriptorSetLayout set_layout = bind_buffers();
+  const VkPushConstantRange pushed{kCompute, 0, kPushedWords * kWordSize};
+  const VkPipelineLayoutCreateInfo info{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                        .setLayoutCount = 1,
+                                        .pSetLayouts = &set_layout,
+                                        .pushConstantRangeCount = 1,
+                                        .pPushConstantRanges = &pushed};
+  check(vkCreatePipelineLayout(device.handle(), &info, nullptr, &layout_), "creating a layout");
+  pipeline_ = compile(device.handle(), layout_, module, specialization);
+}
+
+VkDescriptorSetLayout Kernel::bind_buffers() {
+  VkDevice device = device_.handle();
+  VkDescriptorSetLayoutBinding bindings[kBufferCount];
+  for (uint32_t i = 0; i < kBufferCount; ++i) bindings[i] = {i, kStorage, 1, kCompute};
+  const VkDescriptorSetLayoutCreateInfo layout_info{
+      .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+      .bindingCount = kBufferCount,
+      .pBindings = bindings};
+  VkDescriptorSetLayout layout = {};
+  check(vkCreateDescriptorSetLayout(device, &layout_info, nullptr, &layout), "describing a set");
+
+  const VkDescriptorPoolSize size{kStorage, kBufferCount};
+  const VkDescriptorPoolCreateInfo pool_info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+                                             .maxSets = 1,
+                                             .poolSizeCount = 1,
+                                             .pPoolSizes = &size};
+  VkDescriptorPool pool = {};
+  check(vkCreateDescriptorPool(device, &pool_info, nullptr, &pool), "creating a descriptor pool");
+  const VkDescriptorSetAllocateInfo set_info{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
+                                             nullptr, pool, 1, &layout};
+  check(vkAllocateDescriptorSets(device, &set_info, &set_), "allocating a set");
+
+  for (uint32_t i = 0; i < kBufferCount; ++i) {
+    buffers_[i] = device_.make_buffer(kBufferWords);
+    const VkDescriptorBufferInfo whole{buffers_[i].handle, 0, VK_WHOLE_SIZE};
+    const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                                     .dstSet = set_,
+                                     .dstBinding = i,
+                                     .descriptorCount = 1,
+                                     .descriptorType = kStorage,
+                                     .pBufferInfo = &whole};
+    vkUpdateDescriptorSets(device, 1, &write, 0, nullptr);
+  }
+  return layout;
+}
+
+void Kernel::run(const std::array<uint32_t, kPushedWords>& pushed) const {
+  VkCommandBuffer commands = device_.begin();
+  vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline_);
+  vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout_, 0, 1, &set_, 0,
+                          nullptr);
+  vkCmdPushConstants(commands, layout_, kCompute, 0, sizeof(pushed), pushed.data());
+  vkCmdDispatch(commands, kWorkgroups, 1, 1);
+  const VkMemoryBarrier to_host{VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr,
+                                VK_ACCESS_SHADER_WRITE_BIT, VK_ACCESS_HOST_READ_BIT};
+  vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, VK_PIPELINE_STAGE_HOST_BIT,
+                       0, 1, &to_host, 0, nullptr, 0, nullptr);
+  device_.finish();
+}
+
+}  // namespace spur::runner

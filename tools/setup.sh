@@ -1,0 +1,62 @@
+#!/usr/bin/env bash
+# Installs what is missing of the named groups: build, demo, test, lint.
+# Debian's packages go into the system, and conda-forge's into .deps/ if micromamba is on the PATH.
+# CMake downloads the libraries that neither provides.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+has() { command -v "$1" >/dev/null; }
+
+debian() {
+  has apt-get || return 0
+  local package missing=() as_root=()
+  for package in "$@"; do
+    [[ $(dpkg-query -Wf '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
+      missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  ((EUID == 0)) || as_root=(sudo)
+  echo "Installing ${missing[*]}"
+  "${as_root[@]}" apt-get -qq update
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get -qq install --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# conda <folder under .deps> <name[=version]>...
+conda() {
+  has micromamba || return 0
+  local prefix=$PWD/.deps/$1 package pattern missing=() verb=install
+  for package in "${@:2}"; do
+    [[ $package == *=* ]] && pattern="${package/=/-}*" || pattern="$package-[0-9]*"
+    compgen -G "$prefix/conda-meta/$pattern.json" >/dev/null || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  [[ -d $prefix/conda-meta ]] || verb=create
+  echo "Installing ${missing[*]} into $prefix"
+  micromamba "$verb" --quiet --yes --prefix "$prefix" --channel conda-forge "${missing[@]}"
+}
+
+for group in "$@"; do
+  case $group in
+    build)
+      debian g++ cmake ninja-build python3 libfmt-dev libcli11-dev nlohmann-json3-dev libmimalloc-dev
+      conda conda spirv-headers=1.4.350
+      ;;
+    demo)
+      if has micromamba; then conda conda glslang=16.6; else debian glslang-tools; fi
+      ;;
+    test)
+      debian libgtest-dev librapidcheck-dev llvm
+      conda conda glslang=16.6
+      conda lavapipe mesa-lavapipe=26.2 libvulkan-loader libvulkan-headers
+      ;;
+    lint)
+      debian clang clang-format clang-tidy libclang-rt-dev
+      conda conda ruff=0.16 mypy=2.3
+      ;;
+    *)
+      echo "$0: unknown group '$group'" >&2
+      exit 2
+      ;;
+  esac
+done
