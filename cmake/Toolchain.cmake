@@ -9,6 +9,10 @@ endif()
 
 # Constant folding must give the same bits on every host, so a*b+c is never fused.
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # It takes the unused inline storage of every Vec for a read of uninitialized memory.
+  add_compile_options(-Wno-maybe-uninitialized)
+endif()
 if(SPUR_WERROR)
   add_compile_options(-Werror)
 endif()

@@ -1,15 +1,33 @@
 #include "edit/decoration_groups.hpp"
 
+#include <algorithm>
+
 namespace spur::ir {
 namespace {
+
+// A target may be given the same decoration by several groups, but may carry it only once.
+void annotate_once(Inst target, Op op, const OperandList& operands) {
+  for (const Inst existing : target.annotations()) {
+    if (existing.op() == op && std::ranges::equal(existing.raw_operands(), operands)) return;
+  }
+  target.module().annotate(target, op, operands);
+}
+
+void decorate_whole(Inst group, Inst target) {
+  if (target == group) return;
+  for (const Inst decoration : group.annotations()) {
+    if (!decoration.is(Op::Name)) annotate_once(target, decoration.op(), decoration.raw_operands());
+  }
+}
 
 void decorate_member(Inst group, Inst structure, Operand member) {
   for (const Inst decoration : group.annotations()) {
     if (!decoration.is(Op::Decorate, Op::DecorateString)) continue;
     OperandList operands = {member};
     operands.append(decoration.raw_operands());
-    const Op op = decoration.is(Op::Decorate) ? Op::MemberDecorate : Op::MemberDecorateString;
-    group.module().annotate(structure, op, operands);
+    annotate_once(structure,
+                  decoration.is(Op::Decorate) ? Op::MemberDecorate : Op::MemberDecorateString,
+                  operands);
   }
 }
 
@@ -21,7 +39,7 @@ bool flatten_decoration_groups(Module& module) {
   for (const Inst inst : module.section(Section::Decorations)) {
     if (inst.is(Op::GroupDecorate)) {
       for (uint32_t i = 1; i < inst.operand_count(); ++i)
-        module.copy_decorations(inst.operand(0), inst.operand(i));
+        decorate_whole(inst.operand(0), inst.operand(i));
     } else if (inst.is(Op::GroupMemberDecorate)) {
       for (uint32_t i = 1; i + 1 < inst.operand_count(); i += 2)
         decorate_member(inst.operand(0), inst.operand(i), inst.raw_operand(i + 1));

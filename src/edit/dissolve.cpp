@@ -27,8 +27,41 @@ void remove_declaration(Block header, const Cfg& cfg) {
   declare_first_exit(merge, cfg);
 }
 
+// Finds the `if` that every break of the switch is in or comes after, as in an early return. It can
+// take over the switch's merge block, if what follows it can become part of one arm.
+Block selection_with_all_breaks(Block header, const Cfg& cfg) {
+  Block selection;
+  uint32_t first_break = Cfg::kNone;
+  for (const Block source : cfg.predecessors(header.merge_block())) {
+    if (source.merge() || Cfg::is_back_edge(source, header.merge_block())) return {};
+    first_break = Cfg::index(source);
+    const Block around = cfg.construct(source);
+    if (around == header) continue;
+    if (!around || (selection && around != selection)) return {};
+    selection = around;
+  }
+  if (!selection || cfg.construct(selection) != header || first_break < Cfg::index(selection) ||
+      !selection.merge().is(Op::SelectionMerge) || !selection.terminator().is_conditional() ||
+      selection.merge_block().is_loop_header())
+    return {};
+  const std::span<const Block> joining = cfg.predecessors(selection.merge_block());
+  const bool continues_one_arm =
+      joining.empty() ||
+      (joining.size() == 1 && (joining[0] == selection || joining[0].terminator().is_jump()));
+  return continues_one_arm ? selection : Block();
+}
+
 bool dissolve_switch(Block header, const Cfg& cfg) {
-  if (!breaks_only_at_top_level(header, cfg)) return false;
+  if (!breaks_only_at_top_level(header, cfg)) {
+    const Block selection = header.module().features.reconverges_maximally
+                                ? Block()
+                                : selection_with_all_breaks(header, cfg);
+    if (!selection) return false;
+    selection.merge().set_operand(0, header.merge_block());
+    header.terminator().rewrite(Op::Branch, {header.terminator().default_target()});
+    header.merge().erase();
+    return true;
+  }
   header.terminator().rewrite(Op::Branch, {header.terminator().default_target()});
   remove_declaration(header, cfg);
   return true;

@@ -180,6 +180,10 @@ class Phi : public OpCursor<Op::Phi> {
   }
 
   void set_value(uint32_t input, Inst value) const { set_operand(2 * input, value); }
+  void set_input(uint32_t input, Inst value, Block block) const {
+    set_value(input, value);
+    set_operand(2 * input + 1, block);
+  }
   void add_input(Inst value, Block block) const {
     append_operand(value);
     append_operand(block);
@@ -187,10 +191,7 @@ class Phi : public OpCursor<Op::Phi> {
   // The last input takes its place.
   void remove_input(uint32_t input) const {
     const uint32_t last = input_count() - 1;
-    if (input != last) {
-      set_value(input, value(last));
-      set_operand(2 * input + 1, predecessor(last));
-    }
+    if (input != last) set_input(input, value(last), predecessor(last));
     graph().truncate_operands(handle(), 2 * last);
   }
 };

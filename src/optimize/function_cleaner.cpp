@@ -44,10 +44,10 @@ bool FunctionCleaner::clean(ir::Function function) {
   if (function.entry().next()) step("unreachable blocks", ir::remove_unreachable_blocks);
   lift_variables();
   settle_values();
-  step("dead code", remove_dead_code);
+  remove_dead_code();
   for (uint32_t round = 0; round < kMaxControlRounds && tidy_control_flow(); ++round) {
     simplify();
-    step("dead code", remove_dead_code);
+    remove_dead_code();
   }
   step("merge blocks", merge_blocks);
   step("image handles", ir::localize_image_handles);
@@ -65,6 +65,10 @@ bool FunctionCleaner::simplify() {
   SimplifyResult result;
   step("simplify", [&](ir::Function f) { return (result = passes::simplify(f, folder_)).changed; });
   return result.unsettled;
+}
+
+void FunctionCleaner::remove_dead_code() {
+  step("dead code", [](ir::Function f) { return passes::remove_dead_code(f); });
 }
 
 void FunctionCleaner::settle_values() {

@@ -23,6 +23,7 @@ class FunctionCleaner {
   bool step(std::string_view name, Work&& work);
   bool lift_variables();
   bool simplify();
+  void remove_dead_code();
   void settle_values();
   bool tidy_control_flow();
 

@@ -4,6 +4,7 @@
 #include "edit/blocks.hpp"
 #include "edit/values.hpp"
 #include "ir/builder.hpp"
+#include "ir/side_table.hpp"
 
 namespace spur::passes {
 namespace {
@@ -17,65 +18,85 @@ constexpr uint32_t kCostlyOperation = 4;
 // Inner selections that were converted leave a chain of blocks.
 constexpr uint32_t kMaxBlocks = 16;
 
-class Converter {
+bool is_only_entered_from(Block block, Block source) {
+  for (const Use use : block.uses()) {
+    if (!use.user().is(Op::Phi) && use.user() != source.last()) return false;
+  }
+  return true;
+}
+
+// Both ways of a branch, up to the block where they meet. Other edges may lead there too.
+class Diamond {
  public:
-  explicit Converter(Block header)
-      : header_(header), branch_(header.terminator()), merge_(header.merge_block()) {}
+  explicit Diamond(Block fork) : fork_(fork), branch_(fork.terminator()) {}
 
-  bool run() {
-    const uint32_t control = header_.merge().word(1);
-    if (has_any(control, SelectionControlMask::DontFlatten) || merge_.is_loop_header())
+  bool convert() {
+    const uint32_t control = fork_.merge() ? fork_.merge().word(1) : 0;
+    if (has_any(control, SelectionControlMask::DontFlatten)) return false;
+    budget_ = has_any(control, SelectionControlMask::Flatten) ? kBudgetIfAsked : kBudget;
+    const Arm on_true = follow(branch_.if_true());
+    const Arm on_false = on_true.join ? follow(branch_.if_false()) : Arm();
+    const Block join = on_false.join;
+    if (!join || on_true.join != join || on_true.last == on_false.last || join.is_loop_header() ||
+        (fork_.merge() && fork_.merge_block() != join) || !pair_inputs(on_true, on_false))
       return false;
-    const Block true_end = follow(branch_.if_true());
-    const Block false_end = follow(branch_.if_false());
-    const uint32_t budget =
-        has_any(control, SelectionControlMask::Flatten) ? kBudgetIfAsked : kBudget;
-    if (!true_end || !false_end || true_end == false_end || cost_ > budget) return false;
-    for (const Phi phi : merge_.phis()) {
-      // Selecting between pointers would make variable pointers of them.
-      if (phi.input_count() != 2 || !can_select(phi.type()) ||
-          phi.type().has(Trait::LogicalPointer) || !phi.value_from(true_end) ||
-          !phi.value_from(false_end))
-        return false;
-    }
 
-    for (const Block block : arms_) hoist(block);
-    for (const Phi phi : merge_.phis()) {
-      const Inst chosen = select(phi.value_from(true_end), phi.value_from(false_end), phi.type());
-      copy_value_decorations(phi, chosen);
-      phi.replace_with(chosen);
-    }
-    branch_.rewrite(Op::Branch, {merge_});
-    header_.merge().erase();
-    for (const Block block : arms_) block.erase();
+    for (const Block block : blocks_) hoist(block);
+    for (const Choice& choice : choices_) merge_inputs(choice);
+    branch_.rewrite(Op::Branch, {join});
+    if (fork_.merge()) fork_.merge().erase();
+    for (const Block block : blocks_) block.erase();
     return true;
   }
 
  private:
-  // The block from which the arm enters the merge block; null if it is not a plain, harmless chain.
-  Block follow(Block block) {
-    Block last = header_;
-    for (; block != merge_; last = block, block = block.terminator().jump_target()) {
-      if (!block.terminator().is_jump() || block.merge() || arms_.size() == kMaxBlocks ||
-          !is_only_entered_from(block, last) || !add_cost(block))
+  struct Arm {
+    Block last;
+    Block join;
+  };
+  struct Choice {
+    Phi phi;
+    uint32_t true_input;
+    uint32_t false_input;
+  };
+
+  // Null if the way there is not a cheap, harmless chain of blocks.
+  Arm follow(Block block) {
+    Block last = fork_;
+    for (; is_only_entered_from(block, last);
+         last = block, block = block.terminator().jump_target()) {
+      if (!block.terminator().is_jump() || block.merge() || blocks_.size() == kMaxBlocks ||
+          !can_afford(block))
         return {};
-      arms_.push_back(block);
+      blocks_.push_back(block);
     }
-    return last;
+    return {last, block};
   }
 
-  static bool is_only_entered_from(Block block, Block source) {
-    for (const Use use : block.uses()) {
-      if (!use.user().is(Op::Phi) && use.user() != source.last()) return false;
+  bool can_afford(Block block) {
+    for (const Inst inst : block.insts()) {
+      if (inst.has(Trait::DebugInfo) || inst == block.last()) continue;
+      cost_ += effects(inst.op()).has(Effect::Costly) ? kCostlyOperation : 1;
+      if (cost_ > budget_ || !is_speculatable(inst)) return false;
     }
     return true;
   }
 
-  bool add_cost(Block block) {
-    for (const Inst inst : block.insts()) {
-      if (inst.has(Trait::DebugInfo) || inst == block.last()) continue;
-      if (!is_speculatable(inst) || cost_ > kBudgetIfAsked) return false;
-      cost_ += effects(inst.op()).has(Effect::Costly) ? kCostlyOperation : 1;
+  // Goes by the uses of the two blocks, as the join may have very many predecessors.
+  bool pair_inputs(Arm on_true, Arm on_false) {
+    SideTable<uint32_t> false_ordinal(fork_.module());
+    for (const Use use : on_false.last.uses()) {
+      if (use.user().is(Op::Phi)) false_ordinal.set(use.user(), Phi::input_of(use) + 1);
+    }
+    for (const Use use : on_true.last.uses()) {
+      const auto phi = use.user().as<Phi>();
+      if (!phi) continue;
+      if (false_ordinal[phi] == 0) return false;
+      const Choice choice{phi, Phi::input_of(use), false_ordinal[phi] - 1};
+      choices_.push_back(choice);
+      if (phi.value(choice.true_input) == phi.value(choice.false_input)) continue;
+      // Selecting between pointers would make variable pointers of them.
+      if (!can_select(phi.type()) || phi.type().has(Trait::LogicalPointer)) return false;
     }
     return true;
   }
@@ -87,23 +108,39 @@ class Converter {
     }
   }
 
-  Inst select(Inst if_true, Inst if_false, Type type) const {
+  void merge_inputs(Choice choice) const {
+    const Phi phi = choice.phi;
+    const Inst chosen = select(phi.value(choice.true_input), phi.value(choice.false_input), phi);
+    if (phi.input_count() == 2) {
+      phi.replace_with(chosen);
+      return;
+    }
+    phi.set_input(choice.true_input, chosen, fork_);
+    phi.remove_input(choice.false_input);
+  }
+
+  Inst select(Inst if_true, Inst if_false, Phi phi) const {
+    if (if_true == if_false) return if_true;
     const Builder builder = Builder::before(branch_);
     Module& module = builder.module();
+    const Type type = phi.type();
     Inst condition = branch_.selector();
     if (type.is_vector() && !module.features.is_at_least(4)) {
       condition =
           builder.make(Op::CompositeConstruct, module.vector_type(condition.type(), type.lanes()),
                        OperandList(type.lanes(), condition));
     }
-    return builder.make(Op::Select, type, {condition, if_true, if_false});
+    const Inst chosen = builder.make(Op::Select, type, {condition, if_true, if_false});
+    copy_value_decorations(phi, chosen);
+    return chosen;
   }
 
-  Block header_;
+  Block fork_;
   Terminator branch_;
-  Block merge_;
-  Vec<Block> arms_;
+  Vec<Block> blocks_;
+  Vec<Choice> choices_;
   uint32_t cost_ = 0;
+  uint32_t budget_ = 0;
 };
 
 }  // namespace
@@ -114,9 +151,8 @@ bool convert_selections(Function function) {
   bool changed = false;
   for (size_t i = blocks.size(); i-- > 0;) {
     const Block block = blocks[i];
-    if (!block.is_erased() && block.merge().is(Op::SelectionMerge) &&
-        block.terminator().is_conditional())
-      changed |= Converter(block).run();
+    if (!block.is_erased() && !block.is_loop_header() && block.terminator().is_conditional())
+      changed |= Diamond(block).convert();
   }
   return changed;
 }

@@ -96,7 +96,7 @@ class Inliner {
 
   bool try_inline(Site site, Function root) {
     const Function callee = site.call.callee();
-    if (callee == root || !is_inlinable(callee)) return false;
+    if (callee == root || !is_inlinable(callee) || !policy_.wants(site.call)) return false;
     const bool consumes = is_last_use(callee);
     if (!consumes && prepared_.insert(callee)) {
       changed_ |= merge_returns(callee);
@@ -107,7 +107,6 @@ class Inliner {
     }
     if (site.in_continue_construct && (facts_of(callee) & kFitsContinueConstruct) == 0)
       return false;
-    if (!policy_.wants(site.call)) return false;
 
     if (!prepared_.contains(callee)) merge_returns(callee);
     if (consumes && !expanded_.contains(callee)) collect_sites(callee, site.in_continue_construct);

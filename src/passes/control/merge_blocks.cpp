@@ -62,11 +62,11 @@ class ChainMerger {
     }
     if (!roles.is_declared()) return true;
     if (roles_.is_declared() || roles_.is_case || head_ == head_.function().entry()) return false;
-    // The block moves to where invocations have come together again.
-    if (head_.module().features.reconverges_maximally || has_convergent_operation(head_))
-      return false;
-    // A break may come from any depth; other exits only from the construct's own level.
-    if (roles.merged_header && roles.merged_header.is_loop_header()) return true;
+    if (head_.module().features.reconverges_maximally) return false;
+    // A break may come from any depth, but it moves the block to where invocations that left in
+    // different trips meet again. Other exits come only from the construct's own level.
+    if (roles.merged_header && roles.merged_header.is_loop_header())
+      return !has_convergent_operation(head_);
     const Block around = cfg_.construct(head_);
     const Block declared_by = cfg_.header_merging_at(next) ? cfg_.header_merging_at(next)
                                                            : cfg_.header_continuing_at(next);

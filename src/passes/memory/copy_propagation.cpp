@@ -21,13 +21,15 @@ struct Origin {
 };
 
 // Front ends convert between layouts element by element, which this sees through.
-Origin origin_of(Inst value, uint32_t& budget) {
-  if (budget == 0 || value.has(Trait::NonUniform)) return {};
+Origin origin_of(Inst value, uint32_t& budget, uint32_t depth = 0) {
+  constexpr uint32_t kMaxDepth = 32;
+  if (budget == 0 || depth == kMaxDepth || value.has(Trait::NonUniform)) return {};
   --budget;
   if (value.is(Op::Load)) return {Load(value)};
-  if (value.is(Op::CopyObject, Op::CopyLogical)) return origin_of(value.operand(0), budget);
+  if (value.is(Op::CopyObject, Op::CopyLogical))
+    return origin_of(value.operand(0), budget, depth + 1);
   if (const auto extract = value.as<Extract>()) {
-    Origin origin = origin_of(extract.composite(), budget);
+    Origin origin = origin_of(extract.composite(), budget, depth + 1);
     for (uint32_t level = 0; level < extract.index_count(); ++level)
       origin.path.push_back(extract.index(level));
     return origin;
@@ -36,7 +38,7 @@ Origin origin_of(Inst value, uint32_t& budget) {
     return {};
   Origin whole;
   for (uint32_t i = 0; i < value.operand_count(); ++i) {
-    Origin part = origin_of(value.operand(i), budget);
+    Origin part = origin_of(value.operand(i), budget, depth + 1);
     if (!part || part.path.empty() || part.path.pop() != i) return {};
     if (i == 0) whole = part;
     if (part.load != whole.load || !std::ranges::equal(part.path, whole.path)) return {};
@@ -63,6 +65,7 @@ class CopyPropagator {
     if (copies.empty()) return false;
     uint32_t count = 0;
     for_each_inst(function_, [&](Inst inst) { position_.set(inst, ++count); });
+    budget_ = 4 * count + 1024;
     // Earlier copies first, so that a copy of a copy reaches the original.
     std::ranges::sort(copies, {}, [&](Store store) { return position_[store]; });
     bool changed = false;
@@ -147,8 +150,8 @@ class CopyPropagator {
 
   bool forward_copy(Store store) {
     const Variable variable(store.pointer());
-    uint32_t budget = 1024;
-    const Origin origin = origin_of(store.value(), budget);
+
+    const Origin origin = origin_of(store.value(), budget_);
     if (!origin || !stays_unchanged_after(origin.load)) return false;
     Inst source = origin.load.pointer();
     Type source_type = origin.load.type();
@@ -189,6 +192,7 @@ class CopyPropagator {
 
   Function function_;
   Module& module_;
+  uint32_t budget_ = 0;  // Of steps in origin_of(), which keeps the pass linear.
   SideTable<uint32_t> position_;
   SideTable<Variable> table_of_;
   SideTable<Store> only_store_;

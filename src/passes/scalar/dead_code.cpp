@@ -36,8 +36,9 @@ Inst written_local(Inst inst) {
 
 class DeadCodeRemover {
  public:
-  explicit DeadCodeRemover(Function function)
+  DeadCodeRemover(Function function, DeadCodeScope scope)
       : module_(function.module()),
+        only_values_(scope == DeadCodeScope::Values),
         editor_(function),
         cfg_(editor_.cfg()),
         needed_(module_),
@@ -60,16 +61,16 @@ class DeadCodeRemover {
   void find_roots(Block block) {
     for (const Inst inst : block.insts()) {
       if (!effects_of(inst).has(Effect::Writes)) continue;
-      if (const Inst variable = written_local(inst)) {
+      if (const Inst variable = only_values_ ? Inst() : written_local(inst)) {
         writes_.push_back({inst.handle(), last_write_[variable]});
         last_write_.set(variable, writes_.size());
       } else {
         need(inst);
       }
     }
-    // Skipping a construct that never ends would run code that never ran.
-    const bool must_stay = !module_.features.is_structured() ||
-                           (block.merge() && !cfg_.is_reachable(block.merge_block()));
+    // Skipping a loop that never ends would run code that never ran.
+    const bool must_stay = only_values_ || !module_.features.is_structured() ||
+                           (block.is_loop_header() && !cfg_.is_reachable(block.merge_block()));
     if (must_stay) need(block.last());
   }
 
@@ -225,6 +226,7 @@ class DeadCodeRemover {
   }
 
   Module& module_;
+  bool only_values_;
   CfgEditor editor_;
   const Cfg& cfg_;
   SideTable<Parts> needed_;
@@ -237,9 +239,9 @@ class DeadCodeRemover {
 
 }  // namespace
 
-bool remove_dead_code(Function function) {
+bool remove_dead_code(Function function, DeadCodeScope scope) {
   const bool swept = function.entry().next() && remove_unreachable_blocks(function);
-  return DeadCodeRemover(function).run() || swept;
+  return DeadCodeRemover(function, scope).run() || swept;
 }
 
 }  // namespace spur::passes

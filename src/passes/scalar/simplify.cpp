@@ -74,7 +74,7 @@ class Simplifier {
       memory_.forget_everything();
     } else if (effects.has(Effect::Reads)) {
       memory_.note_read(inst);
-    } else if (inst.type()) {
+    } else if (inst.type() && policy_.numbers_values) {
       number(inst);
     }
   }
@@ -112,7 +112,7 @@ class Simplifier {
   }
 
   bool number(Inst inst, uint32_t memory_version = 0) {
-    const Inst known = policy_.numbers_values ? values_.find_or_add(inst, memory_version) : Inst();
+    const Inst known = values_.find_or_add(inst, memory_version);
     if (known) replace(inst, known);
     return static_cast<bool>(known);
   }
@@ -122,10 +122,20 @@ class Simplifier {
     result_.changed = true;
   }
 
+  bool is_tracked(Inst pointer) const {
+    switch (policy_.memory) {
+      case TrackedMemory::None: return false;
+      case TrackedMemory::ReadOnly: return sharing_of(root_of(pointer)) == Sharing::ReadOnly;
+      case TrackedMemory::Local:
+        return root_of(pointer).is(Op::Variable) && !root_of(pointer).is_global();
+      case TrackedMemory::All: break;
+    }
+    return true;
+  }
+
   void visit_load(Load load) {
-    if (!policy_.tracks_memory) {
-      if (is_plain_access(load) && sharing_of(root_of(load.pointer())) == Sharing::ReadOnly)
-        number(load);
+    if (!is_tracked(load.pointer())) {
+      memory_.note_read(load);
       return;
     }
     const MemoryTracker::Read read = memory_.look_up(load);
@@ -140,7 +150,10 @@ class Simplifier {
   }
 
   void visit_store(Store store) {
-    if (!policy_.tracks_memory) return;
+    if (!is_tracked(store.pointer())) {
+      if (!root_of(store.pointer()).is(Op::Variable)) memory_.forget_everything();
+      return;
+    }
     // Whatever the memory holds is as good as an undefined value.
     const bool is_pointless = policy_.folds && store.value().is_undef() && is_plain_access(store);
     if (const Store dead = is_pointless ? store : memory_.note_store(store)) {
@@ -150,9 +163,9 @@ class Simplifier {
   }
 
   void visit_phi(Phi phi) {
-    if (const Inst value = policy_.folds ? only_value(phi) : Inst()) {
+    if (const Inst value = policy_.folds || policy_.folds_branches ? only_value(phi) : Inst()) {
       replace(phi, value);
-    } else {
+    } else if (policy_.numbers_values) {
       number(phi);
     }
   }

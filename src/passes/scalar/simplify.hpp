@@ -4,14 +4,18 @@
 
 namespace spur::passes {
 
+enum class TrackedMemory : uint8_t { None, ReadOnly, Local, All };
+
 // Which of the engine's jobs to do.
 struct SimplifyPolicy {
-  bool folds = true;
-  bool numbers_values = true;
-  bool spans_blocks = true;  // Whether a value may serve other blocks.
-  bool tracks_memory = true;
-  bool folds_branches = true;
+  bool folds = false;
+  bool numbers_values = false;
+  bool spans_blocks = false;  // Whether a value may serve other blocks.
+  bool folds_branches = false;
+  TrackedMemory memory = TrackedMemory::None;
 };
+
+inline constexpr SimplifyPolicy kSimplifyEverything{true, true, true, true, TrackedMemory::All};
 
 struct SimplifyResult {
   bool changed = false;
@@ -22,6 +26,6 @@ struct SimplifyResult {
 // One walk in dominator order that folds, numbers values, forwards loads, removes overwritten
 // stores and follows constant branches.
 SimplifyResult simplify(ir::Function function, const fold::Folder& folder,
-                        SimplifyPolicy policy = {});
+                        SimplifyPolicy policy = kSimplifyEverything);
 
 }  // namespace spur::passes
