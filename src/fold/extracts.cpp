@@ -33,6 +33,10 @@ class Part {
       case Op::CompositeConstruct: return enter_construct();
       case Op::CompositeConstructReplicateEXT: return enter(holder_.operand(0));
       case Op::VectorShuffle: return pass_shuffle(Shuffle(holder_));
+      case Op::Transpose:
+        if (path_.size() != 2) return false;
+        std::swap(path_[0], path_[1]);
+        return move(holder_.operand(0));
       case Op::CopyLogical:
         return type_within(holder_.operand(0)) == type_ && move(holder_.operand(0));
       default: return holder_.is_constant() && enter(Constant(holder_).element(path_.back()));
@@ -103,6 +107,21 @@ class Part {
   Vec<uint32_t, 8> path_;  // The innermost index first.
 };
 
+// Whether the users of an extracted composite only take elements that no vector is made of. Where
+// one is, the composite stays their source, so that the lanes can be seen to belong together.
+bool is_only_taken_apart(Inst composite) {
+  if (composite.has_one_use()) return true;
+  uint32_t seen = 0;
+  for (const Use use : composite.uses()) {
+    if (!use.user().is(Op::CompositeExtract) || ++seen > kMaxElements) return false;
+    for (const Use next : use.user().uses()) {
+      if (next.user().is(Op::CompositeConstruct, Op::CompositeInsert)) return false;
+      if (++seen > kMaxElements) return false;
+    }
+  }
+  return true;
+}
+
 // Edits the part that is wanted in place of the whole composite.
 Inst narrow_insert(Extract extract, Insert insert) {
   OperandList operands = {insert.object()};
@@ -126,8 +145,7 @@ Inst fold_extract(Extract extract) {
     if (passed.is_undef() && has_constants(extract.type()))
       return extract.module().undef(extract.type());
     if (!part.step_back()) break;
-    // A shared extract stays the source, so that its lanes can be seen to belong together.
-    if (!passed.is(Op::CompositeExtract) || (step == 0 && passed.has_one_use())) best = part;
+    if (!passed.is(Op::CompositeExtract) || (step == 0 && is_only_taken_apart(passed))) best = part;
   }
   if (part.is_whole()) return part.holder().type() == extract.type() ? part.holder() : Inst();
   if (best) return rewritten(extract, Op::CompositeExtract, best->extract_operands());

@@ -55,6 +55,9 @@ Inst Folder::apply_rules(Inst inst) const {
 
     case Op::Image: return fold_image(inst);
     case Op::Dot: return fold_dot(inst, policy_);
+    case Op::Transpose:
+    case Op::MatrixTimesVector:
+    case Op::VectorTimesMatrix: return fold_transposed_operand(inst);
     case Op::Select:
       result = fold_select(Select(inst));
       return result ? result : rules::apply_any(inst, policy_);

@@ -19,6 +19,8 @@ ir::Inst fold_dynamic_index(ir::Inst inst);
 ir::Inst fold_select(ir::Select select);
 ir::Inst fold_dot(ir::Inst dot, const FloatPolicy& policy);
 ir::Inst fold_multiply_by_splat(ir::Inst multiply);
+// OpTranspose, or a product of a matrix and a vector.
+ir::Inst fold_transposed_operand(ir::Inst inst);
 
 ir::Inst fold_bitcast(ir::Inst cast);
 ir::Inst fold_conversion(ir::Inst conversion, const FloatPolicy& policy);
@@ -29,6 +31,9 @@ ir::Inst fold_access_chain(ir::AccessChain chain);
 
 ir::Inst fold_image(ir::Inst image);
 ir::Inst fold_constant_offset(ir::Inst access);
+
+// The scalar that `vector` repeats in every lane, or null.
+ir::Inst splatted_scalar(ir::Inst vector);
 
 inline ir::Inst rewritten(ir::Inst inst, Op op, ir::Operands operands) {
   inst.rewrite(op, operands);

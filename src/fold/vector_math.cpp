@@ -1,21 +1,10 @@
-// Operations on vectors that a constant or a repeated operand turns into simpler ones.
+// Operations on vectors and matrices that a special operand turns into simpler ones.
 #include "fold/rewrites.hpp"
 
 namespace spur::fold {
 namespace {
 
 using namespace ir;
-
-// The scalar in every lane of `vector`, or null.
-Inst splatted_scalar(Inst vector) {
-  if (!vector.is(Op::CompositeConstruct, Op::CompositeConstructReplicateEXT, Op::ConstantComposite))
-    return {};
-  const Inst scalar = vector.operand(0);
-  for (uint32_t i = 1; i < vector.operand_count(); ++i) {
-    if (vector.operand(i) != scalar) return {};
-  }
-  return scalar.type().is_scalar() ? scalar : Inst();
-}
 
 // The lane that is 1 if all others are 0.
 std::optional<uint32_t> axis_of(const Numbers& vector) {
@@ -31,6 +20,16 @@ std::optional<uint32_t> axis_of(const Numbers& vector) {
 
 }  // namespace
 
+Inst splatted_scalar(Inst vector) {
+  if (!vector.is(Op::CompositeConstruct, Op::CompositeConstructReplicateEXT, Op::ConstantComposite))
+    return {};
+  const Inst scalar = vector.operand(0);
+  for (uint32_t i = 1; i < vector.operand_count(); ++i) {
+    if (vector.operand(i) != scalar) return {};
+  }
+  return scalar.type().is_scalar() ? scalar : Inst();
+}
+
 Inst fold_dynamic_index(Inst inst) {
   const Inst vector = inst.operand(0);
   const bool is_extract = inst.is(Op::VectorExtractDynamic);
@@ -40,26 +39,6 @@ Inst fold_dynamic_index(Inst inst) {
   return is_extract
              ? rewritten(inst, Op::CompositeExtract, {vector, literal(*index)})
              : rewritten(inst, Op::CompositeInsert, {inst.operand(1), vector, literal(*index)});
-}
-
-Inst fold_select(Select select) {
-  const Inst condition = select.condition();
-  if (select.if_true() == select.if_false() || select.if_false().is_undef())
-    return select.if_true();
-  if (select.if_true().is_undef()) return select.if_false();
-  if (const auto bits = splat_bits(condition)) return *bits ? select.if_true() : select.if_false();
-
-  const Inst scalar = splatted_scalar(condition);
-  if (scalar && select.module().features.is_at_least(4))
-    return rewritten(select, Op::Select, {scalar, select.if_true(), select.if_false()});
-
-  const std::optional<Numbers> mask =
-      condition.is_constant() ? numbers_of(condition) : std::nullopt;
-  if (!mask) return {};
-  OperandList operands = {select.if_true(), select.if_false()};
-  for (uint32_t lane = 0; lane < mask->rows; ++lane)
-    operands.push_back(literal(mask->lanes[lane] != 0 ? lane : mask->rows + lane));
-  return rewritten(select, Op::VectorShuffle, operands);
 }
 
 Inst fold_dot(Inst dot, const FloatPolicy& policy) {
@@ -75,6 +54,16 @@ Inst fold_dot(Inst dot, const FloatPolicy& policy) {
       return rewritten(dot, Op::CompositeExtract, {dot.operand(1 - side), literal(*axis)});
   }
   return {};
+}
+
+// The sums are the same ones, with their factors swapped.
+Inst fold_transposed_operand(Inst inst) {
+  const uint32_t side = inst.is(Op::VectorTimesMatrix) ? 1 : 0;
+  if (!inst.operand(side).is(Op::Transpose)) return {};
+  const Inst matrix = inst.operand(side).operand(0);
+  if (inst.is(Op::Transpose)) return matrix.type() == inst.type() ? matrix : Inst();
+  return side == 0 ? rewritten(inst, Op::VectorTimesMatrix, {inst.operand(1), matrix})
+                   : rewritten(inst, Op::MatrixTimesVector, {matrix, inst.operand(0)});
 }
 
 // The splat dies once all its users have been rewritten.

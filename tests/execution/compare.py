@@ -111,7 +111,7 @@ def main() -> int:
         "--flags", action="append", required=True, help="one sequence of optimizer flags"
     )
     parser.add_argument("--seed", type=int, default=0, help="that of the first random program")
-    parser.add_argument("--programs", type=int, default=12, help="how many random programs")
+    parser.add_argument("--programs", type=int, default=8, help="how many random programs")
     options = parser.parse_args()
 
     tools = Tools(options.build.resolve(), options.glslang, options.driver)

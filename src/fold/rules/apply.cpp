@@ -17,6 +17,7 @@ class Application {
       : rule_(rule), match_(match), policy_(policy), root_(match.operations()[0]) {}
 
   Inst run() const {
+    if (!root_.type().lane_type().is_scalar()) return {};
     for (const Inst operation : match_.operations()) {
       if (rule_.needs != Freedom::None && !policy_.grants(operation, rule_.needs)) return {};
     }
@@ -176,15 +177,16 @@ class Application {
 }  // namespace
 
 Inst apply(const Rule& rule, Inst inst, const FloatPolicy& policy) {
-  const std::optional<Match> found = match(rule.from, inst);
-  return found ? Application(rule, *found, policy).run() : Inst();
+  Match found;
+  return match(rule.from, inst, found) ? Application(rule, found, policy).run() : Inst();
 }
 
 Inst apply_any(Inst inst, const FloatPolicy& policy) {
   const std::span<const Candidate> candidates = candidates_for(inst.op());
-  if (candidates.empty() || !inst.type().lane_type().is_scalar()) return {};
+  if (candidates.empty()) return {};
   const Summary summary = summarize_operands(inst);
   for (const Candidate& candidate : candidates) {
+    if ((candidate.wanted_from_here & summary) == 0) break;
     if ((candidate.summary & ~summary) != 0) continue;
     if (const Inst result = apply(all_rules()[candidate.rule], inst, policy)) return result;
   }

@@ -1,5 +1,7 @@
 #include "fold/rules/match.hpp"
 
+#include <bit>
+
 #include "fold/constants.hpp"
 
 namespace spur::fold::rules {
@@ -9,7 +11,8 @@ using namespace ir;
 
 // The literal of a pattern that `value` is, if any.
 std::optional<int> literal_of(Inst value) {
-  const std::optional<uint64_t> bits = splat_bits(value);
+  const std::optional<uint64_t> bits =
+      value.is(Op::Constant) ? Constant(value).bits() : splat_bits(value);
   if (!bits) return std::nullopt;
   const Type type = value.type().lane_type();
   if (type.is_float()) {
@@ -24,38 +27,6 @@ std::optional<int> literal_of(Inst value) {
   return *bits == low_bits(type.width()) ? std::optional(-1) : std::nullopt;
 }
 
-class Matcher {
- public:
-  // Bit i of `swaps` swaps the first two operands of node i.
-  Matcher(const Pattern& pattern, uint32_t swaps) : nodes_(pattern.nodes), swaps_(swaps) {}
-
-  bool matches(Inst value) {
-    const bool is_swapped = (swaps_ >> next_ & 1) != 0;
-    const Node node = nodes_[next_++];
-    if (node.kind == Node::Literal) return literal_of(value) == node.value;
-    if (node.kind != Node::Operation) {
-      Inst& variable = found.variables[node.value];
-      if (variable) return variable == value;
-      variable = value;
-      return node.kind == Node::Any || value.is_constant();
-    }
-    const auto count = static_cast<uint32_t>(node.value);
-    if (value.op() != node.op || value.operand_count() != count) return false;
-    found.matched[found.operation_count++] = value;
-    for (uint32_t i = 0; i < count; ++i) {
-      if (!matches(value.operand(is_swapped && i < 2 ? 1 - i : i))) return false;
-    }
-    return true;
-  }
-
-  Match found;
-
- private:
-  const Node* nodes_;
-  uint32_t swaps_;
-  uint32_t next_ = 0;
-};
-
 // The effects table leaves out those that differ in NaN or in the sign of zero. No rule depends on
 // either without having the freedom to ignore it.
 bool commutes(Op op) {
@@ -63,38 +34,79 @@ bool commutes(Op op) {
          one_of(op, Op::GlslFMin, Op::GlslFMax, Op::GlslFma);
 }
 
+class Matcher {
+ public:
+  Matcher(const Pattern& pattern, Match& found) : nodes_(pattern.nodes), found_(found) {}
+
+  // After a mismatch, swaps the last commutative node before it that is still in order.
+  bool search(Inst root) {
+    while (!matches(root)) {
+      if (choices_ == 0) return false;
+      const uint32_t last = std::bit_floor(choices_);
+      swaps_ = (swaps_ & (last - 1)) | last;
+      next_ = choices_ = bound_ = found_.operation_count = 0;
+    }
+    return true;
+  }
+
+ private:
+  bool matches(Inst value) {
+    const uint32_t bit = 1U << next_;
+    const Node node = nodes_[next_++];
+    if (node.kind == Node::Literal) return literal_of(value) == node.value;
+    if (node.kind != Node::Operation) return binds(node, value);
+
+    const auto count = static_cast<uint32_t>(node.value);
+    if (value.op() != node.op || value.operand_count() != count) return false;
+    found_.matched[found_.operation_count++] = value;
+    const bool is_swapped = (swaps_ & bit) != 0;
+    if (!is_swapped && commutes(node.op)) choices_ |= bit;
+    for (uint32_t i = 0; i < count; ++i) {
+      if (!matches(value.operand(is_swapped && i < 2 ? 1 - i : i))) return false;
+    }
+    return true;
+  }
+
+  bool binds(Node variable, Inst value) {
+    const uint32_t bit = 1U << variable.value;
+    if ((bound_ & bit) != 0) return found_.variables[variable.value] == value;
+    bound_ |= bit;
+    found_.variables[variable.value] = value;
+    return variable.kind == Node::Any || value.is_constant();
+  }
+
+  const Node* nodes_;
+  Match& found_;
+  uint32_t next_ = 0;
+  uint32_t bound_ = 0;    // A bit for each variable.
+  uint32_t swaps_ = 0;    // A bit for each node whose first two operands are swapped.
+  uint32_t choices_ = 0;  // A bit for each node passed whose operands might yet be.
+};
+
 }  // namespace
 
 Summary summarize_operands(Inst inst) {
   Summary summary = 0;
   Inst previous;
-  inst.for_each_id([&](Inst operand) {
-    if (operand == previous) summary |= kRepeatsOperand;
-    previous = operand;
-    if (!operand.is_constant()) {
-      summary |= has_operation(operand.op());
-      return;
+  Op previous_op = Op::Nop;
+  for (uint32_t i = 0, count = inst.operand_count(); i < count; ++i) {
+    const Inst operand = inst.operand(i);
+    const Op op = operand.op();
+    if (effects(op).has(Effect::IsConstant)) {
+      const std::optional<int> number = literal_of(operand);
+      summary |= kHasConstant | (number ? has_literal(*number) : 0);
+    } else {
+      summary |= has_operation(op);
     }
-    const std::optional<int> number = literal_of(operand);
-    summary |= kHasConstant | (number ? has_literal(*number) : 0);
-  });
+    if (op == previous_op) summary |= kRepeatsOpcode | (operand == previous ? kRepeatsOperand : 0);
+    previous = operand;
+    previous_op = op;
+  }
   return summary;
 }
 
-std::optional<Match> match(const Pattern& pattern, Inst root) {
-  uint32_t swappable = 0;
-  for (uint32_t i = 0; i < pattern.size; ++i) {
-    if (pattern.nodes[i].kind == Node::Operation && commutes(pattern.nodes[i].op))
-      swappable |= 1U << i;
-  }
-  // Counts through the subsets of `swappable`.
-  uint32_t swaps = 0;
-  do {
-    Matcher matcher(pattern, swaps);
-    if (matcher.matches(root)) return matcher.found;
-    swaps = (swaps - swappable) & swappable;
-  } while (swaps != 0);
-  return std::nullopt;
+bool match(const Pattern& pattern, Inst root, Match& found) {
+  return Matcher(pattern, found).search(root);
 }
 
 }  // namespace spur::fold::rules

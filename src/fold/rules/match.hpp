@@ -15,6 +15,7 @@ struct Match {
 };
 
 Summary summarize_operands(ir::Inst inst);
-std::optional<Match> match(const Pattern& pattern, ir::Inst root);
+// `found` starts out empty.
+bool match(const Pattern& pattern, ir::Inst root, Match& found);
 
 }  // namespace spur::fold::rules

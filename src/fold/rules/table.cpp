@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <utility>
 
 #include "fold/rules/boolean.hpp"
@@ -36,10 +37,13 @@ static_assert(std::all_of(kRules.begin(), kRules.end(),
 
 constexpr Summary summarize(const Pattern& pattern) {
   Summary summary = 0;
+  Op previous = Op::Nop;
   bool is_seen[kVariableCount] = {};
   for (const Node* node = pattern.nodes + 1; node != pattern.nodes + pattern.size;
        node = skip(node)) {
-    if (node->kind == Node::Operation) summary |= has_operation(node->op);
+    if (node->kind == Node::Operation)
+      summary |= has_operation(node->op) | (node->op == previous ? kRepeatsOpcode : 0);
+    previous = node->op;
     if (node->kind == Node::Literal) summary |= has_literal(node->value);
     if (node->kind == Node::Constant) summary |= kHasConstant;
     if (node->kind == Node::Any && std::exchange(is_seen[node->value], true))
@@ -48,13 +52,21 @@ constexpr Summary summarize(const Pattern& pattern) {
   return summary;
 }
 
+constexpr Op root_of(uint32_t rule) { return kRules[rule].from.nodes[0].op; }
+
 // A counting sort by opcode.
 struct Index {
   constexpr Index() {
     for (const Rule& rule : kRules) ++starts[raw(rule.from.nodes[0].op)];
     for (uint32_t op = 1; op <= kOpLimit; ++op) starts[op] += starts[op - 1];
-    for (uint32_t i = kRules.size(); i-- > 0;)
-      candidates[--starts[raw(kRules[i].from.nodes[0].op)]] = {summarize(kRules[i].from), i};
+    for (uint32_t i = kRules.size(); i-- > 0;) {
+      const Summary summary = summarize(kRules[i].from);
+      candidates[--starts[raw(root_of(i))]] = {summary, std::bit_floor(summary), i};
+    }
+    for (uint32_t i = kRules.size() - 1; i > 0; --i) {
+      if (root_of(candidates[i - 1].rule) == root_of(candidates[i].rule))
+        candidates[i - 1].wanted_from_here |= candidates[i].wanted_from_here;
+    }
   }
 
   uint16_t starts[kOpLimit + 1] = {};

@@ -13,12 +13,15 @@ using Summary = uint64_t;
 
 inline constexpr Summary kHasConstant = 1 << 0;
 inline constexpr Summary kRepeatsOperand = 1 << 1;
+inline constexpr Summary kRepeatsOpcode = 1 << 2;
 // `number` is -1, 0 or 1.
-constexpr Summary has_literal(int number) { return Summary{1} << (3 + number); }
-constexpr Summary has_operation(Op op) { return Summary{1} << (5 + raw(op) % 59); }
+constexpr Summary has_literal(int number) { return Summary{1} << (4 + number); }
+constexpr Summary has_operation(Op op) { return Summary{1} << (6 + raw(op) % 58); }
 
 struct Candidate {
   Summary summary;
+  // One bit of the summary of this and of each later candidate, for giving up early.
+  Summary wanted_from_here;
   uint32_t rule;
 };
 

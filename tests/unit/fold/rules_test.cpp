@@ -88,8 +88,10 @@ class Trial {
 
   bool is_indexed(Inst root) const {
     const auto candidates = candidates_for(root.op());
+    const Summary summary = summarize_operands(root);
     return std::any_of(candidates.begin(), candidates.end(), [&](const Candidate& each) {
-      return &all_rules()[each.rule] == &rule_ && (each.summary & ~summarize_operands(root)) == 0;
+      return &all_rules()[each.rule] == &rule_ && (each.summary & ~summary) == 0 &&
+             (each.wanted_from_here & summary) != 0;
     });
   }
 
