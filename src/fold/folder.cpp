@@ -5,32 +5,27 @@
 #include "fold/rules/apply.hpp"
 
 namespace spur::fold {
+namespace {
 
 using namespace ir;
 
-Inst Folder::fold(Inst inst) const {
-  Inst result = fold_constant_operands(inst);
-  if (!result) result = apply_rules(inst);
-  if (!result || result == inst || keeps_non_uniform(inst, result)) return result;
-  // A copy is left to carry the decoration.
-  return inst.is(Op::CopyObject) ? Inst() : rewritten(inst, Op::CopyObject, {result});
-}
-
-Inst Folder::evaluate(Inst inst, std::span<const Inst> arguments) const {
-  return evaluate_constant(inst, arguments, policy_);
-}
-
-Inst Folder::fold_constant_operands(Inst inst) const {
-  const uint32_t count = inst.operand_count();
-  for (uint32_t i = 0; i < count; ++i) {
-    if (inst.is_id(i) && !inst.operand(i).is_constant()) return {};
-  }
+Inst evaluate_operands(Inst inst, const FloatPolicy& policy) {
   Vec<Inst> arguments;
   inst.for_each_id([&](Inst operand) { arguments.push_back(operand); });
-  return evaluate(inst, arguments);
+  return evaluate_constant(inst, arguments, policy);
 }
 
-Inst Folder::apply_rules(Inst inst) const {
+Inst fold_constant_operands(Inst inst, const FloatPolicy& policy) {
+  const uint32_t count = inst.operand_count();
+  for (uint32_t i = 0; i < count; ++i) {
+    if (!inst.is_id(i) || inst.operand(i).is_constant()) continue;
+    const auto select = inst.operand(i).as<Select>();
+    return select ? fold_into_select(inst, select, policy) : Inst();
+  }
+  return evaluate_operands(inst, policy);
+}
+
+Inst apply_rules(Inst inst, const FloatPolicy& policy) {
   Inst result;
   switch (inst.op()) {
     case Op::CompositeExtract: return fold_extract(Extract(inst));
@@ -51,24 +46,38 @@ Inst Folder::apply_rules(Inst inst) const {
     case Op::Bitcast: return fold_bitcast(inst);
     case Op::SConvert:
     case Op::UConvert:
-    case Op::FConvert: return fold_conversion(inst, policy_);
+    case Op::FConvert: return fold_conversion(inst, policy);
 
     case Op::Image: return fold_image(inst);
-    case Op::Dot: return fold_dot(inst, policy_);
+    case Op::Dot: return fold_dot(inst, policy);
     case Op::Transpose:
     case Op::MatrixTimesVector:
     case Op::VectorTimesMatrix: return fold_transposed_operand(inst);
     case Op::Select:
       result = fold_select(Select(inst));
-      return result ? result : rules::apply_any(inst, policy_);
+      return result ? result : rules::apply_any(inst, policy);
     case Op::FMul:
-      result = rules::apply_any(inst, policy_);
+      result = rules::apply_any(inst, policy);
       return result ? result : fold_multiply_by_splat(inst);
     default: break;
   }
   const grammar::Entry* entry = grammar::find(inst.op());
   if (entry && entry->op_class == OpClass::Image) return fold_constant_offset(inst);
-  return rules::apply_any(inst, policy_);
+  return rules::apply_any(inst, policy);
+}
+
+}  // namespace
+
+Inst Folder::fold(Inst inst) const {
+  Inst result = fold_constant_operands(inst, policy_);
+  if (!result) result = apply_rules(inst, policy_);
+  if (!result || result == inst || keeps_non_uniform(inst, result)) return result;
+  // A copy is left to carry the decoration.
+  return inst.is(Op::CopyObject) ? Inst() : rewritten(inst, Op::CopyObject, {result});
+}
+
+Inst Folder::evaluate(Inst inst, std::span<const Inst> arguments) const {
+  return evaluate_constant(inst, arguments, policy_);
 }
 
 void absorb_precision(Inst inst, Inst inner) {

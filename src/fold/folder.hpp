@@ -23,9 +23,6 @@ class Folder {
   ir::Inst evaluate(ir::Inst inst, std::span<const ir::Inst> arguments) const;
 
  private:
-  ir::Inst fold_constant_operands(ir::Inst inst) const;
-  ir::Inst apply_rules(ir::Inst inst) const;
-
   FloatPolicy policy_;
 };
 

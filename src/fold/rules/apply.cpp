@@ -21,7 +21,6 @@ class Application {
     for (const Inst operation : match_.operations()) {
       if (rule_.needs != Freedom::None && !policy_.grants(operation, rule_.needs)) return {};
     }
-    if (has_scalar_condition()) return {};
     if (rule_.guard.size != 0 && !guard_holds()) return {};
     const Node* node = rule_.to.nodes;
     if (node->kind == Node::Literal) return literal_constant(root_.type(), node->value);
@@ -31,14 +30,6 @@ class Application {
 
  private:
   std::span<const Inst> inner() const { return match_.operations().subspan(1); }
-
-  // Such a condition cannot stand in for a comparison of vectors.
-  bool has_scalar_condition() const {
-    return !root_.is(Op::Select) && std::any_of(inner().begin(), inner().end(), [](Inst operation) {
-      return operation.is(Op::Select) &&
-             Select(operation).condition().type().lanes() != operation.type().lanes();
-    });
-  }
 
   static uint64_t literal_bits(Type type, int number) {
     const Type lane = type.lane_type();
@@ -182,7 +173,7 @@ Inst apply(const Rule& rule, Inst inst, const FloatPolicy& policy) {
 }
 
 Inst apply_any(Inst inst, const FloatPolicy& policy) {
-  const std::span<const Candidate> candidates = candidates_for(inst.op());
+  const std::span<const Candidate> candidates = kIndex.candidates_for(inst.op());
   if (candidates.empty()) return {};
   const Summary summary = summarize_operands(inst);
   for (const Candidate& candidate : candidates) {

@@ -66,16 +66,11 @@ inline constexpr Rule kComparisons[] = {
     {ieq(isub(x, y), 0), ieq(x, y)},
     {ieq(ixor(x, y), 0), ieq(x, y)},
     {ieq(iadd(x, c1), c2), ieq(x, isub(c2, c1))},
-    // Front ends keep a Boolean in memory as 0 or 1.
-    {ieq(select(x, c1, c2), c1), x, Freedom::None, ine(c1, c2)},
-    {ieq(select(x, c1, c2), c2), lnot(x), Freedom::None, ine(c1, c2)},
 
     {ine(x, x), false},
     {ine(isub(x, y), 0), ine(x, y)},
     {ine(ixor(x, y), 0), ine(x, y)},
     {ine(iadd(x, c1), c2), ine(x, isub(c2, c1))},
-    {ine(select(x, c1, c2), c2), x, Freedom::None, ine(c1, c2)},
-    {ine(select(x, c1, c2), c1), lnot(x), Freedom::None, ine(c1, c2)},
 
     {ult(x, x), false},
     {ult(x, 0), false},

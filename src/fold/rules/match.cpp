@@ -96,7 +96,7 @@ Summary summarize_operands(Inst inst) {
       const std::optional<int> number = literal_of(operand);
       summary |= kHasConstant | (number ? has_literal(*number) : 0);
     } else {
-      summary |= has_operation(op);
+      summary |= kIndex.has_operation(op);
     }
     if (op == previous_op) summary |= kRepeatsOpcode | (operand == previous ? kRepeatsOperand : 0);
     previous = operand;

@@ -35,14 +35,14 @@ static_assert(std::all_of(kRules.begin(), kRules.end(),
                           [](const Rule& rule) { return folded_size(rule.to) < rule.from.size; }),
               "folding ends only if every rule makes its expression smaller");
 
-constexpr Summary summarize(const Pattern& pattern) {
+constexpr Summary summarize(const Pattern& pattern, const Index& index) {
   Summary summary = 0;
   Op previous = Op::Nop;
   bool is_seen[kVariableCount] = {};
   for (const Node* node = pattern.nodes + 1; node != pattern.nodes + pattern.size;
        node = skip(node)) {
     if (node->kind == Node::Operation)
-      summary |= has_operation(node->op) | (node->op == previous ? kRepeatsOpcode : 0);
+      summary |= index.has_operation(node->op) | (node->op == previous ? kRepeatsOpcode : 0);
     previous = node->op;
     if (node->kind == Node::Literal) summary |= has_literal(node->value);
     if (node->kind == Node::Constant) summary |= kHasConstant;
@@ -52,37 +52,43 @@ constexpr Summary summarize(const Pattern& pattern) {
   return summary;
 }
 
-constexpr Op root_of(uint32_t rule) { return kRules[rule].from.nodes[0].op; }
-
-// A counting sort by opcode.
-struct Index {
-  constexpr Index() {
-    for (const Rule& rule : kRules) ++starts[raw(rule.from.nodes[0].op)];
-    for (uint32_t op = 1; op <= kOpLimit; ++op) starts[op] += starts[op - 1];
-    for (uint32_t i = kRules.size(); i-- > 0;) {
-      const Summary summary = summarize(kRules[i].from);
-      candidates[--starts[raw(root_of(i))]] = {summary, std::bit_floor(summary), i};
-    }
-    for (uint32_t i = kRules.size() - 1; i > 0; --i) {
-      if (root_of(candidates[i - 1].rule) == root_of(candidates[i].rule))
-        candidates[i - 1].wanted_from_here |= candidates[i].wanted_from_here;
+constexpr void number_inner_opcodes(Index& index) {
+  uint32_t count = 0;
+  for (const Rule& rule : kRules) {
+    for (const Node& node : std::span(rule.from.nodes).subspan(1, rule.from.size - 1)) {
+      uint8_t& bit = index.opcodes[raw(node.op)].bit;
+      if (node.kind == Node::Operation && bit == kUnwantedOpcodeBit)
+        bit = kFirstOpcodeBit + count++ % (kUnwantedOpcodeBit - kFirstOpcodeBit);
     }
   }
+}
 
-  uint16_t starts[kOpLimit + 1] = {};
-  Candidate candidates[kRules.size()] = {};
-};
+// A counting sort by opcode, which fills each opcode's run from its end.
+constexpr Index build_index() {
+  Index index;
+  number_inner_opcodes(index);
+  const auto entry_of = [&](const Rule& rule) -> OpcodeEntry& {
+    return index.opcodes[raw(rule.from.nodes[0].op)];
+  };
+  for (const Rule& rule : kRules) ++entry_of(rule).candidate_count;
+  uint16_t end = 0;
+  for (OpcodeEntry& entry : index.opcodes)
+    entry.first_candidate = end += std::exchange(entry.candidate_count, 0);
 
-constexpr Index kIndex;
+  for (uint32_t rule = kRules.size(); rule-- > 0;) {
+    OpcodeEntry& entry = entry_of(kRules[rule]);
+    const Summary summary = summarize(kRules[rule].from, index);
+    const Summary later =
+        entry.candidate_count++ != 0 ? index.candidates[entry.first_candidate].wanted_from_here : 0;
+    index.candidates[--entry.first_candidate] = {summary, std::bit_floor(summary) | later, rule};
+  }
+  return index;
+}
 
 }  // namespace
 
-std::span<const Rule> all_rules() { return kRules; }
+constinit const Index kIndex = build_index();
 
-std::span<const Candidate> candidates_for(Op op) {
-  if (raw(op) >= kOpLimit) return {};
-  return {kIndex.candidates + kIndex.starts[raw(op)],
-          kIndex.candidates + kIndex.starts[raw(op) + 1]};
-}
+std::span<const Rule> all_rules() { return kRules; }
 
 }  // namespace spur::fold::rules

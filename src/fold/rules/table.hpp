@@ -7,16 +7,18 @@
 
 namespace spur::fold::rules {
 
-// A summary of an instruction's operands. A rule can match only if the instruction's summary has
-// all the bits of the rule's.
+// What is notable about an instruction's operands. A rule can match only if the instruction's
+// summary has all the bits of the rule's.
 using Summary = uint64_t;
 
 inline constexpr Summary kHasConstant = 1 << 0;
-inline constexpr Summary kRepeatsOperand = 1 << 1;
-inline constexpr Summary kRepeatsOpcode = 1 << 2;
+inline constexpr Summary kRepeatsOpcode = 1 << 1;
+inline constexpr Summary kRepeatsOperand = 1 << 2;
 // `number` is -1, 0 or 1.
 constexpr Summary has_literal(int number) { return Summary{1} << (4 + number); }
-constexpr Summary has_operation(Op op) { return Summary{1} << (6 + raw(op) % 58); }
+// The rest stand for the opcodes of operands, each for one or a few.
+inline constexpr uint32_t kFirstOpcodeBit = 6;
+inline constexpr uint32_t kUnwantedOpcodeBit = 63;
 
 struct Candidate {
   Summary summary;
@@ -25,8 +27,26 @@ struct Candidate {
   uint32_t rule;
 };
 
+struct OpcodeEntry {
+  uint16_t first_candidate = 0;
+  uint8_t candidate_count = 0;
+  uint8_t bit = kUnwantedOpcodeBit;
+};
+
+struct Index {
+  // In the order in which the rules are written.
+  std::span<const Candidate> candidates_for(Op op) const {
+    const OpcodeEntry entry = entry_of(op);
+    return {candidates + entry.first_candidate, entry.candidate_count};
+  }
+  constexpr Summary has_operation(Op op) const { return Summary{1} << entry_of(op).bit; }
+  constexpr OpcodeEntry entry_of(Op op) const { return opcodes[raw(op) < kOpLimit ? raw(op) : 0]; }
+
+  OpcodeEntry opcodes[kOpLimit];
+  Candidate candidates[256] = {};
+};
+extern const Index kIndex;
+
 std::span<const Rule> all_rules();
-// In the order in which they are written.
-std::span<const Candidate> candidates_for(Op op);
 
 }  // namespace spur::fold::rules

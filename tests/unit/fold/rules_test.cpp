@@ -87,7 +87,7 @@ class Trial {
   bool needs(Freedom freedom) const { return has_any(raw(rule_.needs), freedom); }
 
   bool is_indexed(Inst root) const {
-    const auto candidates = candidates_for(root.op());
+    const auto candidates = kIndex.candidates_for(root.op());
     const Summary summary = summarize_operands(root);
     return std::any_of(candidates.begin(), candidates.end(), [&](const Candidate& each) {
       return &all_rules()[each.rule] == &rule_ && (each.summary & ~summary) == 0 &&
