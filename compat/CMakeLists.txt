@@ -1,9 +1,8 @@
 # build/compat is laid out like an installation of SPIRV-Tools.
 set(prefix ${PROJECT_BINARY_DIR}/compat)
-file(GLOB headers CONFIGURE_DEPENDS include/spirv-tools/*)
-foreach(header ${headers})
-  configure_file(${header} ${prefix}/include/spirv-tools/ COPYONLY)
-endforeach()
+file(MAKE_DIRECTORY ${prefix}/include)
+file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/include/spirv-tools ${prefix}/include/spirv-tools
+     SYMBOLIC)
 
 # Each library takes the part of Spur that it needs, and shows none of it.
 function(spur_compat_library name folder)

@@ -20,24 +20,31 @@ static_assert(std::endian::native == std::endian::little, "strings are read in p
 
 constexpr size_t kSlotCount = std::size(tables::kNameSlots);
 
-// Must match name_hash() in tools/grammar/tables.py.
+template <typename Chunk>
+uint64_t load(const char* bytes) {
+  Chunk chunk = 0;
+  std::memcpy(&chunk, bytes, sizeof chunk);
+  return chunk;
+}
+
+// Of the name's size and its two ends. Must match name_hash() in tools/grammar/tables.py.
 size_t name_hash(uint64_t family, std::string_view name) {
-  uint64_t state = family;
-  const auto mix = [&state](uint64_t chunk) {
-    state = (state ^ chunk) * 0x9E3779B97F4A7C15;
-    state ^= state >> 32;
-  };
-  for (; name.size() >= 8; name.remove_prefix(8)) {
-    uint64_t chunk = 0;
-    std::memcpy(&chunk, name.data(), 8);
-    mix(chunk);
+  const char* const end = name.data() + name.size();
+  uint64_t head = 0;
+  uint64_t tail = 0;
+  if (name.size() >= 8) {
+    head = load<uint64_t>(name.data());
+    tail = load<uint64_t>(end - 8);
+  } else if (name.size() >= 4) {
+    head = load<uint32_t>(name.data());
+    tail = load<uint32_t>(end - 4);
+  } else if (!name.empty()) {
+    head = load<uint8_t>(name.data());
+    tail = load<uint8_t>(end - 1);
   }
-  if (!name.empty()) {
-    uint64_t chunk = 0;
-    for (size_t i = name.size(); i-- > 0;) chunk = chunk << 8 | static_cast<uint8_t>(name[i]);
-    mix(chunk);
-  }
-  return state % kSlotCount;
+  const uint64_t state =
+      (head + family) * 0x9E3779B97F4A7C15 + (tail + name.size()) * 0xD6E8FEB86659FD93;
+  return state / (UINT64_MAX / kSlotCount + 1);
 }
 
 std::string_view name_or_empty(const Entry* entry) { return entry ? entry->name() : ""; }

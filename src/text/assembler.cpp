@@ -27,6 +27,7 @@ std::vector<uint32_t> run(std::string_view text, const AssembleOptions& options)
   if (text.size() > UINT32_MAX) fail(ErrorKind::LimitExceeded, "the text is larger than 4 GiB");
   reject_unless_assembly(text);
   Scanner scanner(text);
+  text = scanner.text();
   const std::string_view comments(text.data(), scanner.peek().data());
   const TargetEnv env =
       options.env ? *options.env : declared_env(comments).value_or(kDefaultTargetEnv);
@@ -34,7 +35,7 @@ std::vector<uint32_t> run(std::string_view text, const AssembleOptions& options)
   Vec<uint32_t, 0> words{binary::kMagic, spirv_version(1, describe(env).spirv_minor), kGenerator, 0,
                          0};
   words.reserve(text.size() / 6);
-  Symbols symbols(scanner, text.size(), options.preserve_numeric_ids);
+  Symbols symbols(scanner, options.preserve_numeric_ids);
   InstParser parser(scanner, symbols, words);
   std::vector<uint32_t> lines;
   for (const char* counted = text.data(); !scanner.peek().empty(); parser.parse()) {
@@ -55,8 +56,7 @@ std::vector<uint32_t> run(std::string_view text, const AssembleOptions& options)
 }  // namespace text
 
 Result<std::vector<uint32_t>> assemble(std::string_view text, const AssembleOptions& options) {
-  // An empty view may hold a null pointer, which the scanner must not be given.
-  return catch_failures([&] { return text::run(text.empty() ? "" : text, options); });
+  return catch_failures([&] { return text::run(text, options); });
 }
 
 }  // namespace spur

@@ -1,9 +1,9 @@
 // Classes of characters that no locale affects, and a hash of names.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <cstring>
-#include <optional>
 #include <string_view>
 
 namespace spur::text {
@@ -24,44 +24,32 @@ constexpr int hex_digit_value(char c) {
   return to_lower(c) >= 'a' && to_lower(c) <= 'f' ? to_lower(c) - 'a' + 10 : -1;
 }
 
-// The number that prints as exactly `text`, if there is one below a billion.
-constexpr std::optional<uint32_t> as_plain_number(std::string_view text) {
-  if (text.empty() || text.size() > 9 || text[0] == '0') return std::nullopt;
-  uint32_t number = 0;
-  for (const char c : text) {
-    if (!is_digit(c)) return std::nullopt;
-    number = number * 10 + (c - '0');
-  }
-  return number;
-}
-
 template <typename Chunk>
 Chunk load(const char* bytes) {
-  Chunk chunk = 0;
+  Chunk chunk;
   std::memcpy(&chunk, bytes, sizeof chunk);
   return chunk;
 }
 
+inline uint32_t hash_words(uint64_t first, uint64_t second) {
+  const uint64_t mixed = first * 0x9E3779B97F4A7C15 + second * 0xD6E8FEB86659FD93;
+  return static_cast<uint32_t>((mixed ^ mixed >> 32) * 0x9E3779B97F4A7C15 >> 32);
+}
+
 // Reads overlapping chunks, so that no length needs a loop over single bytes.
 inline uint32_t hash_name(std::string_view name) {
-  const char* const bytes = name.data();
-  const size_t size = name.size();
-  uint64_t state = size * 0xD6E8FEB86659FD93;
-  const auto mix = [&state](uint64_t chunk) {
-    state = (state ^ chunk) * 0x9E3779B97F4A7C15;
-    state ^= state >> 32;
-  };
-  if (size >= 8) {
-    for (size_t at = 0; at + 8 < size; at += 8) mix(load<uint64_t>(bytes + at));
-    mix(load<uint64_t>(bytes + size - 8));
-  } else if (size >= 4) {
-    mix(uint64_t{load<uint32_t>(bytes)} << 32 | load<uint32_t>(bytes + size - 4));
-  } else if (size > 0) {
-    mix(load<uint8_t>(bytes) << 16 | load<uint8_t>(bytes + size / 2) << 8 |
-        load<uint8_t>(bytes + size - 1));
+  const char* const first = name.data();
+  const char* const end = first + name.size();
+  uint64_t state = name.size();
+  if (name.size() >= 8) {
+    for (const char* at = first; end - at > 8; at += 8)
+      state = (std::rotl(state, 29) ^ load<uint64_t>(at)) * 0x9E3779B97F4A7C15;
+    return hash_words(state, load<uint64_t>(end - 8));
   }
-  mix(0);
-  return static_cast<uint32_t>(state);
+  if (name.size() >= 4)
+    return hash_words(state << 32 | load<uint32_t>(first), load<uint32_t>(end - 4));
+  for (const char c : name) state = state << 8 | static_cast<uint8_t>(c);
+  return hash_words(state, 0);
 }
 
 }  // namespace spur::text

@@ -9,6 +9,7 @@ using binary::InstView;
 namespace {
 
 constexpr size_t kFirstNoteColumn = 50;
+constexpr size_t kLastSharedColumn = 256;
 
 size_t visible_size(std::string_view text) {
   size_t size = 0;
@@ -100,12 +101,13 @@ void Commentary::print_notes(const InstView& inst, size_t line_start) {
   if (!has_note) note_column_ = 0;
 }
 
-// The notes of consecutive lines never move left.
+// The notes of consecutive lines share a column, unless one line is very long.
 void Commentary::align(size_t line_start) {
   const std::string_view line = out_.view(line_start);
   const size_t size = options_.color ? visible_size(line) : line.size();
-  note_column_ = (std::max({size + 2, note_column_, kFirstNoteColumn}) + 3) / 4 * 4;
-  out_.pad(note_column_ - size);
+  const size_t column = (std::max({size + 2, note_column_, kFirstNoteColumn}) + 3) / 4 * 4;
+  out_.pad(column - size);
+  note_column_ = std::min(column, kLastSharedColumn);
 }
 
 }  // namespace spur::text

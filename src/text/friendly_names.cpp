@@ -24,7 +24,7 @@ void make_legal(std::span<char> name) {
 FriendlyNames::FriendlyNames(const binary::View& view)
     : view_(view),
       names_(view.instructions().size() + 1),
-      pool_(view.instructions().size() * 4),
+      pool_(view.instructions().size() * 8),
       draft_(kLongestName) {
   slots_by_name_.reset(names_.size() / 4);
   for (const InstView& inst : view.instructions()) {
@@ -35,11 +35,13 @@ FriendlyNames::FriendlyNames(const binary::View& view)
 void FriendlyNames::visit(const InstView& inst) {
   if (inst.result_id() != 0) {
     const uint32_t slot = view_.index_of(inst) + 1;
-    if (names_[slot].is_settled) return;
+    if (names_[slot].size != 0) return;
     draft_.truncate(0);
     draft_from_definition(inst);
     if (draft_.size() == 0 && !has_numeric_name_) {
-      names_[slot].is_settled = true;
+      const size_t offset = pool_.size();
+      pool_.put_number(inst.result_id());
+      names_[slot] = {inst.result_id(), static_cast<uint32_t>(pool_.size() - offset), offset};
     } else {
       settle(slot, inst.result_id());
     }
@@ -107,7 +109,7 @@ void FriendlyNames::draft_id(uint32_t id) {
 
 void FriendlyNames::suggest(uint32_t id, std::string_view name) {
   const uint32_t slot = slot_for(id);
-  if (names_[slot].is_settled) return;
+  if (names_[slot].size != 0) return;
   draft_.truncate(0);
   draft_.put(name);
   make_legal(draft_.characters(0));
@@ -130,7 +132,7 @@ void FriendlyNames::settle(uint32_t slot, uint32_t id) {
   }
   const std::string_view name = draft_.view();
   has_numeric_name_ |= is_digit(name[0]);
-  names_[slot] = {id, static_cast<uint32_t>(name.size()), pool_.size(), 0, true};
+  names_[slot] = {id, static_cast<uint32_t>(name.size()), pool_.size()};
   pool_.put_buffered(name);
   slots_by_name_.find_or_add(hash_name(name), [](uint32_t) { return false; }) = slot;
 }
@@ -141,7 +143,7 @@ uint32_t FriendlyNames::slot_holding(std::string_view name) const {
   const char* const end = name.data() + name.size();
   if (is_digit(name[0]) && name[0] != '0' && std::from_chars(name.data(), end, number).ptr == end) {
     const uint32_t slot = view_.ordinal_of(number);
-    if (names_[slot].is_settled && names_[slot].size == 0) return slot;
+    if (text_of(slot) == name) return slot;
   }
   return slots_by_name_.find(hash_name(name), [&](uint32_t slot) { return text_of(slot) == name; });
 }

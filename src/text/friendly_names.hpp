@@ -11,7 +11,7 @@ class FriendlyNames {
  public:
   explicit FriendlyNames(const binary::View& view);
 
-  // Empty for an id that goes by its number.
+  // An id that has no better name goes by its number. Empty if it is neither defined nor named.
   std::string_view find(uint32_t id) const {
     const uint32_t ordinal = view_.ordinal_of(id);
     return text_of(ordinal != 0 ? ordinal : find_undefined(id));
@@ -20,12 +20,10 @@ class FriendlyNames {
  private:
   struct Name {
     uint32_t id;
-    uint32_t size;
+    uint32_t size;  // 0 until it is settled. The first suggestion wins.
     size_t offset;
     // Where the search for a free "<this name>_<n>" resumes.
     uint32_t next_suffix;
-    // The first suggestion wins, and a definition that has had none settles on the number.
-    bool is_settled;
   };
 
   std::string_view text_of(uint32_t slot) const {

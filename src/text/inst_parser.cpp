@@ -15,6 +15,7 @@ namespace {
 
 constexpr std::string_view kUnknownOpcode = "OpUnknown";
 constexpr OperandSpec kAnyIds[] = {{OperandKind::IdRef, Quantifier::Any}};
+constexpr OperandSpec kOneId[] = {{OperandKind::IdRef}};
 constexpr OperandSpec kTwoIds[] = {{OperandKind::IdRef}, {OperandKind::IdRef}};
 constexpr OperandSpec kIdAndInteger[] = {{OperandKind::IdRef}, {OperandKind::LiteralInteger}};
 
@@ -34,6 +35,19 @@ std::string describe(NumberType type) {
 
 }  // namespace
 
+[[gnu::always_inline]] inline uint32_t InstParser::emit_id(std::string_view token) {
+  const uint32_t symbol = symbols_.find_or_add(token);
+  const uint32_t id = symbols_[symbol].id;
+  if (id == 0) waiting_words_.push_back(words_.size());
+  words_.push_back(id != 0 ? id : symbol);
+  return symbol;
+}
+
+// Gives 0, and takes nothing, unless the next token is an id that is not the next result.
+[[gnu::always_inline]] inline uint32_t InstParser::take_id() {
+  return scanner_.first() == '%' && scanner_.following() != '=' ? emit_id(scanner_.take()) : 0;
+}
+
 void InstParser::parse() {
   first_word_ = words_.size();
   type_ = first_id_operand_ = 0;
@@ -45,7 +59,10 @@ void InstParser::parse() {
   const std::string_view result_name = opcode_[0] == '%' ? scanner_.take() : std::string_view();
   const Entry& entry = take_opcode(result_name);
   words_.push_back(entry.value);
-  if (entry.has_type) parse_operand(OperandKind::IdResultType);
+  if (entry.has_type) {
+    type_ = take_id();
+    if (type_ == 0) parse_operand(OperandKind::IdResultType);
+  }
   const uint32_t result = entry.has_result ? emit_id(result_name) : 0;
   parse_operands(entry.operands().subspan(entry.has_type + entry.has_result));
   if (is_raw_) parse_raw_operands();
@@ -54,7 +71,11 @@ void InstParser::parse() {
   if (size > binary::kMaxInstructionWords)
     scanner_.reject(opcode_, "{} has {} words, and the most that fit is 65535", opcode_, size);
   words_[first_word_] |= size << 16;
-  if (result != 0) record_result(entry, result);
+  if (entry.has_type) {
+    record_value(symbols_[result]);
+  } else if (entry.op_class == OpClass::TypeDeclaration || entry.value == raw(Op::ExtInstImport)) {
+    if (entry.has_result) record_declaration(static_cast<Op>(entry.value), symbols_[result]);
+  }
 }
 
 void InstParser::finish() {
@@ -89,23 +110,20 @@ const Entry& InstParser::take_opcode(std::string_view result) {
   return *entry;
 }
 
+// The literals of an OpSwitch have the type of its selector.
+void InstParser::record_value(Symbol& symbol) {
+  if (symbol.role != Role::Unknown) return;
+  symbol.role = Role::Value;
+  symbol.number_type = symbols_[type_].number_type;
+}
+
 // Later literals depend on types, and extended instructions on imports.
-void InstParser::record_result(const Entry& entry, uint32_t result) {
-  Symbol& symbol = symbols_[result];
+void InstParser::record_declaration(Op op, Symbol& symbol) {
   const std::span<const uint32_t> words(words_.data() + first_word_, words_.end());
-  if (entry.has_type) {
-    if (symbol.role != Role::Unknown) return;
-    symbol.role = Role::Value;
-    if (symbols_[type_].role == Role::Type) symbol.number_type = symbols_[type_].number_type;
-    return;
-  }
-  const auto op = static_cast<Op>(entry.value);
-  const bool is_import = op == Op::ExtInstImport;
-  if (!is_import && entry.op_class != OpClass::TypeDeclaration) return;
   if (one_of(symbol.role, Role::Type, Role::Import))
     scanner_.reject(opcode_, "{} is defined more than once", symbol.token);
 
-  if (is_import && !is_raw_) {
+  if (op == Op::ExtInstImport && !is_raw_) {
     const std::string_view name = reinterpret_cast<const char*>(&words[2]);
     symbol.role = Role::Import;
     symbol.set = grammar::find_set(name);
@@ -122,26 +140,21 @@ void InstParser::parse_operands(std::span<const OperandSpec> specs) {
   for (const OperandSpec& spec : specs) {
     do {
       if (is_raw_ || (spec.quantifier != Quantifier::One && at_instruction_end())) return;
-      parse_operand(spec.kind);
+      if (const uint32_t symbol = is_id(spec.kind) ? take_id() : 0) {
+        if (first_id_operand_ == 0) first_id_operand_ = symbol;
+      } else {
+        parse_operand(spec.kind);
+      }
     } while (spec.quantifier == Quantifier::Any);
     // The extended instruction's own operands stand for the rest.
     if (spec.kind == OperandKind::LiteralExtInstInteger) return;
   }
 }
 
+// For anything but a named id.
 void InstParser::parse_operand(OperandKind kind) {
   using enum OperandKind;
-  const std::string_view token = scanner_.peek();
-  if (is_id(kind) && token.starts_with('%') && scanner_.following() != '=') [[likely]] {
-    const uint32_t symbol = emit_id(scanner_.take());
-    if (kind == IdResultType) {
-      type_ = symbol;
-    } else if (first_id_operand_ == 0) {
-      first_id_operand_ = symbol;
-    }
-    return;
-  }
-  if (token.starts_with('!')) {
+  if (scanner_.first() == '!') {
     is_raw_ = true;
     return emit_immediate(scanner_.take());
   }
@@ -154,7 +167,7 @@ void InstParser::parse_operand(OperandKind kind) {
     case LiteralContextDependentNumber: return parse_typed_literal();
     case LiteralExtInstInteger: return parse_extended_instruction();
     case LiteralSpecConstantOpInteger: return parse_specialized_operation();
-    case PairLiteralIntegerIdRef: parse_case_literal(); return parse_operand(IdRef);
+    case PairLiteralIntegerIdRef: parse_case_literal(); return parse_operands(kOneId);
     case PairIdRefLiteralInteger: return parse_operands(kIdAndInteger);
     case PairIdRefIdRef: return parse_operands(kTwoIds);
     default: return parse_enumerants(grammar::family(kind));
@@ -267,14 +280,6 @@ void InstParser::parse_raw_operand() {
       if (token.find('.') != std::string_view::npos) return emit_number(token, kFloat32);
       return emit_number(token, token[0] == '-' ? kInt32 : kUint32);
   }
-}
-
-uint32_t InstParser::emit_id(std::string_view token) {
-  const uint32_t symbol = symbols_.find_or_add(token);
-  const uint32_t id = symbols_[symbol].id;
-  if (id == 0) waiting_words_.push_back(words_.size());
-  words_.push_back(id != 0 ? id : symbol);
-  return symbol;
 }
 
 void InstParser::emit_immediate(std::string_view token) { emit_number(token.substr(1), kUint32); }

@@ -19,7 +19,8 @@ class InstParser {
   bool at_instruction_end() const;
   [[noreturn]] void reject_operand(std::string_view expected) const;
   const grammar::Entry& take_opcode(std::string_view result);
-  void record_result(const grammar::Entry& entry, uint32_t result);
+  void record_value(Symbol& symbol);
+  void record_declaration(Op op, Symbol& symbol);
 
   // These stop early if an immediate sets `is_raw_`.
   void parse_operands(std::span<const grammar::OperandSpec> specs);
@@ -36,6 +37,7 @@ class InstParser {
   void parse_raw_operands();
   void parse_raw_operand();
 
+  uint32_t take_id();
   uint32_t emit_id(std::string_view token);
   void emit_immediate(std::string_view token);
   void emit_number(std::string_view token, NumberType type);

@@ -27,41 +27,39 @@ void InstPrinter::print(const InstView& inst, uint32_t column, uint32_t nesting)
   }
   if (inst.is_unknown()) return print_unknown(inst);
   if (nesting != 0) out_.pad(nesting);
-  out_.put(grammar::find(inst.op())->name());
-  print_operands(inst, 1);
+  out_.put_buffered(grammar::find(inst.op())->name());
+  if (inst.type_id() != 0) print_id_operand(inst.type_id());
+  print_operands(inst, inst.first_operand());
 }
 
 void InstPrinter::print_operands(const InstView& inst, uint32_t first) {
   const OperandKind* const kinds = view_.kinds(inst);
-  for (uint32_t index = first; index < inst.word_count(); ++index) {
-    const OperandKind kind = kinds[index];
-    if (one_of(kind, OperandKind::IdResult, OperandKind::Continuation)) continue;
-    out_.put(' ');
-    if (is_id(kind)) {
-      set_color(kYellow);
-      out_.put('%');
-      print_name(inst.word(index));
-    } else if (const grammar::Family& family = grammar::family(kind);
-               family.category == Category::Literal) {
-      print_literal(inst, index, kind);
-    } else {
-      print_enumerants(family, inst.word(index));
+  const std::span<const uint32_t> words = inst.words();
+  for (uint32_t index = first; index < words.size(); ++index) {
+    if (is_id(kinds[index])) {
+      print_id_operand(words[index]);
+    } else if (kinds[index] != OperandKind::Continuation) {
+      print_other_operand(inst, index, kinds[index]);
     }
-    set_color(kPlain);
   }
 }
 
-void InstPrinter::print_name(uint32_t id) {
-  const std::string_view name = names_ ? names_->find(id) : std::string_view();
-  if (name.empty()) return out_.put_number(id);
-  out_.put_buffered(name);
+void InstPrinter::print_other_operand(const InstView& inst, uint32_t index, OperandKind kind) {
+  out_.put(' ');
+  const grammar::Family& family = grammar::family(kind);
+  if (family.category == Category::Literal) {
+    print_literal(inst, index, kind);
+  } else {
+    print_enumerants(family, inst.word(index));
+  }
+  set_color(kPlain);
 }
 
-void InstPrinter::print_result(uint32_t id, uint32_t column) {
+inline void InstPrinter::print_result(uint32_t id, uint32_t column) {
   set_color(kBlue);
   if (column != 0) {
-    const size_t name_size = names_ ? names_->find(id).size() : 0;
-    const size_t size = std::string_view("% = ").size() + (name_size ? name_size : digit_count(id));
+    const size_t name_size = names_ ? names_->find(id).size() : digit_count(id);
+    const size_t size = std::string_view("% = ").size() + name_size;
     out_.pad(column - std::min<size_t>(size, column));
   }
   out_.put('%');
@@ -136,7 +134,7 @@ void InstPrinter::print_enumerants(const grammar::Family& family, uint32_t word)
   if (family.category == Category::ValueEnum || word == 0) {
     // A few masks have no name for the empty set.
     const grammar::Entry* entry = family.find(word);
-    return out_.put(entry ? entry->name() : "!0");
+    return entry ? out_.put_buffered(entry->name()) : out_.put("!0");
   }
   for (uint32_t rest = word; rest != 0; rest &= rest - 1) {
     if (rest != word) out_.put('|');

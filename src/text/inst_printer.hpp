@@ -9,7 +9,6 @@ namespace spur::text {
 inline constexpr std::string_view kPlain = "0";
 inline constexpr std::string_view kRed = "31";
 inline constexpr std::string_view kGreen = "32";
-inline constexpr std::string_view kYellow = "33";
 inline constexpr std::string_view kBlue = "34";
 inline constexpr std::string_view kGrey = "1;30";
 
@@ -24,7 +23,10 @@ class InstPrinter {
   // Those from word `first` on, each after a space.
   void print_operands(const binary::InstView& inst, uint32_t first);
   // Without its %.
-  void print_name(uint32_t id);
+  [[gnu::always_inline]] void print_name(uint32_t id) {
+    const std::string_view name = names_ ? names_->find(id) : std::string_view();
+    name.empty() ? out_.put_number(id) : out_.put_buffered(name);
+  }
 
   void set_color(std::string_view color) {
     if (color_) [[unlikely]]
@@ -32,6 +34,12 @@ class InstPrinter {
   }
 
  private:
+  [[gnu::always_inline]] void print_id_operand(uint32_t id) {
+    color_ ? out_.put(" \x1b[33m%") : out_.put(" %");
+    print_name(id);
+    set_color(kPlain);
+  }
+  void print_other_operand(const binary::InstView& inst, uint32_t index, OperandKind kind);
   void print_result(uint32_t id, uint32_t column);
   void print_unknown(const binary::InstView& inst);
   void print_literal(const binary::InstView& inst, uint32_t index, OperandKind kind);

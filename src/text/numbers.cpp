@@ -27,13 +27,17 @@ NumberType encoded_float(uint32_t width, FPEncoding encoding) {
 
 // Decimal, or octal or hexadecimal as in C.
 std::optional<uint64_t> parse_integer(std::string_view digits, bool negative, NumberType type) {
-  int base = 10;
+  uint32_t base = 10;
   if (digits.size() > 1 && digits[0] == '0') base = to_lower(digits[1]) == 'x' ? 16 : 8;
   if (base == 16) digits.remove_prefix(2);
   uint64_t magnitude = 0;
-  const char* const end = digits.data() + digits.size();
-  const auto [stop, error] = std::from_chars(digits.data(), end, magnitude, base);
-  if (error != std::errc() || stop != end || magnitude > low_bits(type.width)) return std::nullopt;
+  for (const char c : digits) {
+    const auto digit = static_cast<uint32_t>(hex_digit_value(c));
+    if (digit >= base || __builtin_mul_overflow(magnitude, base, &magnitude) ||
+        __builtin_add_overflow(magnitude, digit, &magnitude))
+      return std::nullopt;
+  }
+  if (digits.empty() || magnitude > low_bits(type.width)) return std::nullopt;
 
   if (type.kind == Kind::Unsigned) return negative ? std::nullopt : std::optional(magnitude);
   const uint64_t largest = low_bits(type.width - 1);
@@ -77,7 +81,7 @@ void print_number(std::span<const uint32_t> words, NumberType type, TextBuffer& 
   switch (type.kind) {
     case Kind::Float: return print_float(bits, type, out);
     case Kind::Signed: return out.put_number(sign_extend(bits, is_wide ? 64 : 32));
-    default: return out.put_number(bits);
+    default: return is_wide ? out.put_number(bits) : out.put_number(words[0]);
   }
 }
 

@@ -14,11 +14,24 @@ const char* find(const char* first, const char* last, char wanted) {
 
 }  // namespace
 
-Scanner::Scanner(std::string_view text)
-    : begin_(text.data()),
-      end_(begin_ + text.size()),
-      next_(skip_blanks(without_byte_order_mark(text).data())) {
+Scanner::Scanner(std::string_view text) {
+  padded_.reserve(text.size() + kWindow);
+  padded_.append(text).append(kWindow, '\0');
+  end_ = padded_.data() + text.size();
+  next_ = skip_blanks_and_comments(without_byte_order_mark(this->text()).data());
   advance();
+}
+
+bool Scanner::is_name(std::string_view part) {
+  const auto is_legal = [](Lanes c) {
+    const Lanes lower = c | ('a' - 'A');
+    return ((lower >= 'a') & (lower <= 'z')) | ((c >= '0') & (c <= '9')) | (c == '_');
+  };
+  for (size_t at = 0; at < part.size(); at += sizeof(Lanes)) {
+    const size_t legal = std::countr_one(bits_of(is_legal(load<Lanes>(part.data() + at))));
+    if (legal < std::min(sizeof(Lanes), part.size() - at)) return false;
+  }
+  return !part.empty();
 }
 
 std::string_view Scanner::take_prefix(size_t size) {
@@ -28,17 +41,21 @@ std::string_view Scanner::take_prefix(size_t size) {
   return taken;
 }
 
-const char* Scanner::skip_blanks_and_comments(const char* at) const {
-  while (at != end_ && (is_space(*at) || *at == ';'))
-    at = *at == ';' ? find(at, end_, '\n') : at + 1;
-  return at;
+void Scanner::advance_from(const char* at) {
+  while (at != end_ && !is_space(*at) && *at != ';') {
+    at = (*at == '"' ? find_closing_quote(at) : at) + 1;
+    at += std::countr_zero(find_stops(at) | uint64_t{1} << kWindow);
+  }
+  token_ = {next_, at};
+  next_ = skip_blanks_and_comments(at);
 }
 
-const char* Scanner::find_token_end(const char* at) const {
-  for (; at != end_ && !is_space(*at) && *at != ';'; ++at) {
-    if (*at == '"') at = find_closing_quote(at);
+const char* Scanner::skip_blanks_and_comments(const char* at) const {
+  for (;;) {
+    at += std::countr_one(find_blanks(at));
+    if (*at != ';' && !is_space(*at)) return at;
+    at = *at == ';' ? find(at, end_, '\n') : at + 1;
   }
-  return at;
 }
 
 const char* Scanner::find_closing_quote(const char* opening) const {

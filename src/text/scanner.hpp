@@ -1,26 +1,44 @@
 // Splits assembly into tokens. A token runs up to a space or a comment that is not inside quotes.
 #pragma once
 
+#include <array>
 #include <bit>
+#include <string>
 
 #include "support/failure.hpp"
 #include "text/characters.hpp"
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 namespace spur::text {
 
 // The line and the column of a byte of `text`.
 Position position_in(std::string_view text, size_t index);
 
+// A token as a message shows it: in quotes, cut short, and with no character that is not printable.
+std::string quoted(std::string_view token);
+
 class Scanner {
  public:
+  // This many bytes can be read from anywhere in a token, even at the end of the text.
+  static constexpr size_t kWindow = 32;
+
   explicit Scanner(std::string_view text);
+  Scanner(const Scanner&) = delete;
+  Scanner& operator=(const Scanner&) = delete;
+
+  // The scanner's own copy, of which all tokens are views.
+  std::string_view text() const { return {padded_.data(), end_}; }
 
   // Empty at the end of the text.
   std::string_view peek() const { return token_; }
-  // The first character after the current token that is not space or comment; 0 if there is none.
-  char following() const { return next_ == end_ ? '\0' : *next_; }
+  // The first character of the current token, and of the one after it. 0 where there is none.
+  char first() const { return *token_.data(); }
+  char following() const { return *next_; }
 
-  std::string_view take() {
+  [[gnu::always_inline]] std::string_view take() {
     const std::string_view taken = token_;
     advance();
     return taken;
@@ -28,67 +46,66 @@ class Scanner {
   // Takes only the first `size` characters; the rest become a token of their own.
   std::string_view take_prefix(size_t size);
 
-  // `token` is a view of the text.
+  // Whether `part` of a token is what may follow the % of an id.
+  static bool is_name(std::string_view part);
+
   template <typename... Args>
-  [[noreturn]] void reject(std::string_view token, fmt::format_string<const Args&...> format,
-                           const Args&... args) const {
-    fail_at(ErrorKind::InvalidText, position_in({begin_, end_}, token.data() - begin_), format,
+  [[noreturn, gnu::cold]] void reject(std::string_view token,
+                                      fmt::format_string<const Args&...> format,
+                                      const Args&... args) const {
+    fail_at(ErrorKind::InvalidText, position_in(text(), token.data() - padded_.data()), format,
             args...);
   }
 
  private:
-  static constexpr uint64_t kEachByte = 0x0101010101010101;
+  using Lanes [[gnu::vector_size(16)]] = signed char;
 
-  // Sets the top bit of the first byte that is less than `limit`, and of no byte before it.
-  static constexpr uint64_t mark_less(uint64_t bytes, char limit) {
-    return (bytes - kEachByte * limit) & ~bytes & kEachByte * 0x80;
+  // A bit for each lane of a comparison's result.
+  static uint64_t bits_of(Lanes matches) {
+#ifdef __SSE2__
+    return static_cast<uint32_t>(_mm_movemask_epi8(std::bit_cast<__m128i>(matches)));
+#else
+    const auto halves = std::bit_cast<std::array<uint64_t, 2> >(matches & 1);
+    constexpr uint64_t kGather = 0x0102040810204080;
+    return halves[0] * kGather >> 56 | halves[1] * kGather >> 56 << 8;
+#endif
   }
 
-  void advance() {
-    const char* const first = next_;
-    const char* last = skip_ordinary(first);
-    if (last == end_ || !is_space(*last)) [[unlikely]]
-      last = find_token_end(last);
-    token_ = {first, last};
-    next_ = skip_blanks(last);
+  // A bit for each byte of the window at `at` that passes `test`.
+  template <typename Test>
+  static uint64_t find_all(const char* at, Test test) {
+    return bits_of(test(load<Lanes>(at))) | bits_of(test(load<Lanes>(at + sizeof(Lanes)))) << 16;
+  }
+  // Whatever might end a token or begin a string.
+  static uint64_t find_stops(const char* at) {
+    return find_all(at, [](Lanes c) { return (c <= '"') | (c == ';'); });
+  }
+  static uint64_t find_blanks(const char* at) {
+    return find_all(at, [](Lanes c) { return (c == ' ') | (c == '\n'); });
   }
 
-  // Eight bytes at a time, up to anything that might end a token or begin a string.
-  const char* skip_ordinary(const char* at) const {
-    for (; end_ - at >= 8; at += 8) {
-      const auto bytes = load<uint64_t>(at);
-      const uint64_t marks = mark_less(bytes, '"' + 1) | mark_less(bytes ^ kEachByte * ';', 1);
-      if (marks != 0) return at + std::countr_zero(marks) / 8;
-    }
-    return at;
+  // Most tokens fit in a window along with the blanks after them, and then their length, which a
+  // processor cannot predict, decides no branch.
+  [[gnu::always_inline]] void advance() {
+    const char* const at = next_;
+    const int size = std::countr_zero(find_stops(at) | uint64_t{1} << kWindow);
+    const int gap = std::countr_one(find_blanks(at) >> size);
+    const char* const next = at + size + gap;
+    if (gap == 0 || *next <= ' ' || *next == ';') [[unlikely]]
+      return advance_from(at + size);
+    token_ = {at, static_cast<size_t>(size)};
+    next_ = next;
   }
 
-  const char* skip_blanks(const char* at) const {
-    // Usually one space, or a line break and an indent.
-    if (end_ - at > 16 && is_space(*at)) [[likely]] {
-      ++at;
-      if (*at == ' ') at += leading_spaces(at);
-      if (*at == ' ') at += leading_spaces(at) & 7;
-      if (*at > ' ' && *at != ';') return at;
-    }
-    return skip_blanks_and_comments(at);
-  }
-
-  static int leading_spaces(const char* at) {
-    return std::countr_zero(load<uint64_t>(at) ^ kEachByte * ' ') / 8;
-  }
-
+  // The next token is known to reach as far as `at`.
+  void advance_from(const char* at);
   const char* skip_blanks_and_comments(const char* at) const;
-  const char* find_token_end(const char* at) const;
   const char* find_closing_quote(const char* opening) const;
 
-  const char* begin_;
+  std::string padded_;
   const char* end_;
   const char* next_;
   std::string_view token_;
 };
-
-// A token as a message shows it: in quotes, cut short, and with no character that is not printable.
-std::string quoted(std::string_view token);
 
 }  // namespace spur::text

@@ -11,8 +11,14 @@ namespace spur::text {
 struct Symbol {
   enum class Role : uint8_t { Unknown, Type, Value, Import };
 
+  // The first 16 characters, padded with nulls. Most names are told apart by this alone.
+  struct Head {
+    uint64_t low;
+    uint64_t high;
+  };
+
+  Head head;
   std::string_view token;  // Its first mention, with the %.
-  uint32_t number;         // The number that the name spells, if it is looked up by that.
   uint32_t id;             // 0 until number_the_rest(), for one that has to wait.
   NumberType number_type;  // What a type declares, or what a value has.
   Role role;
@@ -22,16 +28,23 @@ struct Symbol {
 class Symbols {
  public:
   // Ids count up in order of first mention, unless numeric names are to keep their numbers.
-  Symbols(const Scanner& scanner, size_t text_size, bool preserve_numeric_ids);
+  Symbols(const Scanner& scanner, bool preserve_numeric_ids);
 
   Symbol& operator[](uint32_t index) { return symbols_[index]; }
 
-  // The index, never 0, of the symbol that `token` names. `token` begins with %.
-  uint32_t find_or_add(std::string_view token) {
-    const std::optional<uint32_t> number = as_plain_number({token.data() + 1, token.size() - 1});
-    if (!number) return find_or_add_name(token);
-    if (*number < by_number_.size() && by_number_[*number] != 0) return by_number_[*number];
-    return find_or_add_number(token, *number);
+  // The index, never 0, of the symbol that `token` names. It is the scanner's, and begins with %.
+  [[gnu::always_inline]] uint32_t find_or_add(std::string_view token) {
+    const Symbol::Head head = head_of(token);
+    const bool is_long = token.size() > sizeof head;
+    const uint32_t hash = is_long ? hash_name(token) : hash_words(head.low, head.high);
+    uint32_t& index = index_.find_or_add(hash, [&](uint32_t other) {
+      const Symbol& symbol = symbols_[other];
+      if (is_long) return symbol.token == token;
+      return ((symbol.head.low ^ head.low) | (symbol.head.high ^ head.high) |
+              (symbol.token.size() ^ token.size())) == 0;
+    });
+    if (index == 0) index = add(token, head);
+    return index;
   }
 
   // Gives the symbols that wait for an id the lowest numbers that no name has claimed.
@@ -39,19 +52,21 @@ class Symbols {
   uint32_t bound() const { return largest_id_ + 1; }
 
  private:
-  uint32_t find_or_add_name(std::string_view token);
-  uint32_t find_or_add_number(std::string_view token, uint32_t number);
-  uint32_t find_number(uint32_t number) const;
-  uint32_t add(std::string_view token, uint32_t number);
+  static Symbol::Head head_of(std::string_view token) {
+    static constexpr uint64_t kOnesThenZeros[] = {~uint64_t{0}, ~uint64_t{0}, 0, 0};
+    const size_t excess = token.size() < 16 ? 16 - token.size() : 0;
+    const auto mask = load<Symbol::Head>(reinterpret_cast<const char*>(kOnesThenZeros) + excess);
+    const auto bytes = load<Symbol::Head>(token.data());
+    return {bytes.low & mask.low, bytes.high & mask.high};
+  }
+
+  uint32_t add(std::string_view token, Symbol::Head head);
 
   const Scanner& scanner_;
   bool preserve_numeric_ids_;
-  // Larger numbers are hashed, so that no name decides how much memory is used.
-  size_t dense_limit_;
   uint32_t largest_id_ = 0;
   Vec<Symbol, 0> symbols_;
-  Vec<uint32_t, 0> by_number_;
-  HashIndex hashed_;
+  HashIndex index_;
 };
 
 }  // namespace spur::text

@@ -11,17 +11,17 @@ QUANTIFIERS = {"": "One", "?": "Optional", "*": "Any"}
 MAX_PLAIN_OPERANDS = 8
 NAME_SLOTS = 8192
 ABSENT = 0xFFFF
+# Lets the disassembler copy any short name as one block of this size.
+TEXT_SLACK = 32
 
 
 def name_hash(family: int, name: str) -> int:
     """Must match name_hash() in src/grammar/grammar.cpp."""
     data = name.encode()
-    state = family
-    for start in range(0, len(data), 8):
-        chunk = int.from_bytes(data[start : start + 8], "little")
-        state = (state ^ chunk) * 0x9E3779B97F4A7C15 % 2**64
-        state ^= state >> 32
-    return state % NAME_SLOTS
+    width = 8 if len(data) >= 8 else 4 if len(data) >= 4 else 1
+    head, tail = (int.from_bytes(end, "little") for end in (data[:width], data[-width:]))
+    state = (head + family) * 0x9E3779B97F4A7C15 + (tail + len(data)) * 0xD6E8FEB86659FD93
+    return state % 2**64 // (2**64 // NAME_SLOTS)
 
 
 def _array(element: str, name: str, rows: Iterable[object], linkage: str = "extern const") -> str:
@@ -122,6 +122,6 @@ def write(grammar: Grammar) -> str:
         _array("NameSlot", "kNameSlots", tables.names, "constexpr"),
         _array("Text", "kExtensionNames", extensions, "constexpr"),
         _array("Text", "kGeneratorNames", generators, "constexpr"),
-        _array("char", "kText", tables.text.items),
+        _array("char", "kText", [*tables.text.items, *[0] * TEXT_SLACK]),
     ]
     return "\n".join([*parts, ""])
