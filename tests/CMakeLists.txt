@@ -30,3 +30,5 @@ foreach(area IN LISTS file_areas)
 endforeach()
 
 add_subdirectory(execution)
+
+target_link_libraries(compat_tests PRIVATE SPIRV-Tools-opt)

@@ -5,7 +5,7 @@
 
 namespace spur {
 
-void VecStorage::grow(const void* inline_data, size_t wanted, size_t element_size) {
+void VecStorage::grow(void* inline_data, size_t wanted, size_t element_size) {
   constexpr size_t kMaxElements = UINT32_MAX;
   if (wanted > kMaxElements) throw std::bad_alloc();
   const size_t capacity = std::clamp<size_t>(size_t{capacity_} * 2 + 8, wanted, kMaxElements);

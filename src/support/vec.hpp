@@ -18,7 +18,7 @@ class VecStorage {
   VecStorage(void* data, uint32_t capacity) : data_(data), capacity_(capacity) {}
 
   // Makes room for at least `wanted` elements, or throws std::bad_alloc.
-  void grow(const void* inline_data, size_t wanted, size_t element_size);
+  void grow(void* inline_data, size_t wanted, size_t element_size);
 
   void* data_;
   uint32_t size_ = 0;

@@ -1,0 +1,42 @@
+#include "binary/view.hpp"
+
+#include <gtest/gtest.h>
+
+#include "spur/text.hpp"
+#include "support/failure.hpp"
+
+namespace spur::binary {
+namespace {
+
+// As in "6: message", with the index of the word.
+std::string error_of(std::string_view text) {
+  const std::vector<uint32_t> words = *assemble(text, {.preserve_numeric_ids = true});
+  const Result<bool> result = catch_failures([&] { return View(words).was_byte_swapped(); });
+  return result ? "accepted"
+                : fmt::format("{}: {}", result.error().position.index, result.error().message);
+}
+
+TEST(View, RefusesWhatBreaksTheGrammar) {
+  EXPECT_EQ(error_of("!0"), "5: an instruction has a word count of 0");
+  EXPECT_EQ(error_of("OpUnknown(4000, 1)"), "5: unknown opcode 4000");
+  EXPECT_EQ(error_of("!0x30011 1"),
+            "5: the module is truncated: OpCapability needs 3 words, but 2 remain");
+  EXPECT_EQ(error_of("OpCapability !77777"), "6: OpCapability has an unknown Capability: 77777");
+  EXPECT_EQ(error_of("OpCapability !1 2"), "7: OpCapability is too long: it has 3 words, not 2");
+  EXPECT_EQ(error_of("OpBranch !0"), "6: OpBranch uses 0 as an id");
+  EXPECT_EQ(error_of("OpExtension !0x41414141"),
+            "7: a string in OpExtension has no terminating null");
+  EXPECT_EQ(error_of("%4000000000 = OpLabel %4000000000 = OpLabel"),
+            "7: id 4000000000 is defined more than once");
+}
+
+TEST(View, FindsIdsFarBeyondItsSize) {
+  const auto words =
+      *assemble("%1 = OpTypeBool %4000000000 = OpUndef %1", {.preserve_numeric_ids = true});
+  const View view(words);
+  EXPECT_EQ(view.definition(4000000000)->type_id(), 1U);
+  EXPECT_EQ(view.definition(3999999999), nullptr);
+}
+
+}  // namespace
+}  // namespace spur::binary
