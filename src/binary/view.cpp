@@ -35,12 +35,14 @@ class Decoder {
     view_.kinds_.extend(words.size() + sizeof(Entry::leading_ids));
     view_.dense_ordinals_.resize(std::min<size_t>(view_.header_.bound, words.size() * 2));
     view_.instructions_.reserve(words.size() / 4 + 16);
-    for (offset_ = kHeaderWords; offset_ < words.size(); offset_ += count_) read_instruction();
+    for (uint32_t offset = kHeaderWords; offset < words.size(); offset += words[offset] >> 16)
+      read_instruction(offset);
   }
 
  private:
   template <typename... Args>
-  [[noreturn]] void reject(fmt::format_string<const Args&...> format, const Args&... args) const {
+  [[noreturn, gnu::cold]] void reject(fmt::format_string<const Args&...> format,
+                                      const Args&... args) const {
     fail_at(ErrorKind::InvalidBinary, {.index = size_t{offset_} + at_}, format, args...);
   }
 
@@ -59,45 +61,59 @@ class Decoder {
     view_.header_ = {words[1], words[2], words[3], words[4]};
   }
 
-  void read_instruction() {
-    words_ = view_.words_.data() + offset_;
-    kinds_ = view_.kinds_.data() + offset_;
-    count_ = words_[0] >> 16;
-    at_ = 0;
-    inst_ = view_.instructions_.extend(1);
-    *inst_ = {};
-    inst_->words_ = words_;
-    inst_->op_ = static_cast<Op>(words_[0] & 0xFFFF);
-    inst_->word_count_ = static_cast<uint16_t>(count_);
-    inst_->ext_set_ = ExtSet::Unknown;
-    kinds_[0] = OperandKind::LiteralInteger;
+  // Works on locals, which stay in registers, until an instruction needs more than its leading ids.
+  void read_instruction(uint32_t offset) {
+    const uint32_t* const words = view_.words_.data() + offset;
+    const auto op = static_cast<Op>(words[0] & 0xFFFF);
+    const uint32_t count = words[0] >> 16;
+    const Entry* const entry = grammar::find(op);
+    InstView& inst = *view_.instructions_.extend(1);
+    inst = InstView(words, op, count);
+    inst_ = &inst;
+    offset_ = offset;
+    if (!entry || count <= entry->leading_id_count || count > view_.words_.size() - offset)
+        [[unlikely]]
+      return read_irregular(entry);
 
-    const Entry* entry = grammar::find(inst_->op_);
-    if (count_ == 0) reject("an instruction has a word count of 0");
+    const uint32_t ids = entry->leading_id_count;
+    for (uint32_t at = 1; at <= ids; ++at) {
+      if (words[at] == 0) reject_zero_id(at);
+    }
+    inst.first_operand_ = 1 + entry->has_type + entry->has_result;
+    inst.type_id_ = entry->has_type ? words[1] : 0;
+    inst.result_id_ = entry->has_result ? words[1 + entry->has_type] : 0;
+    OperandKind* const kinds = view_.kinds_.data() + offset;
+    kinds[0] = OperandKind::LiteralInteger;
+    std::memcpy(kinds + 1, entry->leading_ids, sizeof entry->leading_ids);
+
+    const std::span<const OperandSpec> rest = entry->operands().subspan(ids);
+    const bool is_complete =
+        count == ids + 1 && (rest.empty() || rest[0].quantifier != Quantifier::One);
+    if (!is_complete && !read_rest(rest, ids + 1)) return keep_as_unknown();
+    view_.opcodes_.insert(op);
+    if (entry->has_result) define_result(inst);
+  }
+
+  [[gnu::cold]] void read_irregular(const Entry* entry) {
+    const uint32_t count = inst_->word_count_;
+    at_ = 0;
+    if (count == 0) reject("an instruction has a word count of 0");
     if (!entry && !options_.allow_unknown) reject("unknown opcode {}", raw(inst_->op_));
-    if (count_ > view_.words_.size() - offset_) {
+    if (count > view_.words_.size() - offset_) {
       reject("the module is truncated: {} needs {} words, but {} remain",
-             entry ? entry->name() : "an instruction", count_, view_.words_.size() - offset_);
+             entry ? entry->name() : "an instruction", count, view_.words_.size() - offset_);
     }
-    if (entry && read_operands(*entry)) {
-      view_.opcodes_.insert(inst_->op_);
-      if (entry->has_result) define_result();
-    } else {
-      keep_as_unknown();
-    }
+    if (entry) reject("{} is too short: it has {} words", entry->name(), count);
+    keep_as_unknown();
   }
 
   // The functions that return bool give false for something unknown, where that is allowed.
-  bool read_operands(const Entry& entry) {
-    const uint32_t ids = entry.leading_id_count;
-    if (count_ <= ids) reject("{} is too short: it has {} words", entry.name(), count_);
-    std::memcpy(kinds_ + 1, entry.leading_ids, sizeof entry.leading_ids);
-    for (at_ = 1; at_ <= ids; ++at_) require_nonzero_id();
-    inst_->first_operand_ = 1 + entry.has_type + entry.has_result;
-    if (entry.has_type) inst_->type_id_ = words_[1];
-    if (entry.has_result) inst_->result_id_ = words_[1 + entry.has_type];
-
-    if (entry.operand_run.count > ids && !read(entry.operands().subspan(ids))) return false;
+  bool read_rest(std::span<const OperandSpec> specs, uint32_t first) {
+    words_ = inst_->words_;
+    kinds_ = view_.kinds_.data() + offset_;
+    count_ = inst_->word_count_;
+    at_ = first;
+    if (!read(specs)) return false;
     if (at_ < count_) reject("{} is too long: it has {} words, not {}", op_name(), count_, at_);
     return true;
   }
@@ -112,18 +128,19 @@ class Decoder {
     return true;
   }
 
-  bool read(OperandKind kind) {
-    using enum OperandKind;
+  [[gnu::always_inline]] bool read(OperandKind kind) {
     if (at_ == count_)
       reject("{} is too short: a {} operand is missing", op_name(), grammar::family(kind).name());
     kinds_[at_] = kind;
-    if (is_id(kind)) {
-      require_nonzero_id();
-      ++at_;
-      return true;
-    }
+    if (!is_id(kind) && kind != OperandKind::LiteralInteger) return read_compound(kind);
+    if (words_[at_] == 0 && is_id(kind)) reject_zero_id(at_);
+    ++at_;
+    return true;
+  }
+
+  bool read_compound(OperandKind kind) {
+    using enum OperandKind;
     switch (kind) {
-      case LiteralInteger:
       case LiteralFloat: ++at_; return true;
       case LiteralString: read_string(); return true;
       case LiteralContextDependentNumber: read_number(inst_->type_id_); return true;
@@ -136,8 +153,9 @@ class Decoder {
     }
   }
 
-  void require_nonzero_id() const {
-    if (words_[at_] == 0) reject("{} uses 0 as an id", op_name());
+  [[noreturn, gnu::cold]] void reject_zero_id(uint32_t at) {
+    at_ = at;
+    reject("{} uses 0 as an id", op_name());
   }
 
   void read_string() {
@@ -211,14 +229,14 @@ class Decoder {
     reject("{} has an unknown {}: {}", op_name(), family.name(), value);
   }
 
-  void define_result() {
-    const uint32_t id = inst_->result_id_;
+  void define_result(const InstView& inst) {
+    const uint32_t id = inst.result_id_;
     uint32_t& ordinal = id < view_.dense_ordinals_.size() ? view_.dense_ordinals_[id] : sparse(id);
     at_ = 0;
     if (ordinal != 0) reject("id {} is defined more than once", id);
     ordinal = view_.instructions_.size();
     view_.largest_id_ = std::max(view_.largest_id_, id);
-    if (inst_->op_ == Op::ExtInstImport) {
+    if (inst.op_ == Op::ExtInstImport) {
       inst_->ext_set_ = grammar::find_set(inst_->string(2));
       if (inst_->ext_set_ == ExtSet::Unknown && !options_.allow_unknown)
         reject("unknown extended instruction set '{}'", inst_->string(2));
@@ -235,7 +253,7 @@ class Decoder {
     inst_->is_unknown_ = true;
     inst_->type_id_ = inst_->result_id_ = 0;
     inst_->first_operand_ = 1;
-    std::fill_n(kinds_, count_, OperandKind::LiteralInteger);
+    std::fill_n(view_.kinds_.data() + offset_, inst_->word_count_, OperandKind::LiteralInteger);
   }
 
   View& view_;

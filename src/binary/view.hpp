@@ -53,14 +53,17 @@ class InstView {
  private:
   friend class Decoder;
 
+  InstView(const uint32_t* words, Op op, uint32_t word_count)
+      : words_(words), op_(op), word_count_(static_cast<uint16_t>(word_count)) {}
+
   const uint32_t* words_;
-  uint32_t type_id_;
-  uint32_t result_id_;
+  uint32_t type_id_ = 0;
+  uint32_t result_id_ = 0;
   Op op_;
   uint16_t word_count_;
-  uint8_t first_operand_;
-  ExtSet ext_set_;
-  bool is_unknown_;
+  uint8_t first_operand_ = 1;
+  ExtSet ext_set_ = ExtSet::Unknown;
+  bool is_unknown_ = false;
 };
 
 // Whether OpSpecConstantOp can encode the instruction. The validator allows fewer.

@@ -24,7 +24,6 @@ std::optional<TargetEnv> declared_env(std::string_view comments) {
 }
 
 std::vector<uint32_t> run(std::string_view text, const AssembleOptions& options) {
-  if (text.size() > UINT32_MAX) fail(ErrorKind::LimitExceeded, "the text is larger than 4 GiB");
   reject_unless_assembly(text);
   Scanner scanner(text);
   text = scanner.text();

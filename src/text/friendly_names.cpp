@@ -12,9 +12,6 @@ using binary::InstView;
 
 namespace {
 
-// The names of types contain those of their parts, so without a limit they could grow without end.
-constexpr size_t kLongestName = 256;
-
 void make_legal(std::span<char> name) {
   for (char& c : name) c = is_name_character(c) ? c : '_';
 }

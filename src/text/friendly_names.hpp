@@ -9,6 +9,9 @@ namespace spur::text {
 
 class FriendlyNames {
  public:
+  // Before a suffix. The names of types contain those of their parts, and could grow without end.
+  static constexpr size_t kLongestName = 256;
+
   explicit FriendlyNames(const binary::View& view);
 
   // An id that has no better name goes by its number. Empty if it is neither defined nor named.

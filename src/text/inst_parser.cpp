@@ -83,7 +83,7 @@ void InstParser::finish() {
   for (const uint32_t at : waiting_words_) words_[at] = symbols_[words_[at]].id;
 }
 
-bool InstParser::at_instruction_end() const {
+inline bool InstParser::at_instruction_end() const {
   const std::string_view token = scanner_.peek();
   return token.empty() || (token[0] == '%' ? scanner_.following() == '=' : is_opcode(token));
 }
@@ -93,7 +93,7 @@ void InstParser::reject_operand(std::string_view expected) const {
   scanner_.reject(scanner_.peek(), "expected {}, found {}", expected, quoted(scanner_.peek()));
 }
 
-const Entry& InstParser::take_opcode(std::string_view result) {
+inline const Entry& InstParser::take_opcode(std::string_view result) {
   if (!result.empty() && scanner_.take() != "=")
     scanner_.reject(result, "expected an instruction, but no ' = ' follows {}", quoted(result));
   opcode_ = scanner_.take();

@@ -11,35 +11,81 @@ using grammar::Category;
 
 namespace {
 
-size_t digit_count(uint32_t number) {
-  size_t count = 1;
-  for (uint64_t limit = 10; limit <= number; limit *= 10) ++count;
-  return count;
+constexpr size_t kBlock = TextBuffer::kSlack;
+// For a name with its suffix, punctuation and colors.
+constexpr size_t kRoomForId = FriendlyNames::kLongestName + 2 * kBlock;
+
+char* write(char* at, std::string_view text) {
+  std::memcpy(at, text.data(), text.size());
+  return at + text.size();
+}
+
+// For text that has slack after it, as in TextBuffer::put_buffered().
+char* write_buffered(char* at, std::string_view text) {
+  if (text.size() > kBlock) return write(at, text);
+  std::memcpy(at, text.data(), kBlock);
+  return at + text.size();
+}
+
+// At most a block of them.
+char* write_spaces(char* at, size_t count) {
+  std::memset(at, ' ', kBlock);
+  return at + count;
 }
 
 }  // namespace
 
-void InstPrinter::print(const InstView& inst, uint32_t column, uint32_t nesting) {
-  if (inst.result_id() != 0) {
-    print_result(inst.result_id(), column);
-  } else {
-    out_.pad(column);
+[[gnu::always_inline]] inline char* InstPrinter::write_name(char* at, uint32_t id) const {
+  const std::string_view name = names_ ? names_->find(id) : std::string_view();
+  return name.empty() ? write_number(at, id) : write_buffered(at, name);
+}
+
+[[gnu::always_inline]] inline char* InstPrinter::write_id_operand(char* at, uint32_t id) const {
+  if (!color_) [[likely]]
+    return write_name(write(at, " %"), id);
+  at = write(write(write(at, " "), kYellow), "%");
+  return write(write_name(at, id), kPlain);
+}
+
+inline char* InstPrinter::write_result(char* at, uint32_t id, uint32_t column) const {
+  if (color_) at = write(at, kBlue);
+  if (column != 0) {
+    const size_t name_size = names_ ? names_->find(id).size() : write_number(at, id) - at;
+    const size_t size = std::string_view("% = ").size() + name_size;
+    at = write_spaces(at, column - std::min<size_t>(size, column));
   }
-  if (inst.is_unknown()) return print_unknown(inst);
-  if (nesting != 0) out_.pad(nesting);
-  out_.put_buffered(grammar::find(inst.op())->name());
-  if (inst.type_id() != 0) print_id_operand(inst.type_id());
+  at = write_name(write(at, "%"), id);
+  return write(color_ ? write(at, kPlain) : at, " = ");
+}
+
+void InstPrinter::print(const InstView& inst, uint32_t column, uint32_t nesting) {
+  if (inst.is_unknown()) {
+    out_.pad(column);
+    return print_unknown(inst);
+  }
+  const std::string_view opcode = grammar::find(inst.op())->name();
+  char* at = out_.room(2 * kRoomForId + column + nesting + opcode.size());
+  at =
+      inst.result_id() != 0 ? write_result(at, inst.result_id(), column) : write_spaces(at, column);
+  if (nesting != 0) at = std::fill_n(at, nesting, ' ');
+  at = write_buffered(at, opcode);
+  out_.end_at(inst.type_id() != 0 ? write_id_operand(at, inst.type_id()) : at);
   print_operands(inst, inst.first_operand());
 }
+
+void InstPrinter::print_name(uint32_t id) { out_.end_at(write_name(out_.room(kRoomForId), id)); }
 
 void InstPrinter::print_operands(const InstView& inst, uint32_t first) {
   const OperandKind* const kinds = view_.kinds(inst);
   const std::span<const uint32_t> words = inst.words();
   for (uint32_t index = first; index < words.size(); ++index) {
-    if (is_id(kinds[index])) {
-      print_id_operand(words[index]);
-    } else if (kinds[index] != OperandKind::Continuation) {
-      print_other_operand(inst, index, kinds[index]);
+    const OperandKind kind = kinds[index];
+    if (is_id(kind)) {
+      out_.end_at(write_id_operand(out_.room(kRoomForId), words[index]));
+    } else if (kind == OperandKind::LiteralInteger && !color_) {
+      out_.end_at(write_number(write(out_.room(kBlock), " "), words[index]));
+    } else if (kind != OperandKind::Continuation) {
+      print_other_operand(inst, index, kind);
     }
   }
 }
@@ -53,19 +99,6 @@ void InstPrinter::print_other_operand(const InstView& inst, uint32_t index, Oper
     print_enumerants(family, inst.word(index));
   }
   set_color(kPlain);
-}
-
-inline void InstPrinter::print_result(uint32_t id, uint32_t column) {
-  set_color(kBlue);
-  if (column != 0) {
-    const size_t name_size = names_ ? names_->find(id).size() : digit_count(id);
-    const size_t size = std::string_view("% = ").size() + name_size;
-    out_.pad(column - std::min<size_t>(size, column));
-  }
-  out_.put('%');
-  print_name(id);
-  set_color(kPlain);
-  out_.put(" = ");
 }
 
 void InstPrinter::print_unknown(const InstView& inst) {
@@ -140,12 +173,6 @@ void InstPrinter::print_enumerants(const grammar::Family& family, uint32_t word)
     if (rest != word) out_.put('|');
     out_.put(family.find(rest & -rest)->name());
   }
-}
-
-void InstPrinter::print_escape(std::string_view color) {
-  out_.put("\x1b[");
-  out_.put(color);
-  out_.put('m');
 }
 
 std::string to_text(const binary::View& view, const InstView& inst, const FriendlyNames* names) {

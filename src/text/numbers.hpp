@@ -5,6 +5,7 @@
 #include <span>
 #include <string_view>
 
+#include "text/characters.hpp"
 #include "text/text_buffer.hpp"
 
 namespace spur::text {
@@ -33,7 +34,20 @@ inline constexpr NumberType kFloat32{
 
 // The literal's bits, with the sign of a signed integer extended. Nothing if `text` is malformed
 // or out of range. `type` must have a notation.
-std::optional<uint64_t> parse_number(std::string_view text, NumberType type);
+std::optional<uint64_t> parse_any_number(std::string_view text, NumberType type);
+
+// The same, with a short cut for the commonest case: a few decimal digits for a wide integer.
+inline std::optional<uint64_t> parse_number(std::string_view text, NumberType type) {
+  const bool is_octal_or_hex = text.size() > 1 && text[0] == '0';
+  if (!type.is_integer() || type.width < 32 || text.empty() || text.size() > 9 || is_octal_or_hex)
+    return parse_any_number(text, type);
+  uint32_t value = 0;
+  for (const char c : text) {
+    if (!is_digit(c)) return parse_any_number(text, type);
+    value = value * 10 + (c - '0');
+  }
+  return value;
+}
 
 // Writes text that parse_number() turns back into the same bits, or else `!` immediates.
 void print_number(std::span<const uint32_t> words, NumberType type, TextBuffer& out);

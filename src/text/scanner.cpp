@@ -2,24 +2,56 @@
 
 #include <algorithm>
 
+#include "support/bits.hpp"
 #include "text/file_kind.hpp"
+#include "text/lanes.hpp"
 
 namespace spur::text {
-namespace {
-
-const char* find(const char* first, const char* last, char wanted) {
-  const void* found = std::memchr(first, wanted, last - first);
-  return found ? static_cast<const char*>(found) : last;
-}
-
-}  // namespace
 
 Scanner::Scanner(std::string_view text) {
+  if (text.size() > UINT32_MAX) fail(ErrorKind::LimitExceeded, "the text is larger than 4 GiB");
   padded_.reserve(text.size() + kWindow);
   padded_.append(text).append(kWindow, '\0');
-  end_ = padded_.data() + text.size();
-  next_ = skip_blanks_and_comments(without_byte_order_mark(this->text()).data());
-  advance();
+  edges_.reserve(text.size() / 2 + kWindow);
+  for (size_t at = text.size() - without_byte_order_mark(text).size(); at < text.size();) {
+    at = scan_window(at);
+    if (padded_[at] == ';') at = skip_comment(at);
+    if (padded_[at] == '"') at = skip_string(at);
+  }
+  // Empty tokens mark the end.
+  edges_.resize(edges_.size() + 6, static_cast<uint32_t>(text.size()));
+  edge_ = edges_.data();
+}
+
+// Records the edges of a window's tokens as far as its first comment or string, and gives where it
+// stopped. The length of a token, which a processor cannot predict, decides no branch.
+size_t Scanner::scan_window(size_t at) {
+  uint64_t blanks = 0;
+  uint64_t stops = 0;
+  for (size_t lane = 0; lane < kWindow; lane += sizeof(Lanes)) {
+    const auto c = load<Lanes>(&padded_[at + lane]);
+    blanks |= bits_of((c == ' ') | (c == '\n') | (c == '\t') | (c == '\r')) << lane;
+    stops |= bits_of((c == ';') | (c == '"')) << lane;
+  }
+  const size_t size = std::min<size_t>(std::countr_zero(stops), text().size() - at);
+  uint64_t changes = (blanks ^ (blanks << 1 | (is_in_token() ? 0 : 1))) & low_bits(size);
+  uint32_t* edge = edges_.extend(std::popcount(changes));
+  for (; changes != 0; changes &= changes - 1) *edge++ = at + std::countr_zero(changes);
+  return at + size;
+}
+
+size_t Scanner::skip_comment(size_t at) {
+  if (is_in_token()) edges_.push_back(at);
+  return std::min(text().find('\n', at), text().size());
+}
+
+size_t Scanner::skip_string(size_t at) {
+  if (!is_in_token()) edges_.push_back(at);
+  for (size_t quote = at; (quote = text().find('"', quote + 1)) != std::string_view::npos;) {
+    const size_t backslashes = quote - 1 - text().find_last_not_of('\\', quote - 1);
+    if (backslashes % 2 == 0) return quote + 1;
+  }
+  reject(text().substr(at), "this string has no closing quote");
 }
 
 bool Scanner::is_name(std::string_view part) {
@@ -35,37 +67,10 @@ bool Scanner::is_name(std::string_view part) {
 }
 
 std::string_view Scanner::take_prefix(size_t size) {
-  if (size >= token_.size()) return take();
-  const std::string_view taken = token_.substr(0, size);
-  token_.remove_prefix(size);
+  if (size >= peek().size()) return take();
+  const std::string_view taken = peek().substr(0, size);
+  edge_[0] += size;
   return taken;
-}
-
-void Scanner::advance_from(const char* at) {
-  while (at != end_ && !is_space(*at) && *at != ';') {
-    at = (*at == '"' ? find_closing_quote(at) : at) + 1;
-    at += std::countr_zero(find_stops(at) | uint64_t{1} << kWindow);
-  }
-  token_ = {next_, at};
-  next_ = skip_blanks_and_comments(at);
-}
-
-const char* Scanner::skip_blanks_and_comments(const char* at) const {
-  for (;;) {
-    at += std::countr_one(find_blanks(at));
-    if (*at != ';' && !is_space(*at)) return at;
-    at = *at == ';' ? find(at, end_, '\n') : at + 1;
-  }
-}
-
-const char* Scanner::find_closing_quote(const char* opening) const {
-  for (const char* quote = opening;;) {
-    quote = find(quote + 1, end_, '"');
-    if (quote == end_) reject({opening, 1}, "this string has no closing quote");
-    const char* escapes = quote;
-    while (escapes[-1] == '\\') --escapes;
-    if ((quote - escapes) % 2 == 0) return quote;
-  }
 }
 
 Position position_in(std::string_view text, size_t index) {

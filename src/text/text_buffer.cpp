@@ -6,6 +6,15 @@
 
 namespace spur::text {
 
+constinit const std::array<uint32_t, 10'000> kSmallNumbers = [] {
+  std::array<uint32_t, 10'000> all{'0'};
+  for (uint32_t number = 1; number < all.size(); ++number) {
+    for (uint32_t rest = number; rest != 0; rest /= 10)
+      all[number] = all[number] << 8 | ('0' + rest % 10);
+  }
+  return all;
+}();
+
 void TextBuffer::put_hex(uint64_t number, size_t min_digits) {
   const size_t digits = (std::bit_width(number | 1) + 3) / 4;
   if (digits < min_digits) pad(min_digits - digits, '0');

@@ -1,6 +1,7 @@
 // A growing piece of text, for the many tiny appends that disassembly makes.
 #pragma once
 
+#include <array>
 #include <bit>
 #include <charconv>
 #include <cstdint>
@@ -11,8 +12,24 @@
 
 namespace spur::text {
 
+// The digits of each small number, padded with nulls.
+extern const std::array<uint32_t, 10'000> kSmallNumbers;
+
+inline constexpr size_t kMaxDigits = 10;
+
+// Gives the end of what it wrote. Ids are most of a disassembly, and most ids are small.
+inline char* write_number(char* at, uint32_t number) {
+  if (number >= kSmallNumbers.size()) return std::to_chars(at, at + kMaxDigits, number).ptr;
+  const uint32_t digits = kSmallNumbers[number];
+  std::memcpy(at, &digits, sizeof digits);
+  return at + (std::bit_width(digits | 1) + 7) / 8;
+}
+
 class TextBuffer {
  public:
+  // Enough for any number. This much can always be read or written past the end.
+  static constexpr size_t kSlack = 32;
+
   explicit TextBuffer(size_t expected_size = 0) { grow(expected_size); }
   TextBuffer(const TextBuffer&) = delete;
   TextBuffer& operator=(const TextBuffer&) = delete;
@@ -56,42 +73,21 @@ class TextBuffer {
     char* const first = room(kSlack);
     end_ = std::to_chars(first, first + kSlack, number, style...).ptr;
   }
-  void put_number(uint32_t number) {
-    if (number >= kEightDigits) [[unlikely]]
-      return put_number(uint64_t{number});
-    const uint64_t digits = spread_digits(number);
-    const int leading_zeros = std::countr_zero(digits | uint64_t{1} << 56) / 8;
-    const uint64_t characters = (digits | 0x3030303030303030) >> leading_zeros * 8;
-    char* const first = room(sizeof characters);
-    std::memcpy(first, &characters, sizeof characters);
-    end_ = first + (sizeof characters - leading_zeros);
-  }
+  void put_number(uint32_t number) { end_ = write_number(room(kSlack), number); }
   void put_hex(uint64_t number, size_t min_digits);
 
-  void truncate(size_t size) { end_ = storage_.data() + size; }
-  std::string take() &&;
-
- private:
-  // Enough for any number. This much can always be read or written past the end.
-  static constexpr size_t kSlack = 32;
-
-  static constexpr uint32_t kEightDigits = 100'000'000;
-
-  // Eight decimal digits, a byte each with the first lowest, found by halving all parts at once.
-  // Ids are most of a disassembly, and this takes no branch on their length.
-  static uint64_t spread_digits(uint32_t number) {
-    const uint64_t fours = number / 10'000 | uint64_t{number % 10'000} << 32;
-    const uint64_t hundreds = (fours * 10'486 >> 20) & 0x0000007F0000007F;
-    const uint64_t twos = hundreds | (fours - hundreds * 100) << 16;
-    const uint64_t tens = (twos * 103 >> 10) & 0x000F000F000F000F;
-    return tens | (twos - tens * 10) << 8;
-  }
-
+  // For a run of writes with one check: make room, write from there, and say where that ended.
   char* room(size_t count) {
     if (count > static_cast<size_t>(limit_ - end_)) [[unlikely]]
       grow(size() + count);
     return end_;
   }
+  void end_at(char* end) { end_ = end; }
+
+  void truncate(size_t size) { end_ = storage_.data() + size; }
+  std::string take() &&;
+
+ private:
   void grow(size_t wanted);
 
   std::string storage_;
