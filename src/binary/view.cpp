@@ -1,6 +1,8 @@
 #include "binary/view.hpp"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 
 #include "support/failure.hpp"
 
@@ -15,6 +17,20 @@ namespace {
 
 constexpr bool has_zero_byte(uint32_t word) {
   return ((word - 0x01010101) & ~word & 0x80808080) != 0;
+}
+
+// Reads eight words whatever `count` is, since a loop's end would be mispredicted.
+bool has_zero_among_first(uint32_t count, const uint32_t* words) {
+  using Four [[gnu::vector_size(16)]] = int32_t;
+  Four low;
+  Four high;
+  std::memcpy(&low, words, sizeof low);
+  std::memcpy(&high, words + 4, sizeof high);
+  const auto limit = static_cast<int32_t>(count);
+  const Four zeros =
+      ((low == 0) & (Four{0, 1, 2, 3} < limit)) | ((high == 0) & (Four{4, 5, 6, 7} < limit));
+  const auto halves = std::bit_cast<std::array<uint64_t, 2>>(zeros);
+  return (halves[0] | halves[1]) != 0;
 }
 
 }  // namespace
@@ -62,7 +78,7 @@ class Decoder {
   }
 
   // Works on locals, which stay in registers, until an instruction needs more than its leading ids.
-  void read_instruction(uint32_t offset) {
+  [[gnu::always_inline]] void read_instruction(uint32_t offset) {
     const uint32_t* const words = view_.words_.data() + offset;
     const auto op = static_cast<Op>(words[0] & 0xFFFF);
     const uint32_t count = words[0] >> 16;
@@ -76,12 +92,12 @@ class Decoder {
       return read_irregular(entry);
 
     const uint32_t ids = entry->leading_id_count;
-    for (uint32_t at = 1; at <= ids; ++at) {
-      if (words[at] == 0) reject_zero_id(at);
-    }
+    const bool is_near_end = view_.words_.size() - offset <= std::size(entry->leading_ids);
+    if (is_near_end || has_zero_among_first(ids, words + 1)) [[unlikely]]
+      check_leading_ids(ids);
     inst.first_operand_ = 1 + entry->has_type + entry->has_result;
-    inst.type_id_ = entry->has_type ? words[1] : 0;
-    inst.result_id_ = entry->has_result ? words[1 + entry->has_type] : 0;
+    inst.type_id_ = words[entry->has_type ? 1 : 0] * entry->has_type;
+    inst.result_id_ = words[entry->has_type + entry->has_result] * entry->has_result;
     OperandKind* const kinds = view_.kinds_.data() + offset;
     kinds[0] = OperandKind::LiteralInteger;
     std::memcpy(kinds + 1, entry->leading_ids, sizeof entry->leading_ids);
@@ -92,6 +108,12 @@ class Decoder {
     if (!is_complete && !read_rest(rest, ids + 1)) return keep_as_unknown();
     view_.opcodes_.insert(op);
     if (entry->has_result) define_result(inst);
+  }
+
+  void check_leading_ids(uint32_t count) {
+    for (uint32_t at = 1; at <= count; ++at) {
+      if (inst_->words_[at] == 0) reject_zero_id(at);
+    }
   }
 
   [[gnu::cold]] void read_irregular(const Entry* entry) {

@@ -23,7 +23,7 @@ class Disassembler {
       : view_(view),
         options_(options),
         opcode_column_(options.indent ? kOpcodeColumn : 0),
-        out_(view.words().size() * 8 + view.instructions().size() * opcode_column_ + 1024),
+        out_(view.words().size() * 8 + view.instructions().size() * opcode_column_ + 2560),
         printer_(view, names, options.color, out_),
         commentary_(view, options, opcode_column_, printer_, out_) {}
 

@@ -20,12 +20,15 @@ constexpr OperandSpec kTwoIds[] = {{OperandKind::IdRef}, {OperandKind::IdRef}};
 constexpr OperandSpec kIdAndInteger[] = {{OperandKind::IdRef}, {OperandKind::LiteralInteger}};
 
 // No enumerant has a capital in third place after "Op": compare OpenCL and OptNone.
+// The scanner's padding can be read past a short token.
 bool is_opcode(std::string_view token) {
-  return token.size() > 2 && token[0] == 'O' && token[1] == 'p' && is_upper(token[2]);
+  const char* const c = token.data();
+  return (token.size() > 2) & (c[0] == 'O') & (c[1] == 'p') & (c[2] >= 'A') & (c[2] <= 'Z');
 }
 
 bool is_unknown_opcode(std::string_view token) {
-  return token.starts_with(kUnknownOpcode) && token.substr(0, token.find('(')) == kUnknownOpcode;
+  return load<uint64_t>(token.data()) == load<uint64_t>(kUnknownOpcode.data()) &&
+         token.substr(0, token.find('(')) == kUnknownOpcode;
 }
 
 std::string describe(NumberType type) {
@@ -64,7 +67,7 @@ void InstParser::parse() {
     if (type_ == 0) parse_operand(OperandKind::IdResultType);
   }
   const uint32_t result = entry.has_result ? emit_id(result_name) : 0;
-  parse_operands(entry.operands().subspan(entry.has_type + entry.has_result));
+  parse_own_operands(entry.operands().subspan(entry.has_type + entry.has_result));
   if (is_raw_) parse_raw_operands();
 
   const uint32_t size = words_.size() - first_word_;
@@ -83,9 +86,12 @@ void InstParser::finish() {
   for (const uint32_t at : waiting_words_) words_[at] = symbols_[words_[at]].id;
 }
 
+// Avoids branching on which way the next instruction begins.
 inline bool InstParser::at_instruction_end() const {
   const std::string_view token = scanner_.peek();
-  return token.empty() || (token[0] == '%' ? scanner_.following() == '=' : is_opcode(token));
+  const bool is_result = (scanner_.first() == '%') & (scanner_.following() == '=');
+  const bool begins_like_opcode = is_opcode(token);
+  return token.empty() | is_result | begins_like_opcode;
 }
 
 void InstParser::reject_operand(std::string_view expected) const {
@@ -136,7 +142,8 @@ void InstParser::record_declaration(Op op, Symbol& symbol) {
   }
 }
 
-void InstParser::parse_operands(std::span<const OperandSpec> specs) {
+[[gnu::always_inline]] inline void InstParser::parse_own_operands(
+    std::span<const OperandSpec> specs) {
   for (const OperandSpec& spec : specs) {
     do {
       if (is_raw_ || (spec.quantifier != Quantifier::One && at_instruction_end())) return;
@@ -150,6 +157,8 @@ void InstParser::parse_operands(std::span<const OperandSpec> specs) {
     if (spec.kind == OperandKind::LiteralExtInstInteger) return;
   }
 }
+
+void InstParser::parse_operands(std::span<const OperandSpec> specs) { parse_own_operands(specs); }
 
 // For anything but a named id.
 void InstParser::parse_operand(OperandKind kind) {

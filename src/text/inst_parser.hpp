@@ -24,6 +24,7 @@ class InstParser {
 
   // These stop early if an immediate sets `is_raw_`.
   void parse_operands(std::span<const grammar::OperandSpec> specs);
+  void parse_own_operands(std::span<const grammar::OperandSpec> specs);  // The same, inlined.
   void parse_operand(OperandKind kind);
   void parse_case_literal();
   void parse_typed_literal();

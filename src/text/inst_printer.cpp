@@ -15,6 +15,8 @@ constexpr size_t kBlock = TextBuffer::kSlack;
 // For a name with its suffix, punctuation and colors.
 constexpr size_t kRoomForId = FriendlyNames::kLongestName + 2 * kBlock;
 
+constexpr uint32_t kFewWords = 7;
+
 char* write(char* at, std::string_view text) {
   std::memcpy(at, text.data(), text.size());
   return at + text.size();
@@ -64,13 +66,21 @@ void InstPrinter::print(const InstView& inst, uint32_t column, uint32_t nesting)
     return print_unknown(inst);
   }
   const std::string_view opcode = grammar::find(inst.op())->name();
-  char* at = out_.room(2 * kRoomForId + column + nesting + opcode.size());
+  char* at = out_.room(kFewWords * kRoomForId + column + nesting + opcode.size());
   at =
       inst.result_id() != 0 ? write_result(at, inst.result_id(), column) : write_spaces(at, column);
   if (nesting != 0) at = std::fill_n(at, nesting, ' ');
   at = write_buffered(at, opcode);
-  out_.end_at(inst.type_id() != 0 ? write_id_operand(at, inst.type_id()) : at);
-  print_operands(inst, inst.first_operand());
+  if (inst.type_id() != 0) at = write_id_operand(at, inst.type_id());
+  // Most instructions are nothing but a few ids, and those need no further check for room.
+  const OperandKind* const kinds = view_.kinds(inst);
+  const std::span<const uint32_t> words =
+      inst.words().first(std::min(inst.word_count(), kFewWords));
+  uint32_t index = inst.first_operand();
+  for (; index < words.size() && is_id(kinds[index]); ++index)
+    at = write_id_operand(at, words[index]);
+  out_.end_at(at);
+  if (index < inst.word_count()) print_operands(inst, index);
 }
 
 void InstPrinter::print_name(uint32_t id) { out_.end_at(write_name(out_.room(kRoomForId), id)); }

@@ -12,7 +12,7 @@ Scanner::Scanner(std::string_view text) {
   if (text.size() > UINT32_MAX) fail(ErrorKind::LimitExceeded, "the text is larger than 4 GiB");
   padded_.reserve(text.size() + kWindow);
   padded_.append(text).append(kWindow, '\0');
-  edges_.reserve(text.size() / 2 + kWindow);
+  edges_.reserve(text.size() / 2 + 2 * kWindow);
   for (size_t at = text.size() - without_byte_order_mark(text).size(); at < text.size();) {
     at = scan_window(at);
     if (padded_[at] == ';') at = skip_comment(at);
@@ -35,8 +35,9 @@ size_t Scanner::scan_window(size_t at) {
   }
   const size_t size = std::min<size_t>(std::countr_zero(stops), text().size() - at);
   uint64_t changes = (blanks ^ (blanks << 1 | (is_in_token() ? 0 : 1))) & low_bits(size);
-  uint32_t* edge = edges_.extend(std::popcount(changes));
+  uint32_t* edge = edges_.extend(kWindow);
   for (; changes != 0; changes &= changes - 1) *edge++ = at + std::countr_zero(changes);
+  edges_.resize(edge - edges_.data());
   return at + size;
 }
 

@@ -1,6 +1,7 @@
 #include "text/symbols.hpp"
 
 #include <algorithm>
+#include <memory>
 
 namespace spur::text {
 namespace {
@@ -19,11 +20,11 @@ Symbols::Symbols(const Scanner& scanner, bool preserve_numeric_ids)
   constexpr size_t kTypicalBytesPerId = 32;
   const auto expected = static_cast<uint32_t>(scanner.text().size() / kTypicalBytesPerId);
   symbols_.reserve(expected + 16);
-  symbols_.push_back({});
+  symbols_.push_back({{}, {}, 0});
   index_.reset(expected);
 }
 
-uint32_t Symbols::add(std::string_view token, Symbol::Head head) {
+uint32_t Symbols::add(std::string_view token) {
   const std::string_view name = token.substr(1);
   if (!Scanner::is_name(name))
     scanner_.reject(token, "{} is not an id: only letters, digits and _ may follow %",
@@ -31,7 +32,7 @@ uint32_t Symbols::add(std::string_view token, Symbol::Head head) {
   const uint32_t index = symbols_.size();
   const uint32_t id = preserve_numeric_ids_ ? numeric_id(name) : index;
   largest_id_ = std::max(largest_id_, id);
-  *symbols_.extend(1) = {.head = head, .token = token, .id = id};
+  std::construct_at(symbols_.extend(1), head_of(token), token, id);
   return index;
 }
 

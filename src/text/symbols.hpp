@@ -1,6 +1,8 @@
 // The ids that assembly text names, and what the assembler has to remember about each.
 #pragma once
 
+#include <algorithm>
+
 #include "grammar/grammar.hpp"
 #include "support/hash_index.hpp"
 #include "text/numbers.hpp"
@@ -17,12 +19,15 @@ struct Symbol {
     uint64_t high;
   };
 
+  Symbol(Head first, std::string_view mention, uint32_t number)
+      : head{first.low, first.high}, token(mention), id(number) {}
+
   Head head;
   std::string_view token;  // Its first mention, with the %.
   uint32_t id;             // 0 until number_the_rest(), for one that has to wait.
   NumberType number_type;  // What a type declares, or what a value has.
-  Role role;
-  ExtSet set;
+  Role role = Role::Unknown;
+  ExtSet set = ExtSet::Unknown;
 };
 
 class Symbols {
@@ -43,7 +48,7 @@ class Symbols {
       return ((symbol.head.low ^ head.low) | (symbol.head.high ^ head.high) |
               (symbol.token.size() ^ token.size())) == 0;
     });
-    if (index == 0) index = add(token, head);
+    if (index == 0) index = add(token);
     return index;
   }
 
@@ -54,13 +59,13 @@ class Symbols {
  private:
   static Symbol::Head head_of(std::string_view token) {
     static constexpr uint64_t kOnesThenZeros[] = {~uint64_t{0}, ~uint64_t{0}, 0, 0};
-    const size_t excess = token.size() < 16 ? 16 - token.size() : 0;
-    const auto mask = load<Symbol::Head>(reinterpret_cast<const char*>(kOnesThenZeros) + excess);
-    const auto bytes = load<Symbol::Head>(token.data());
-    return {bytes.low & mask.low, bytes.high & mask.high};
+    const char* const mask =
+        reinterpret_cast<const char*>(kOnesThenZeros) + (16 - std::min<size_t>(token.size(), 16));
+    return {load<uint64_t>(token.data()) & load<uint64_t>(mask),
+            load<uint64_t>(token.data() + 8) & load<uint64_t>(mask + 8)};
   }
 
-  uint32_t add(std::string_view token, Symbol::Head head);
+  uint32_t add(std::string_view token);
 
   const Scanner& scanner_;
   bool preserve_numeric_ids_;

@@ -105,7 +105,7 @@ TEST(RoundTrip, DamagedWordsGiveTextOrADiagnostic) {
                                                            .nested_indent = true,
                                                            .reorder_blocks = true,
                                                            .allow_unknown = true});
-      RC_ASSERT(text || text.error().kind == ErrorKind::InvalidBinary);
+      if (!text) RC_ASSERT(text.error().kind == ErrorKind::InvalidBinary);
     }
   }));
 }
@@ -118,8 +118,9 @@ TEST(RoundTrip, DamagedTextGivesWordsOrAPlacedDiagnostic) {
         text[below(text.size())] = *rc::gen::elementOf(std::string(" \"\\;\n%!=|(,0\xFF\0", 14));
       if (any<bool>()) text.resize(below(text.size()));
       const Result<Words> words = assemble(text, {.preserve_numeric_ids = any<bool>()});
-      RC_ASSERT(words || (words.error().kind == ErrorKind::InvalidText &&
-                          words.error().position.index <= text.size()));
+      if (words) continue;
+      RC_ASSERT(words.error().kind == ErrorKind::InvalidText);
+      RC_ASSERT(words.error().position.index <= text.size());
     }
   }));
 }
