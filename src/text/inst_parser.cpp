@@ -89,7 +89,9 @@ void InstParser::finish() {
 // Avoids branching on which way the next instruction begins.
 inline bool InstParser::at_instruction_end() const {
   const std::string_view token = scanner_.peek();
-  const bool is_result = (scanner_.first() == '%') & (scanner_.following() == '=');
+  const char first = scanner_.first();
+  const char following = scanner_.following();
+  const bool is_result = (first == '%') & (following == '=');
   const bool begins_like_opcode = is_opcode(token);
   return token.empty() | is_result | begins_like_opcode;
 }
