@@ -2,7 +2,7 @@
 """Compares Spur with an installed SPIRV-Tools on a folder of modules.
 
 Times are CPU times of whole processes, so for small modules they are mostly the cost of starting.
-Both optimizers skip validation. A module that either side refuses is left out of that row.
+The peer's optimizer skips validation. A module that either side refuses is left out of that row.
 """
 
 from __future__ import annotations
@@ -28,7 +28,8 @@ class Totals:
 @dataclass
 class Row:
     program: str
-    flags: tuple[str, ...] = ()
+    spur_flags: tuple[str, ...] = ()
+    peer_flags: tuple[str, ...] = ()
     modules: int = 0
     spur: Totals = field(default_factory=Totals)
     peer: Totals = field(default_factory=Totals)
@@ -36,9 +37,10 @@ class Row:
     def measure(self, folders: tuple[Path, Path], source: Path, output: Path) -> bool:
         """Whether both sides took `source`. The output that remains is that of SPIRV-Tools."""
         results = []
-        for totals, folder in zip((self.spur, self.peer), folders):
+        sides = zip((self.spur, self.peer), folders, (self.spur_flags, self.peer_flags))
+        for totals, folder, flags in sides:
             try:
-                seconds = cpu_seconds(folder / self.program, *self.flags, source, "-o", output)
+                seconds = cpu_seconds(folder / self.program, *flags, source, "-o", output)
             except subprocess.CalledProcessError:
                 totals.refused += 1
                 continue
@@ -82,7 +84,7 @@ def main() -> None:
     if not modules:
         sys.exit(f"there is no .spv file in {options.folder}")
 
-    optimize = Row("spirv-opt", ("-O", "--skip-validation"))
+    optimize = Row("spirv-opt", ("-O",), ("-O", "--skip-validation"))
     disassemble, assemble = Row("spirv-dis"), Row("spirv-as")
     with tempfile.TemporaryDirectory() as scratch:
         text, binary = Path(scratch, "module.spvasm"), Path(scratch, "module.spv")
