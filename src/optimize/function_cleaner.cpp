@@ -9,6 +9,7 @@
 #include "passes/loops/unroll.hpp"
 #include "passes/memory/copy_propagation.hpp"
 #include "passes/memory/promote.hpp"
+#include "passes/memory/resource_phis.hpp"
 #include "passes/memory/scalar_replacement.hpp"
 #include "passes/scalar/constant_propagation.hpp"
 #include "passes/scalar/dead_code.hpp"
@@ -79,6 +80,7 @@ void FunctionCleaner::settle_values() {
                     [&](ir::Function f) { return propagate_constants(f, folder_); });
     if (policy_.unrolls && step("unroll", unroll_marked_loops)) continue;
     again |= lift_variables();
+    if (policy_.legalizes) again |= step("resource phis", resolve_resource_phis);
     if (!again && !step("array copies", propagate_array_copies)) break;
   }
 }

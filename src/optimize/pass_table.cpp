@@ -12,6 +12,7 @@ namespace {
 constexpr std::span<const PassInfo> (*kGroups[])() = {
     recipe_rows,
     engine_rows,
+    rewrite_rows,
 };
 
 Pipeline::Step parse_flag(std::string_view flag) {

@@ -34,5 +34,6 @@ uint32_t parse_count(std::string_view text);
 // The table's rows, a file of table/ for each group.
 std::span<const PassInfo> recipe_rows();
 std::span<const PassInfo> engine_rows();
+std::span<const PassInfo> rewrite_rows();
 
 }  // namespace spur

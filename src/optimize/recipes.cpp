@@ -1,67 +1,115 @@
 #include "optimize/recipes.hpp"
 
 #include "analysis/call_graph.hpp"
-#include "optimize/function_cleaner.hpp"
+#include "optimize/inline_policies.hpp"
 #include "optimize/observer.hpp"
-#include "passes/control/inline.hpp"
+#include "passes/control/calls.hpp"
+#include "passes/control/interlock.hpp"
+#include "passes/interface/interpolation.hpp"
+#include "passes/memory/pointer_types.hpp"
 #include "passes/memory/private_to_local.hpp"
 #include "passes/memory/unread_globals.hpp"
+#include "passes/memory/value_parameters.hpp"
 #include "passes/module/dead_globals.hpp"
+#include "passes/module/dead_members.hpp"
+#include "passes/module/duplicates.hpp"
 
 namespace spur {
 namespace {
 
 using namespace passes;
 
-class InlineEverything final : public InlinePolicy {
+// The stages that recipes are made of.
+class Recipe {
  public:
-  explicit InlineEverything(PassContext& context)
-      : observer_(context.observer), cleaner_(context, {.unrolls = false}) {}
-
-  // Kernel front ends export each kernel and make its entry point a mere call. The body must stay,
-  // so inlining it would double the module and gain nothing.
-  bool wants(ir::Call call) override {
-    const bool only_forwards = call.block() == call.block().function().entry() &&
-                               !call.previous() && call.next().is(Op::Return);
-    return call.module().features.is_structured() || !only_forwards ||
-           !ir::is_exported(call.callee());
+  explicit Recipe(PassContext& context) : context_(context), module_(context.module) {
+    step("dead functions", remove_dead_functions);
   }
 
-  void prepare_for_copying(ir::Function callee) override {
-    observer_.finished("inline");
-    cleaner_.clean(callee);
+  bool changed() const { return changed_; }
+
+  template <typename Work>
+  bool step(std::string_view name, Work&& work) {
+    const bool changed = context_.observer.step(name, module_, [&] { return work(module_); });
+    changed_ |= changed;
+    return changed;
+  }
+
+  template <typename Policy>
+  void inline_calls(CleanerPolicy cleaning) {
+    if (!module_.may_contain(Op::FunctionCall)) return;
+    cleaning.unrolls = false;
+    Policy policy(context_, cleaning);
+    step("wrap kills", wrap_kills);
+    step("inline", [&](ir::Module& module) {
+      return passes::inline_calls(module, policy) || policy.cleaned();
+    });
+    step("dead functions", remove_dead_functions);
+  }
+
+  void localize_globals() {
+    step("private to local",
+         [&](ir::Module& module) { return localize_private_variables(module, context_.settings); });
+    step("unread globals", remove_stores_to_unread_globals);
+  }
+
+  void clean_functions(CleanerPolicy policy) {
+    FunctionCleaner cleaner(context_, policy);
+    for (const ir::Function function : module_.functions()) {
+      if (function.entry()) changed_ |= cleaner.clean(function);
+    }
+  }
+
+  void sweep() {
+    step("dead functions", remove_dead_functions);
+    step("dead globals",
+         [&](ir::Module& module) { return remove_dead_globals(module, context_.settings); });
   }
 
  private:
-  StepObserver& observer_;
-  FunctionCleaner cleaner_;
+  PassContext& context_;
+  ir::Module& module_;
+  bool changed_ = false;
 };
 
 }  // namespace
 
 bool optimize_for_speed(PassContext& context) {
-  ir::Module& module = context.module;
-  bool changed = false;
-  const auto step = [&](std::string_view name, auto&& work) {
-    changed |= context.observer.step(name, module, work);
-  };
-  step("dead functions", [&] { return remove_dead_functions(module); });
-  if (module.may_contain(Op::FunctionCall)) {
-    InlineEverything policy(context);
-    step("inline", [&] { return inline_calls(module, policy); });
-    step("dead functions", [&] { return remove_dead_functions(module); });
-  }
-  step("private to local", [&] { return localize_private_variables(module, context.settings); });
+  Recipe recipe(context);
+  recipe.inline_calls<InlineEverything>({});
+  recipe.localize_globals();
+  recipe.clean_functions({});
+  recipe.sweep();
+  return recipe.changed();
+}
 
-  step("unread globals", [&] { return remove_stores_to_unread_globals(module); });
+bool optimize_for_size(PassContext& context) {
+  constexpr CleanerPolicy kCleaning{.unrolls = false};
+  Recipe recipe(context);
+  recipe.step("duplicates", remove_duplicates);
+  recipe.inline_calls<InlineWhereSmaller>(kCleaning);
+  recipe.step("value parameters", pass_parameters_by_value);
+  recipe.localize_globals();
+  recipe.clean_functions(kCleaning);
+  recipe.sweep();
+  if (recipe.step("dead members", remove_dead_members)) recipe.sweep();
+  recipe.step("dead imports", remove_dead_imports);
+  return recipe.changed();
+}
 
-  FunctionCleaner cleaner(context, {});
-  for (const ir::Function function : module.functions()) {
-    if (function.entry()) changed |= cleaner.clean(function);
-  }
-  step("dead functions", [&] { return remove_dead_functions(module); });
-  step("dead globals", [&] { return remove_dead_globals(module, context.settings); });
-  return changed;
+bool legalize_hlsl(PassContext& context) {
+  constexpr CleanerPolicy kCleaning{.legalizes = true};
+  Recipe recipe(context);
+  recipe.inline_calls<InlineEverything>(kCleaning);
+  recipe.localize_globals();
+  recipe.step("pointer types", fix_pointer_types);
+  recipe.clean_functions(kCleaning);
+  // Promotion has put real resources where the front end had stand-ins.
+  if (recipe.step("pointer types", fix_pointer_types)) recipe.clean_functions(kCleaning);
+  recipe.step("interpolants", fix_interpolants);
+  recipe.step("interlocks", place_interlocks);
+  recipe.sweep();
+  return recipe.changed();
 }
 
 }  // namespace spur

@@ -1,4 +1,4 @@
-// The pipelines behind -O and its kin.
+// The pipelines behind -O, -Os and --legalize-hlsl.
 #pragma once
 
 #include "passes/pass.hpp"
@@ -6,5 +6,7 @@
 namespace spur {
 
 bool optimize_for_speed(PassContext& context);
+bool optimize_for_size(PassContext& context);
+bool legalize_hlsl(PassContext& context);
 
 }  // namespace spur

@@ -92,7 +92,7 @@ def _minor_version(text: str) -> int:
 def _entry(source: Json, own_kinds: dict[str, str]) -> Entry:
     operands = [
         Operand(own_kinds.get(o["kind"], o["kind"]), o.get("quantifier", ""), o.get("name", ""))
-        for o in source.get("operands", source.get("parameters", []))
+        for o in source.get("operands") or source.get("parameters") or []
     ]
     return Entry(
         name=source.get("opname") or source["enumerant"],

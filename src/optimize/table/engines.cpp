@@ -4,6 +4,7 @@
 #include "edit/returns.hpp"
 #include "optimize/pass_table.hpp"
 #include "optimize/policies.hpp"
+#include "optimize/table/adapters.hpp"
 #include "passes/control/if_conversion.hpp"
 #include "passes/control/merge_blocks.hpp"
 #include "passes/loops/unroll.hpp"
@@ -15,13 +16,6 @@ namespace spur {
 namespace {
 
 using namespace passes;
-
-void check_count(std::string_view argument) { parse_count(argument); }
-
-template <bool (*kStep)(ir::Function)>
-bool on_functions(PassContext& context) {
-  return ir::for_each_live_function(context.module, kStep);
-}
 
 template <DeadGlobalsPolicy kPolicy>
 bool dead_globals(PassContext& context) {
@@ -41,7 +35,7 @@ constexpr PassInfo kRows[] = {
     {"--eliminate-dead-const", "Remove unused constants.",
      dead_globals<DeadGlobalsPolicy{.types = false, .variables = false}>},
     {"--eliminate-dead-functions", "Remove functions that no entry point or export reaches.",
-     [](PassContext& context) { return remove_dead_functions(context.module); }},
+     on_module<remove_dead_functions>},
     {"--eliminate-dead-inserts", "Remove insertions of elements that are never read.",
      policies::dead_parts},
     {"--eliminate-dead-variables", "Remove global variables that nothing names.",

@@ -108,6 +108,8 @@ class Inliner {
     if (site.in_continue_construct && (facts_of(callee) & kFitsContinueConstruct) == 0)
       return false;
 
+    if (!consumes && !policy_.wants_copy(site.call)) return false;
+
     if (!prepared_.contains(callee)) merge_returns(callee);
     if (consumes && !expanded_.contains(callee)) collect_sites(callee, site.in_continue_construct);
     inline_call(site.call, consumes ? CalleeFate::Consumed : CalleeFate::Copied);

@@ -16,6 +16,8 @@ class InlinePolicy {
   virtual bool allows_illegal_phis() const { return false; }
   // Called once for each function that is about to be copied, so that it is cleaned once.
   virtual void prepare_for_copying(ir::Function /*callee*/) {}
+  // Asked after that, where the callee has other uses.
+  virtual bool wants_copy(ir::Call /*call*/) { return true; }
 };
 
 // Respects DontInline, imports and recursion, and keeps OpKill and its like out of continue

@@ -72,7 +72,10 @@ class Splitter {
     if (is_copied && (count > kMaxElementsCopied || variable.value_type().has(Trait::StorageOnly)))
       return false;
     if (has_chain) return true;
-    return policy_.splits_without_chains && (unchained_elements_ += count) < kMaxUnchainedElements;
+    // A struct that holds a resource could not pass through a phi.
+    const bool must_split = variable.value_type().has(Trait::Opaque, Trait::LogicalPointer);
+    return (must_split || policy_.splits_without_chains) &&
+           (unchained_elements_ += count) < kMaxUnchainedElements;
   }
 
   void split(Variable variable) {

@@ -162,6 +162,20 @@ bool remove_dead_functions(Module& module) {
   return changed;
 }
 
+bool remove_dead_imports(Module& module) {
+  bool uses_glsl = false;
+  for (const Function function : module.functions())
+    for_each_inst(function, [&](Inst inst) { uses_glsl |= is_glsl(inst.op()); });
+  for (const Inst global : module.globals()) uses_glsl |= is_glsl(global.op());
+  bool changed = false;
+  for (const Inst import : module.section(Section::Imports)) {
+    if (uses_glsl || import.record().extra != raw(ExtSet::Glsl) || import.is_used()) continue;
+    import.erase();
+    changed = true;
+  }
+  return changed;
+}
+
 bool remove_dead_globals(Module& module, const PassSettings& settings, DeadGlobalsPolicy policy) {
   return GlobalCollector(module, settings, policy).run();
 }

@@ -7,6 +7,9 @@ namespace spur::passes {
 // Removes the functions that nothing visible from outside can reach.
 bool remove_dead_functions(ir::Module& module);
 
+// Removes the import of GLSL.std.450 if nothing uses it.
+bool remove_dead_imports(ir::Module& module);
+
 // Which kinds of global may go.
 struct DeadGlobalsPolicy {
   bool types = true;

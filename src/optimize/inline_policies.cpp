@@ -1,0 +1,70 @@
+#include "optimize/inline_policies.hpp"
+
+#include "analysis/call_graph.hpp"
+#include "optimize/observer.hpp"
+
+namespace spur {
+namespace {
+
+using namespace ir;
+
+uint64_t words_of(Inst inst) {
+  return 1 + inst.operand_count() + (inst.type() ? 2 : 0) + (is_glsl(inst.op()) ? 2 : 0);
+}
+
+// What stays of the body in each copy, in words. Accesses through a pointer parameter are expected
+// to be promoted in the caller.
+uint64_t copied_words(Function callee) {
+  uint64_t words = 0;
+  for (const Block block : callee.blocks()) {
+    if (block != callee.entry()) words += 2;
+    if (block.merge()) words += words_of(block.merge());
+    for (const Inst inst : block.insts()) {
+      const bool vanishes =
+          inst.has(Trait::DebugInfo) || inst.is(Op::Return, Op::ReturnValue) ||
+          (inst.is(Op::Load, Op::Store) && inst.operand(0).is(Op::FunctionParameter));
+      if (!vanishes) words += words_of(inst) + (inst.is_decorated() ? 3 : 0);
+    }
+  }
+  return words;
+}
+
+}  // namespace
+
+CleaningInlinePolicy::CleaningInlinePolicy(PassContext& context, CleanerPolicy policy)
+    : observer_(context.observer), cleaner_(context, policy), legalizes_(policy.legalizes) {}
+
+void CleaningInlinePolicy::prepare_for_copying(Function callee) {
+  observer_.finished("inline");
+  cleaned_ |= cleaner_.clean(callee);
+}
+
+// Kernel front ends export each kernel and make its entry point a mere call. The body must stay, so
+// inlining it would double the module and gain nothing.
+bool InlineEverything::wants(Call call) {
+  const bool only_forwards = call.block() == call.block().function().entry() && !call.previous() &&
+                             call.next().is(Op::Return);
+  return call.module().features.is_structured() || !only_forwards || !is_exported(call.callee());
+}
+
+void InlineWhereSmaller::prepare_for_copying(Function callee) {
+  CleaningInlinePolicy::prepare_for_copying(callee);
+  // OpFunction, OpLabel, the return, OpFunctionEnd, and about a type and a name.
+  constexpr uint64_t kFunctionWords = 20;
+  constexpr uint64_t kParameterWords = 8;
+  // A variable, a store and a load in the caller.
+  constexpr uint64_t kPointerArgumentWords = 8;
+  const uint64_t body = copied_words(callee);
+  uint64_t definition = kFunctionWords + body;
+  uint64_t call = 4;
+  for (const Inst parameter : callee.parameters()) {
+    definition += kParameterWords;
+    call += 1 + (parameter.type().is_pointer() ? kPointerArgumentWords : 0);
+  }
+  uint64_t calls = 0;
+  for (const Use use : callee.uses()) calls += use.user().is(Op::FunctionCall) ? 1 : 0;
+  const uint64_t saved = calls * call + (is_externally_visible(callee) ? 0 : definition);
+  if (calls * body <= saved) worth_copying_.insert(callee);
+}
+
+}  // namespace spur

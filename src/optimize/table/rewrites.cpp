@@ -1,0 +1,81 @@
+// The flags that are rewrites of their own, for calls, memory and declarations.
+#include <charconv>
+
+#include "analysis/call_graph.hpp"
+#include "optimize/pass_table.hpp"
+#include "optimize/table/adapters.hpp"
+#include "passes/control/calls.hpp"
+#include "passes/control/code_sink.hpp"
+#include "passes/control/unreachable_in_loops.hpp"
+#include "passes/interface/interpolation.hpp"
+#include "passes/memory/access_chains.hpp"
+#include "passes/memory/pointer_types.hpp"
+#include "passes/module/dead_members.hpp"
+#include "passes/module/duplicates.hpp"
+#include "support/failure.hpp"
+
+namespace spur {
+namespace {
+
+using namespace passes;
+
+double parse_threshold(std::string_view text) {
+  double threshold = 0;
+  const char* const end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, threshold);
+  if (error != std::errc() || stop != end || !(threshold >= 0))
+    fail(ErrorKind::InvalidArgument, "'{}' is not a number of 0 or more", text);
+  return threshold;
+}
+
+bool reduce_loads(PassContext& context) {
+  const double threshold = context.argument.empty() ? 0.9 : parse_threshold(context.argument);
+  return ir::for_each_live_function(context.module,
+                                    [&](ir::Function f) { return reduce_load_size(f, threshold); });
+}
+
+constexpr PassInfo kRows[] = {
+    {"--code-sink", "Move access chains and read-only loads into the arm that uses them.",
+     on_functions<sink_code>},
+    {"--combine-access-chains", "Make one access chain of a chain of them.",
+     on_functions<combine_access_chains>},
+    {"--convert-local-access-chains",
+     "Turn accesses to local variables through constant indexes into extractions and insertions.",
+     on_functions<convert_local_access_chains>},
+    {"--eliminate-dead-members",
+     "Remove struct members that are never accessed; the others keep their offsets.",
+     on_module<remove_dead_members>},
+    {"--fix-func-call-param", "Pass a variable in place of each access chain that is an argument.",
+     on_module<fix_call_arguments>},
+    {"--fix-storage-class",
+     "Give each pointer the storage class and type of the variable that it comes from.",
+     on_module<fix_pointer_types>},
+    {"--interpolate-fixup",
+     "Give InterpolateAt instructions the input itself instead of a value loaded from it.",
+     on_module<fix_interpolants>},
+    {"--reduce-load-size",
+     "Load single elements of a read-only aggregate if less than this share of it is used. The "
+     "default is 0.9.",
+     reduce_loads, "[<threshold>]", [](std::string_view argument) { parse_threshold(argument); }},
+    {.flag = "--remove-dont-inline",
+     .summary = "Clear the DontInline bit of every function.",
+     .run = on_module<remove_dont_inline>,
+     .kind = PassKind::Structural},
+    {"--remove-duplicates",
+     "Remove repeated capabilities, extensions, imports, decorations, types and constants.",
+     on_module<remove_duplicates>},
+    {"--unify-const", "Keep one of each set of equal constants.", on_module<unify_constants>},
+    {"--workaround-1209",
+     "Turn OpUnreachable inside a loop into a break, for drivers that mishandle it.",
+     on_functions<replace_unreachable_in_loops>},
+    {"--wrap-opkill",
+     "Put each OpKill that a continue construct can reach behind a call, so that its function can "
+     "be inlined.",
+     on_module<wrap_kills>},
+};
+
+}  // namespace
+
+std::span<const PassInfo> rewrite_rows() { return kRows; }
+
+}  // namespace spur

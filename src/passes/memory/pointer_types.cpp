@@ -1,0 +1,83 @@
+#include "passes/memory/pointer_types.hpp"
+
+#include "analysis/call_graph.hpp"
+#include "analysis/cfg.hpp"
+#include "edit/layout_conversion.hpp"
+#include "ir/builder.hpp"
+
+namespace spur::passes {
+namespace {
+
+using namespace ir;
+
+// The pointer whose storage class `inst` must have, or null.
+Inst source_of(Inst inst) {
+  switch (inst.op()) {
+    case Op::AccessChain:
+    case Op::InBoundsAccessChain:
+    case Op::PtrAccessChain:
+    case Op::InBoundsPtrAccessChain:
+    case Op::CopyObject: return inst.operand(0);
+    case Op::Select: return Select(inst).if_true();
+    case Op::Phi:
+      for (uint32_t input = 0; input < Phi(inst).input_count(); ++input) {
+        const Inst value = Phi(inst).value(input);
+        if (!value.is_undef() && !Cfg::is_back_edge(Phi(inst).predecessor(input), inst.block()))
+          return value;
+      }
+      return {};
+    default: return {};
+  }
+}
+
+bool fix_pointer(Inst inst) {
+  const Inst source = source_of(inst);
+  Type pointee = source ? source.type().pointee() : Type();
+  if (!pointee) return false;
+  const uint32_t first_index = inst.as<AccessChain>() ? 1 : 2;
+  if (!inst.is(Op::CopyObject, Op::Select, Op::Phi)) {
+    for (uint32_t i = first_index; pointee && i < inst.operand_count(); ++i)
+      pointee = pointee.element(index_value(inst.operand(i)).value_or(0));
+  }
+  const StorageClass storage = source.type().storage();
+  if (!pointee || (inst.type().storage() == storage && inst.type().pointee() == pointee))
+    return false;
+  inst.set_type(inst.module().pointer_type(storage, pointee));
+  return true;
+}
+
+bool fix_load(Load load) {
+  const Type wanted = load.type();
+  const Type actual = load.pointer().type().pointee();
+  if (!actual || actual == wanted || !can_convert_layout(actual, wanted)) return false;
+  const Builder builder = Builder::before(load);
+  const Inst loaded = builder.make(Op::Load, actual, load.raw_operands());
+  load.rewrite(Op::CopyObject, {convert_layout(loaded, wanted, builder)});
+  return true;
+}
+
+bool fix_store(Store store) {
+  const Type wanted = store.pointer().type().pointee();
+  const Type actual = store.value().type();
+  if (!wanted || actual == wanted || !can_convert_layout(actual, wanted)) return false;
+  store.set_operand(1, convert_layout(store.value(), wanted, Builder::before(store)));
+  return true;
+}
+
+}  // namespace
+
+bool fix_pointer_types(Module& module) {
+  return for_each_live_function(module, [](Function function) {
+    bool changed = false;
+    for (const Block block : Cfg::of(function).dominator_order()) {
+      for (const Inst inst : block.insts()) {
+        if (inst.type().pointee()) changed |= fix_pointer(inst);
+        if (inst.is(Op::Load)) changed |= fix_load(Load(inst));
+        if (inst.is(Op::Store)) changed |= fix_store(Store(inst));
+      }
+    }
+    return changed;
+  });
+}
+
+}  // namespace spur::passes

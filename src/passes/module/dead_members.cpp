@@ -1,0 +1,172 @@
+#include "passes/module/dead_members.hpp"
+
+#include "analysis/call_graph.hpp"
+
+namespace spur::passes {
+namespace {
+
+using namespace ir;
+
+constexpr uint32_t kDead = UINT32_MAX;
+
+// Elsewhere the layout is implicit and shared with other stages.
+bool allows_removal(Variable variable) {
+  if (variable.has(Trait::Linkage)) return false;
+  if (variable.storage() == StorageClass::Workgroup)
+    return !variable.value_type().has(Trait::Block);
+  return one_of(variable.storage(), StorageClass::Uniform, StorageClass::StorageBuffer,
+                StorageClass::PushConstant, StorageClass::Private, StorageClass::Function);
+}
+
+// Calls `visit(structure, operand, member)` for each operand of `inst` that selects a member.
+template <typename Visit>
+void for_each_selection(Inst inst, Visit&& visit) {
+  Type type =
+      inst.is(Op::CompositeExtract) ? inst.operand(0).type() : inst.operand(0).type().pointee();
+  for (uint32_t i = 1; type && i < inst.operand_count(); ++i) {
+    const uint32_t index = inst.is_id(i) ? index_value(inst.operand(i)).value_or(0) : inst.word(i);
+    const Type element = type.element(index);
+    if (type.is_struct() && element) visit(type, i, index);
+    type = element;
+  }
+}
+
+class MemberRemover {
+ public:
+  explicit MemberRemover(Module& module)
+      : module_(module), first_member_(module), is_whole_(module) {}
+
+  bool run() {
+    Vec<Type> structs;
+    new_index_.push_back(kDead);
+    for (const auto type : module_.section<Type>(Section::Globals)) {
+      if (!type.is_struct() || type.operand_count() == 0) continue;
+      structs.push_back(type);
+      first_member_.set(type, new_index_.size());
+      new_index_.resize(new_index_.size() + type.operand_count(), kDead);
+    }
+    if (structs.empty()) return false;
+    for (const Inst global : module_.globals()) note_global(global);
+    for (const Function function : module_.functions()) {
+      use_whole(Type(function.operand(1)));
+      for_each_inst(function, [&](Inst inst) { note_use(inst); });
+    }
+
+    Vec<Type> shrinking;
+    for (const Type type : structs) {
+      if (number_members(type) != type.operand_count()) shrinking.push_back(type);
+    }
+    if (shrinking.empty()) return false;
+    for (const Inst inst : selectors_) renumber(inst);
+    for (const Type type : shrinking) shrink(type);
+    return true;
+  }
+
+ private:
+  uint32_t& new_index(Type type, uint32_t member) {
+    return new_index_[first_member_[type] + member];
+  }
+
+  void use_whole(Type root) {
+    if (!root || is_whole_.contains(root)) return;
+    Vec<Inst> types = {root};
+    while (!types.empty()) {
+      const Inst type = types.pop();
+      if (is_type(type.op()) && is_whole_.insert(type))
+        type.for_each_id([&](Inst part) { types.push_back(part); });
+    }
+  }
+
+  void use_all_types_of(Inst inst) {
+    use_whole(inst.type());
+    inst.for_each_id(
+        [&](Inst operand) { use_whole(is_type(operand.op()) ? Type(operand) : operand.type()); });
+  }
+
+  void note_global(Inst global) {
+    if (const auto type = global.as<Type>()) {
+      if (type.is_pointer() && type.storage() == StorageClass::PhysicalStorageBuffer)
+        use_whole(type);
+    } else if (const auto variable = global.as<Variable>()) {
+      if (!allows_removal(variable)) use_whole(variable.type());
+    } else if (!global.is(Op::Undef, Op::ConstantNull) && !global.has(Trait::DebugInfo)) {
+      use_all_types_of(global);
+    }
+  }
+
+  void note_use(Inst inst) {
+    if (inst.as<AccessChain>() || inst.is(Op::CompositeExtract, Op::ArrayLength)) {
+      bool selects = false;
+      for_each_selection(inst, [&](Type type, uint32_t, uint32_t member) {
+        new_index(type, member) = 0;
+        selects = true;
+      });
+      if (selects) selectors_.push_back(inst);
+    } else if (inst.is(Op::Load) ? inst.operand_count() > 1
+                                 : !inst.is(Op::Variable) && !inst.has(Trait::DebugInfo)) {
+      use_all_types_of(inst);
+    }
+  }
+
+  uint32_t number_members(Type type) {
+    uint32_t count = 0;
+    for (uint32_t member = 0; member < type.operand_count(); ++member) {
+      if (is_whole_.contains(type) || new_index(type, member) != kDead)
+        new_index(type, member) = count++;
+    }
+    // Drivers dislike empty blocks.
+    if (count == 0) new_index(type, 0) = count++;
+    return count;
+  }
+
+  void renumber(Inst inst) {
+    for_each_selection(inst, [&](Type type, uint32_t operand, uint32_t member) {
+      const uint32_t index = new_index(type, member);
+      if (index == member) return;
+      if (inst.is_id(operand)) {
+        inst.set_operand(operand, module_.constant(inst.operand(operand).type(), index));
+      } else {
+        inst.set_word(operand, index);
+      }
+    });
+  }
+
+  void shrink(Type type) {
+    // Unlinking one annotation walks the list, so the whole list is taken apart and rebuilt.
+    Vec<Inst> annotations;
+    for (const Inst annotation : type.annotations()) annotations.push_back(annotation);
+    type.record().annotation = 0;
+    while (!annotations.empty()) {
+      const Inst annotation = annotations.pop();
+      module_.attach_annotation(annotation, type);
+      const bool is_of_member = annotation.is(Op::MemberName, Op::MemberDecorate,
+                                              Op::MemberDecorateString, Op::MemberDecorateIdEXT);
+      if (!is_of_member || annotation.word(0) >= type.operand_count()) continue;
+      annotation.set_word(0, new_index(type, annotation.word(0)));
+      if (annotation.word(0) == kDead) annotation.erase();
+    }
+    OperandList members;
+    for (uint32_t member = 0; member < type.operand_count(); ++member) {
+      if (new_index(type, member) != kDead) members.push_back(type.operand(member));
+    }
+    type.set_operands(members);
+  }
+
+  Module& module_;
+  // Each struct's members have a run of new_index_. Until they are numbered, 0 means used.
+  SideTable<uint32_t> first_member_;
+  Vec<uint32_t, 64> new_index_;
+  InstSet is_whole_;
+  Vec<Inst, 32> selectors_;
+};
+
+}  // namespace
+
+bool remove_dead_members(Module& module) {
+  // A kernel's layout is implicit, and untyped pointers may see any member.
+  return module.features.is_structured() && module.may_contain(Op::TypeStruct) &&
+         !module.may_contain(Op::TypeUntypedPointerKHR, Op::TypeStructContinuedINTEL) &&
+         MemberRemover(module).run();
+}
+
+}  // namespace spur::passes

@@ -1,0 +1,127 @@
+#include "passes/module/duplicates.hpp"
+
+#include <algorithm>
+
+#include "analysis/call_graph.hpp"
+#include "edit/globals.hpp"
+#include "ir/ops.hpp"
+
+namespace spur::passes {
+namespace {
+
+using namespace ir;
+
+class Unifier {
+ public:
+  explicit Unifier(Module& module) : module_(module), replacement_(module), pinned_(module) {}
+
+  // Later instructions are compared as if earlier duplicates were gone already.
+  void visit(Inst inst) {
+    if (pinned_.contains(inst)) return;
+    const Key key = key_of(inst);
+    uint32_t hash = 0;
+    for (const uint32_t word : key) hash = hash_combine(hash, word);
+    uint32_t& first = index_.find_or_add(
+        hash, [&](Handle known) { return std::ranges::equal(key, key_of(module_.at(known))); });
+    if (first == 0) {
+      first = inst.handle();
+      return;
+    }
+    replacement_.set(inst, module_.at(first));
+    duplicates_.push_back(inst);
+  }
+
+  // A pointer type that is named before its definition keeps its identity.
+  void pin(Inst inst) { pinned_.insert(inst); }
+
+  bool commit() {
+    if (duplicates_.empty()) return false;
+    replace_globals(module_, replacement_);
+    for (const Inst duplicate : duplicates_) duplicate.erase();
+    return true;
+  }
+
+ private:
+  using Key = Vec<uint32_t, 32>;
+
+  uint32_t representative(Inst inst) const {
+    return (replacement_[inst] ? replacement_[inst] : inst).handle();
+  }
+
+  void append_words(Inst inst, Key& key) const {
+    key.push_back(raw(inst.op()) << 16 | inst.operand_count());
+    for (uint32_t i = 0; i < inst.operand_count(); ++i)
+      key.push_back(inst.is_id(i) ? representative(inst.operand(i)) : inst.word(i));
+  }
+
+  Key key_of(Inst inst) const {
+    Key key = {representative(inst.type())};
+    append_words(inst, key);
+    if (effects(inst.op()).has(Effect::IsAnnotation)) {
+      key.push_back(module_.target_of(inst).handle());
+      return key;
+    }
+    // Reflection tells structs apart by their names.
+    for (const Inst annotation : inst.annotations()) {
+      if (inst.is(Op::TypeStruct) || !annotation.is(Op::Name)) append_words(annotation, key);
+    }
+    return key;
+  }
+
+  Module& module_;
+  SideTable<Inst> replacement_;
+  InstSet pinned_;
+  HashIndex index_;
+  Vec<Inst> duplicates_;
+};
+
+bool is_plain_value(Inst global) {
+  return (global.is_constant() || global.is_undef()) && !global.is_decorated();
+}
+
+// OpCopyLogical needs two different types.
+void relax_logical_copies(Module& module) {
+  for (const Function function : module.functions()) {
+    for_each_inst(function, [](Inst inst) {
+      if (inst.is(Op::CopyLogical) && inst.type() == inst.operand(0).type())
+        inst.rewrite(Op::CopyObject, {inst.operand(0)});
+    });
+  }
+}
+
+// A declaration that goes on in further instructions cannot be compared alone.
+bool has_continued_declarations(Module& module) {
+  return module.may_contain(Op::TypeStructContinuedINTEL, Op::ConstantCompositeContinuedINTEL);
+}
+
+}  // namespace
+
+bool unify_constants(Module& module) {
+  if (has_continued_declarations(module)) return false;
+  Unifier unifier(module);
+  for (const Inst global : module.globals()) {
+    if (is_plain_value(global)) unifier.visit(global);
+  }
+  return unifier.commit();
+}
+
+bool remove_duplicates(Module& module) {
+  Unifier preamble(module);
+  for (const Section section :
+       {Section::Capabilities, Section::Extensions, Section::Imports, Section::Decorations}) {
+    for (const Inst inst : module.section(section)) preamble.visit(inst);
+  }
+  const bool changed = preamble.commit();
+  if (has_continued_declarations(module)) return changed;
+
+  Unifier globals(module);
+  for (const Inst global : module.globals()) {
+    if (global.is(Op::TypeForwardPointer)) globals.pin(global.operand(0));
+    if (is_type(global.op()) || is_plain_value(global)) globals.visit(global);
+  }
+  if (!globals.commit()) return changed;
+  if (module.may_contain(Op::CopyLogical)) relax_logical_copies(module);
+  return true;
+}
+
+}  // namespace spur::passes
