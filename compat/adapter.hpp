@@ -12,9 +12,14 @@
 #include "spur/diagnostic.hpp"
 #include "spur/optimize.hpp"
 #include "spur/target_env.hpp"
+#include "spur/validate.hpp"
 
 struct spv_context_t {
   spur::TargetEnv env;
+};
+
+struct spv_validator_options_t {
+  spur::ValidateOptions validate;
 };
 
 struct spv_optimizer_options_t {
@@ -47,7 +52,9 @@ inline std::optional<TargetEnv> from_c(spv_target_env env) {
 }
 
 inline spv_position_t to_c(const Position& position) {
-  return {position.line, position.column, position.index};
+  // Clients show a validator's index as a line: the instruction's number, from 1.
+  return {position.line, position.column,
+          position.instruction ? *position.instruction + 1 : position.index};
 }
 
 inline spv_result_t to_c(ErrorKind kind) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <utility>
 #include <variant>
@@ -22,6 +23,7 @@ struct Position {
   size_t line = 0;    // In assembly text.
   size_t column = 0;  // In assembly text.
   size_t index = 0;   // A byte of assembly text, or a word of a binary.
+  std::optional<size_t> instruction = {};  // For a rule that an instruction breaks.
 };
 
 struct Diagnostic {

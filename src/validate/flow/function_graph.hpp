@@ -1,0 +1,34 @@
+// The blocks of one function whose branches are known to be well-formed.
+#pragma once
+
+#include "validate/flow/graph.hpp"
+#include "validate/module.hpp"
+
+namespace spur::val {
+
+class FunctionGraph {
+ public:
+  FunctionGraph(const Module& module, const Function& function);
+
+  const Graph& branches() const { return branches_; }
+  uint32_t size() const { return branches_.size(); }
+  Node node_of(const Inst& local) const { return local.block - first_; }
+  const Inst& label(Node node) const { return *blocks_[node].label; }
+  const Inst& terminator(Node node) const { return *blocks_[node].terminator; }
+  // The block's OpSelectionMerge or OpLoopMerge, or kNothing.
+  const Inst& merge_instruction(Node node) const {
+    if (node == 0) return kNothing;
+    const Inst& inst = *(blocks_[node].terminator - 1);
+    return inst.is(Op::SelectionMerge, Op::LoopMerge) ? inst : kNothing;
+  }
+
+ private:
+  const Block* blocks_;
+  uint32_t first_;
+  Graph branches_;
+};
+
+// The rules of structured control flow.
+void check_structure(const Module& module, const FunctionGraph& graph);
+
+}  // namespace spur::val

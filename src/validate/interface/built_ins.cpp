@@ -1,0 +1,222 @@
+// Built-in variables under Vulkan: their types, storage classes and stages. In the messages, {0} is
+// the built-in and {1} the number of the VUID.
+#include "validate/interface/built_in_table.hpp"
+#include "validate/phases.hpp"
+
+namespace spur::val {
+namespace {
+
+using enum BuiltIn;
+
+// A variable or a member with a BuiltIn decoration.
+struct Declaration {
+  BuiltIn built_in;
+  const Inst& source;
+  const Type& type;
+  Decorations decorations;
+  bool is_member;
+};
+
+template <typename Visit>
+void for_each_built_in(const Module& module, const Type& block, Visit&& visit) {
+  if (!block.is(Role::BuiltInBlock)) return;
+  uint32_t number = 0;
+  for (const Decorations& member : module.members_of(block)) {
+    const Annotation& annotation = *member.find(Decoration::BuiltIn);
+    visit({static_cast<BuiltIn>(annotation.value()), *annotation.source, block.member(number++),
+           member, true});
+  }
+}
+
+template <typename Visit>
+void visit_own_built_in(const Inst& variable, Visit&& visit) {
+  if (const Annotation* annotation = variable.decorations.find(Decoration::BuiltIn))
+    visit({static_cast<BuiltIn>(annotation->value()), *annotation->source, data_type(variable),
+           variable.decorations, false});
+}
+
+bool has_type(const Type& type, const BuiltInRule& rule) {
+  if (rule.array_length == BuiltInRule::kNotAnArray)
+    return type.is(rule.type) && (!type.is(kMatrix) || type.element().lanes == 3);
+  return type.is(Op::TypeArray) && type.element().is(rule.type) &&
+         (rule.array_length == BuiltInRule::kAnyLength ||
+          !known_to_differ(type.length(), rule.array_length));
+}
+
+bool needs_own_variable(BuiltIn built_in) {
+  return (built_in >= SubgroupEqMask && built_in <= SubgroupLtMask) ||
+         one_of(built_in, SubgroupSize, SubgroupLocalInvocationId, SubgroupId, NumSubgroups,
+                WorkgroupSize, SamplerHeapEXT, ResourceHeapEXT);
+}
+
+void check_type(const Module& module, const Declaration& declaration) {
+  const auto& [built_in, source, type, decorations, is_member] = declaration;
+  require(built_in != VertexId, source, "Vulkan has no VertexId; use VertexIndex");
+  require(!is_member || !needs_own_variable(built_in), source, "{} cannot be a member", built_in);
+  const BuiltInRule* rule = find_built_in_rule(built_in);
+  if (!rule) return;
+  const PerPrimitiveRule* per_primitive =
+      module.has(Capability::MeshShadingEXT, Capability::MeshShadingNV)
+          ? find_per_primitive_rule(built_in)
+          : nullptr;
+  const bool may_be_arrayed =
+      !is_member && (per_primitive || one_of(built_in, Position, PointSize, ClipDistance,
+                                             CullDistance, PrimitiveId));
+  if (has_type(type, *rule) ||
+      (may_be_arrayed && type.is(Op::TypeArray) && has_type(type.element(), *rule)))
+    return;
+  const uint32_t vuid = per_primitive && module.has(Capability::MeshShadingEXT)
+                            ? per_primitive->type_vuid
+                            : rule->vuids.type;
+  require(rule->array_length != BuiltInRule::kNotAnArray, source,
+          "[{0}-{0}-{1:05}] {0} must be {2}, not {3}", built_in, vuid, rule->type, type);
+  require(rule->array_length != BuiltInRule::kAnyLength, source,
+          "[{0}-{0}-{1:05}] {0} must be an array, each element {2}", built_in, vuid, rule->type);
+  reject(source, "[{0}-{0}-{1:05}] {0} must be an array of {2}, each {3}", built_in, vuid,
+         rule->array_length, rule->type);
+}
+
+void check_stage_capabilities(const Module& module, const Declaration& declaration,
+                              const Inst& variable, Stages stages) {
+  using enum Capability;
+  const BuiltIn built_in = declaration.built_in;
+  if (one_of(built_in, Layer, ViewportIndex) && overlap(stages, kVertex | kTessEvaluation)) {
+    require(module.has(ShaderViewportIndexLayerEXT,
+                       built_in == Layer ? ShaderLayer : ShaderViewportIndex),
+            variable,
+            "[{0}-{0}-{1:05}] before a geometry shader, {0} needs the ShaderViewportIndexLayerEXT "
+            "capability",
+            built_in, built_in == Layer ? 4273 : 4405);
+  }
+  require(built_in != PrimitiveId || !overlap(stages, kFragment) ||
+              module.has(MeshShadingEXT, MeshShadingNV, Geometry, Tessellation),
+          variable,
+          "[PrimitiveId-Fragment-04333] a fragment shader's PrimitiveId needs a geometry, "
+          "tessellation or mesh capability");
+  require(built_in != FragDepth || !overlap(stages, kLacksDepthReplacing), variable,
+          "[FragDepth-FragDepth-04216] an entry point that uses FragDepth needs DepthReplacing");
+}
+
+void check_use(const Module& module, const Declaration& declaration, const Inst& variable,
+               Stages stages) {
+  const BuiltIn built_in = declaration.built_in;
+  const StorageClass storage = variable.type().storage();
+  if (one_of(built_in, SamplerHeapEXT, ResourceHeapEXT)) {
+    return require(storage == StorageClass::UniformConstant, variable,
+                   "[{0}-{0}-{1:05}] {0} must be in UniformConstant memory", built_in,
+                   built_in == SamplerHeapEXT ? 11239 : 11241);
+  }
+  const BuiltInRule* rule = find_built_in_rule(built_in);
+  if (!rule) return;
+  const bool is_input = storage == StorageClass::Input;
+  const Stages allowed = is_input                          ? rule->inputs
+                         : storage == StorageClass::Output ? rule->outputs
+                                                           : kNoStage;
+  require(allowed != kNoStage, variable, "[{0}-{0}-{1:05}] {0} cannot be in {2} memory", built_in,
+          rule->vuids.storage, storage);
+  const Stages strays = stages & (kAllStages - allowed);
+  const Stages reversed = strays & (rule->inputs | rule->outputs);
+  require(reversed == kNoStage, variable, "[{0}-{0}-{1:05}] {0} is not an {2} of a {3} shader",
+          built_in, is_input ? rule->vuids.not_an_input : rule->vuids.not_an_output, storage,
+          reversed);
+  require(strays == kNoStage, variable, "[{0}-{0}-{1:05}] a {2} shader has no {0}", built_in,
+          rule->vuids.stage, strays);
+  require(
+      !overlap(stages, kVertex | kFragment) || has_type(declaration.type, *rule) ||
+          declaration.source.is(Role::Faulty),
+      variable,
+      "[{0}-{0}-{1:05}] in a vertex or fragment shader, {0} has no array of vertices or primitives",
+      built_in, rule->vuids.type);
+  check_stage_capabilities(module, declaration, variable, stages);
+  require(!one_of(built_in, TessLevelInner, TessLevelOuter) || declaration.is_member ||
+              variable.has(Decoration::Patch),
+          variable, "[TessLevelInner-10880] {} must also be Patch", built_in);
+}
+
+void check_mesh_output(const Module& module, const EntryPoint& entry,
+                       const Declaration& declaration, const Inst& variable) {
+  const BuiltIn built_in = declaration.built_in;
+  const auto require_count = [&](uint32_t vuid) {
+    const uint32_t count =
+        module.find_mode(*entry.function, ExecutionMode::OutputPrimitivesEXT).word(3);
+    require(!known_to_differ(data_type(variable).length(), count), variable,
+            "[{0}-{0}-{1:05}] {0} must have an element for each of the {2} primitives", built_in,
+            vuid, count);
+  };
+  if (const PerPrimitiveRule* rule = find_per_primitive_rule(built_in)) {
+    require(variable.has(Decoration::PerPrimitiveEXT) ||
+                declaration.decorations.has(Decoration::PerPrimitiveEXT),
+            variable, "[{0}-{0}-{1:05}] in a mesh shader, {0} must be PerPrimitiveEXT", built_in,
+            rule->decoration_vuid);
+    require(!declaration.is_member || module.innermost(data_type(variable)).has(Decoration::Block),
+            variable, "[{0}-{0}-{1:05}] the struct that holds {0} must be a Block", built_in,
+            rule->type_vuid);
+    require_count(declaration.is_member ? rule->block_size_vuid : rule->array_size_vuid);
+  } else if (built_in >= PrimitivePointIndicesEXT && built_in <= PrimitiveTriangleIndicesEXT) {
+    constexpr ExecutionMode kTopologies[] = {ExecutionMode::OutputPoints,
+                                             ExecutionMode::OutputLinesEXT,
+                                             ExecutionMode::OutputTrianglesEXT};
+    const ExecutionMode topology = kTopologies[raw(built_in) - raw(PrimitivePointIndicesEXT)];
+    const uint32_t first_vuid = find_built_in_rule(built_in)->vuids.stage;
+    require(module.find_mode(*entry.function, topology), variable,
+            "[{0}-{0}-{1:05}] {0} needs the {2} mode", built_in, first_vuid + 1, topology);
+    require_count(first_vuid + 5);
+  }
+}
+
+void check_mesh_outputs(Module& module, const EntryPoint& entry) {
+  for (const Inst* variable : entry.interface()) {
+    const auto check = [&](const Declaration& declaration) {
+      check_mesh_output(module, entry, declaration, *variable);
+    };
+    if (variable->type().storage() != StorageClass::Output) continue;
+    module.attempt([&] {
+      visit_own_built_in(*variable, check);
+      for_each_built_in(module, module.innermost(data_type(*variable)), check);
+    });
+  }
+}
+
+void check_workgroup_size(const Module& module, const Inst& constant) {
+  require(constant.type().is(kIntVector.bits(32).of(3)), constant,
+          "[WorkgroupSize-WorkgroupSize-04427] WorkgroupSize must be a vector of three 32-bit "
+          "integers");
+  for (const Function& function : module.functions) {
+    if (!overlap(function.stages, kAllStages - kWorkgroupStages)) continue;
+    for (const Inst* inst = function.inst; !inst->is(Op::FunctionEnd); ++inst) {
+      for (const Inst* operand : inst->links_from(1)) {
+        if (*operand == constant)
+          require_stages(module, *inst, kWorkgroupStages,
+                         "[WorkgroupSize-WorkgroupSize-04425] a {1} shader has no WorkgroupSize");
+      }
+    }
+  }
+}
+
+}  // namespace
+
+void check_built_ins(Module& module) {
+  if (!module.is_vulkan) return;
+  const auto check_declared = [&](const Declaration& declaration) {
+    module.attempt([&] { check_type(module, declaration); });
+  };
+  for (const TypeInfo& info : module.types) for_each_built_in(module, *info.type, check_declared);
+  for (const GlobalVariable& global : module.globals) {
+    const Inst& variable = *global.inst;
+    const auto check = [&](const Declaration& declaration) {
+      check_use(module, declaration, variable, global.stages);
+    };
+    visit_own_built_in(variable, check_declared);
+    module.attempt([&] {
+      visit_own_built_in(variable, check);
+      for_each_built_in(module, module.innermost(data_type(variable)), check);
+    });
+  }
+  for (const EntryPoint& entry : module.entry_points) {
+    if (entry.stage == kMeshExt && !entry.inst->is(Role::Faulty)) check_mesh_outputs(module, entry);
+  }
+  const Inst& size = workgroup_size_constant(module);
+  if (size.is(Role::Constant)) module.attempt([&] { check_workgroup_size(module, size); });
+}
+
+}  // namespace spur::val

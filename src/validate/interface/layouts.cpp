@@ -1,0 +1,342 @@
+// Explicit layouts under Vulkan. Types are measured in order of declaration, parts first. The rules
+// that each must follow are then handed down in the opposite order, so every type is visited twice
+// in all.
+#include <algorithm>
+#include <bit>
+
+#include "validate/phases.hpp"
+
+namespace spur::val {
+namespace {
+
+using enum Decoration;
+
+enum Rules : uint8_t { kScalarRules, kStandardRules, kExtendedRules, kRulesCount };
+constexpr const char* kRuleNames[] = {"scalar", "standard (std430)", "extended (std140)"};
+
+constexpr uint64_t kVec4Size = 16;
+constexpr uint64_t kHuge = uint64_t{1} << 40;
+
+constexpr uint64_t round_up(uint64_t size, uint64_t alignment) {
+  return (size + alignment - 1) / alignment * alignment;
+}
+
+struct Measure {
+  uint64_t size = 0;  // For an array: up to the start of its last innermost element.
+  uint32_t alignment[kRulesCount] = {1, 1, 1};
+  // For an array: over all its levels, the bits of the strides, and the least room that one
+  // leaves for the innermost element.
+  uint64_t stride_bits = 0;
+  int64_t room = INT64_MAX;
+  // Under each set of rules, a bit for each offset modulo 16 at which the type is placed.
+  uint16_t placements[kRulesCount] = {};
+};
+
+struct Footprint {
+  uint64_t size;
+  uint64_t alignment;
+};
+
+uint16_t shifted(uint16_t placements, uint64_t offset) {
+  return std::rotl(placements, static_cast<int>(offset % kVec4Size));
+}
+
+class LayoutCheck {
+ public:
+  explicit LayoutCheck(Module& module)
+      : module_(module),
+        options_(module.options),
+        checks_values_(!options_.skip_block_layout),
+        is_relaxed_(options_.relax_block_layout || module.env.api_version >= 11) {}
+
+  // `type` is an object in `storage`.
+  void demand(const Type& type, StorageClass storage) {
+    if (!type.is(Op::TypeStruct) && !type.is_array()) return;
+    if (measures_.empty()) measure_types();
+    measures_[type.slot].placements[rules_for(type, storage)] |= 1;
+  }
+
+  void run() {
+    for (uint32_t number = measures_.size(); number-- > 0;) {
+      const Type& type = *module_.types[number].type;
+      for (const Rules rules : {kScalarRules, kStandardRules, kExtendedRules}) {
+        if (measures_[number].placements[rules] == 0) continue;
+        module_.attempt(
+            [&] { type.is_array() ? check_array(type, rules) : check_struct(type, rules); });
+      }
+    }
+  }
+
+ private:
+  Rules rules_for(const Type& type, StorageClass storage) const {
+    if (storage == StorageClass::Workgroup ? options_.workgroup_scalar_block_layout
+                                           : options_.scalar_block_layout)
+      return kScalarRules;
+    const bool is_uniform = storage == StorageClass::Uniform && !type.has(BufferBlock);
+    return is_uniform && !options_.uniform_buffer_standard_layout ? kExtendedRules : kStandardRules;
+  }
+
+  DescriptorLayout descriptor_layout(const Type& type) const {
+    switch (type.op) {
+      case Op::TypeSampler: return options_.sampler_descriptor;
+      case Op::TypeTensorARM: return options_.tensor_descriptor;
+      case Op::TypeImage:
+      case Op::TypeSampledImage: return options_.image_descriptor;
+      default: return options_.buffer_descriptor;
+    }
+  }
+
+  // A literal, or an id whose value may be unknown.
+  std::optional<uint64_t> value_of(Decorations decorations, Decoration literal,
+                                   Decoration id) const {
+    if (const Annotation* annotation = decorations.find(literal)) return annotation->value();
+    const Annotation* annotation = decorations.find(id);
+    if (!annotation) return std::nullopt;
+    const Inst& value = annotation->id();
+    const uint32_t size =
+        value.is(Op::ConstantSizeOfEXT) ? descriptor_layout(value.link(3)).size : 0;
+    return size != 0 ? size : value.integer();
+  }
+  std::optional<uint64_t> stride_of(const Type& array) const {
+    return value_of(array.decorations, ArrayStride, ArrayStrideIdEXT);
+  }
+  std::optional<uint64_t> offset_of(Decorations member) const {
+    return value_of(member, Offset, OffsetIdEXT);
+  }
+
+  static uint64_t vector_alignment(uint64_t scalar, uint64_t lanes) {
+    return scalar * (lanes >= 3 ? 4 : std::max<uint64_t>(lanes, 1));
+  }
+
+  // For anything but an array. `member` decides how a matrix is laid out.
+  Footprint element_footprint(const Type& type, Decorations member, Rules rules) const {
+    if (type.is(Op::TypeStruct))
+      return {measures_[type.slot].size, measures_[type.slot].alignment[rules]};
+    if (type.is(kPointer))
+      return {module_.pointer_width() / 8U, std::max(module_.pointer_width() / 8U, 1U)};
+    if (type.holds(Content::Descriptor)) {
+      const DescriptorLayout layout = descriptor_layout(type);
+      return {layout.size, std::max(layout.alignment, 1U)};
+    }
+    const uint64_t scalar = std::max(type.width / 8, 1);
+    if (!type.is(kMatrix))
+      return {scalar * type.lanes,
+              rules == kScalarRules ? scalar : vector_alignment(scalar, type.lanes)};
+    const uint64_t stride = member.value(MatrixStride).value_or(0);
+    const uint64_t rows = type.element().lanes;
+    const bool by_rows = member.has(RowMajor);
+    const uint64_t alignment =
+        rules == kScalarRules ? scalar : vector_alignment(scalar, by_rows ? type.lanes : rows);
+    return {by_rows ? (rows - 1) * stride + type.lanes * scalar : type.lanes * stride,
+            rules == kExtendedRules ? round_up(alignment, kVec4Size) : alignment};
+  }
+
+  Footprint footprint(const Type& type, Decorations member, Rules rules) const {
+    Footprint result = element_footprint(module_.innermost(type), member, rules);
+    if (!type.is_array()) return result;
+    result.size = type.length() ? result.size + measures_[type.slot].size : 0;
+    if (rules == kExtendedRules) result.alignment = round_up(result.alignment, kVec4Size);
+    return result;
+  }
+
+  void measure_array(const Type& array, Measure& measure) const {
+    if (array.element().is_array()) measure = measures_[array.element().slot];
+    const std::optional<uint64_t> stride = stride_of(array);
+    if (!stride) return;
+    measure.stride_bits |= *stride;
+    measure.room =
+        std::min(measure.room, static_cast<int64_t>(std::min(*stride, kHuge) - measure.size));
+    const uint64_t steps = std::min<uint64_t>(array.length().value_or(1) - 1, UINT32_MAX);
+    measure.size = std::min(measure.size + steps * std::min<uint64_t>(*stride, UINT32_MAX), kHuge);
+  }
+
+  void measure_struct(const Type& type, Measure& measure) const {
+    measure.alignment[kExtendedRules] = kVec4Size;
+    uint32_t number = 0;
+    for (const Decorations& member : module_.members_of(type)) {
+      const Type& part = type.member(number++);
+      for (const Rules rules : {kScalarRules, kStandardRules, kExtendedRules}) {
+        const auto [size, alignment] = footprint(part, member, rules);
+        measure.alignment[rules] = std::max<uint64_t>(measure.alignment[rules], alignment);
+        if (rules == kScalarRules)
+          measure.size = std::clamp(offset_of(member).value_or(0) + size, measure.size, kHuge);
+      }
+    }
+  }
+
+  void measure_types() {
+    measures_.resize(module_.types.size());
+    for (const TypeInfo& info : module_.types) {
+      const Type& type = *info.type;
+      if (type.is_array()) measure_array(type, measures_[type.slot]);
+      if (type.is(Op::TypeStruct) && type.holds(Content::ExplicitLayout))
+        measure_struct(type, measures_[type.slot]);
+    }
+  }
+
+  void place(const Type& type, Rules rules, uint16_t placements) {
+    if (type.is(Op::TypeStruct) || type.is_array())
+      measures_[type.slot].placements[rules] |= placements;
+  }
+
+  void check_strides(const Inst& culprit, const Type& array, Decorations member,
+                     Rules rules) const {
+    const Measure& measure = measures_[array.slot];
+    const uint64_t alignment = footprint(array, member, rules).alignment;
+    const uint64_t size = element_footprint(module_.innermost(array), member, rules).size;
+    require(measure.stride_bits % alignment == 0, culprit,
+            "the stride of {} must be a multiple of {}, by the {} rules", array, alignment,
+            kRuleNames[rules]);
+    require(measure.room >= std::max<int64_t>(size, 1), culprit,
+            "the stride of {} is less than the size of its elements", array);
+  }
+
+  void check_array(const Type& array, Rules rules) {
+    const uint16_t placements = measures_[array.slot].placements[rules];
+    if (array.element().is_block()) return place(array.element(), rules, 1);
+    require(array.has(ArrayStride, ArrayStrideIdEXT), array,
+            "needs an ArrayStride, as it is explicitly laid out");
+    const uint64_t stride = stride_of(array).value_or(0);
+    for (uint64_t element = 0; element < std::min(array.length().value_or(1), kVec4Size); ++element)
+      place(array.element(), rules, shifted(placements, element * stride));
+    if (checks_values_ && !module_.innermost(array).is(kMatrix))
+      check_strides(array, array, {}, rules);
+  }
+
+  struct Member {
+    uint64_t offset;
+    uint32_t number;
+  };
+
+  void check_struct(const Type& type, Rules rules) {
+    const std::span<const Decorations> decorations = module_.members_of(type);
+    const uint16_t placements = measures_[type.slot].placements[rules];
+    Vec<Member, 32> members;
+    for (uint32_t number = 0; number < decorations.size(); ++number) {
+      const Decorations member = decorations[number];
+      const std::optional<uint64_t> offset = offset_of(member);
+      require(offset || member.has(OffsetIdEXT), type,
+              "member {} needs an Offset, as the struct is explicitly laid out", number);
+      if (module_.innermost(type.member(number)).is(kMatrix)) {
+        require(member.has(MatrixStride) && member.has(RowMajor, ColMajor), type,
+                "member {} holds a matrix, so it needs a MatrixStride, and RowMajor or ColMajor",
+                number);
+      }
+      place(type.member(number), rules, shifted(placements, offset.value_or(0)));
+      if (offset) members.push_back({*offset, number});
+    }
+    if (!checks_values_) return;
+    const auto order = [](const Member& member) { return std::pair(member.offset, member.number); };
+    if (!std::ranges::is_sorted(members, {}, order)) std::ranges::sort(members, {}, order);
+    uint64_t free_from = 0;
+    for (const Member& member : members) {
+      require(member.offset >= free_from, type,
+              "member {} is at offset {}, but the one before it takes up to {}, by the {} rules",
+              member.number, member.offset, free_from, kRuleNames[rules]);
+      require(!type.member(member.number).is(Op::TypeRuntimeArray) || &member == &members.back(),
+              type, "[OpTypeRuntimeArray-04680] the runtime array must have the largest offset");
+      free_from = check_member(type, member, rules, placements);
+    }
+  }
+
+  // Returns the first offset after the member.
+  uint64_t check_member(const Type& structure, Member member, Rules rules,
+                        uint16_t placements) const {
+    const Type& type = structure.member(member.number);
+    const Decorations decorations = module_.members_of(structure)[member.number];
+    const auto [size, alignment] = footprint(type, decorations, rules);
+    const bool is_relaxed = is_relaxed_ && rules != kScalarRules && type.is(kVector);
+    const uint64_t needed =
+        is_relaxed ? footprint(type, decorations, kScalarRules).alignment : alignment;
+    require(member.offset % needed == 0, structure,
+            "member {} is at offset {}, which must be a multiple of {}, by the {} rules",
+            member.number, member.offset, needed, kRuleNames[rules]);
+    for (uint32_t starts = is_relaxed ? shifted(placements, member.offset) : 0; starts != 0;
+         starts &= starts - 1) {
+      const uint64_t start = std::countr_zero(starts);
+      require(start == 0 || start + size <= kVec4Size, structure,
+              "member {}, a vector at offset {}, straddles a 16-byte boundary", member.number,
+              member.offset);
+    }
+    if (module_.innermost(type).is(kMatrix)) {
+      require(decorations.value(MatrixStride).value_or(0) % alignment == 0, structure,
+              "the MatrixStride of member {} must be a multiple of {}, by the {} rules",
+              member.number, alignment, kRuleNames[rules]);
+      if (type.is_array()) check_strides(structure, type, decorations, rules);
+    }
+    const bool is_padded = rules != kScalarRules && type.is(Op::TypeStruct, Op::TypeArray);
+    return is_padded ? round_up(member.offset + size, alignment) : member.offset + size;
+  }
+
+  Module& module_;
+  const ValidateOptions& options_;
+  const bool checks_values_;
+  const bool is_relaxed_;
+  Vec<Measure, 0> measures_;
+};
+
+bool is_laid_out(const Module& module, const Type& type, StorageClass storage) {
+  using enum StorageClass;
+  if (storage == Workgroup)
+    return module.has(Capability::WorkgroupMemoryExplicitLayoutKHR) && type.is_block();
+  return one_of(storage, Uniform, StorageBuffer, PushConstant, PhysicalStorageBuffer);
+}
+
+bool forbids_layout(const Module& module, const Type& type, StorageClass storage) {
+  using enum StorageClass;
+  if (one_of(storage, Function, Private)) return module.minor_version >= 5;
+  return one_of(storage, Workgroup, UniformConstant) &&
+         !is_laid_out(module, type.without_array(), storage);
+}
+
+void check_no_layout(const Module& module, const Inst& variable) {
+  const Type& type = data_type(variable);
+  const StorageClass storage = variable.type().storage();
+  require(!type.holds(Content::ExplicitLayout, Content::Block) ||
+              !forbids_layout(module, type, storage),
+          variable, "[None-10684] {} has an explicit layout, which {} memory cannot", type,
+          storage);
+}
+
+// Memory that no variable declares takes its layout from the instructions that access it.
+void demand_accessed_type(LayoutCheck& layouts, const Inst& inst) {
+  const auto demand = [&layouts](const Inst& pointer, const Type& type) {
+    const StorageClass storage = pointer.type().storage();
+    if (storage == StorageClass::PhysicalStorageBuffer || pointer.is(Op::BufferPointerEXT) ||
+        pointer.type().is(Op::TypeUntypedPointerKHR))
+      layouts.demand(type, storage);
+  };
+  if (inst.is(Op::Load)) return demand(inst.link(3), inst.type());
+  if (inst.is(Op::Store)) return demand(inst.link(1), inst.link(2).type());
+  if (inst.is(Op::BufferPointerEXT, Op::ConvertUToPtr, Op::Bitcast))
+    return demand(inst, inst.type().pointee());
+  if (!inst.is(Role::Derived) && !inst.is(Op::UntypedArrayLengthKHR)) return;
+  const Inst& first = inst.link(3);
+  if (first.is(Role::TypeName)) return demand(inst.link(4), first);
+  demand(first, first.type().pointee());
+}
+
+}  // namespace
+
+void check_explicit_layouts(Module& module) {
+  if (!module.is_vulkan) return;
+  LayoutCheck layouts(module);
+  for (const GlobalVariable& global : module.globals) {
+    const Type& type = data_type(*global.inst).without_array();
+    const StorageClass storage = global.inst->type().storage();
+    if (is_laid_out(module, type, storage) && type.is_block()) layouts.demand(type, storage);
+    module.attempt([&] { check_no_layout(module, *global.inst); });
+  }
+  const bool has_undeclared_memory = has_any(module.all_contents, Content::PhysicalPointer) ||
+                                     module.contains(Op::TypeUntypedPointerKHR);
+  if (has_undeclared_memory || module.minor_version >= 5) {
+    for (const Inst& inst : module.insts) {
+      if (inst.is_variable() && inst.block != 0)
+        module.attempt([&] { check_no_layout(module, inst); });
+      if (has_undeclared_memory) demand_accessed_type(layouts, inst);
+    }
+  }
+  layouts.run();
+}
+
+}  // namespace spur::val

@@ -1,0 +1,67 @@
+// The stages in which each storage class may be used.
+#include "validate/phases.hpp"
+
+namespace spur::val {
+namespace {
+
+using enum StorageClass;
+
+void check_use(const Module& module, const Inst& user, StorageClass storage) {
+  const auto only = [&](Stages allowed, const char* message) {
+    require_stages(module, user, allowed, message);
+  };
+  switch (storage) {
+    case Output:
+      if (module.is_vulkan)
+        only(kAllStages - kCompute - kRayStages, "[None-04644] a {1} shader has no outputs");
+      return;
+    case Workgroup:
+      if (module.is_vulkan)
+        only(kWorkgroupStages, "[None-04645] a {1} shader has no Workgroup memory");
+      return;
+    case TileImageEXT: return only(kFragment, "[None-08720] a {1} shader has no tile images");
+    case RayPayloadKHR:
+      return only(kTracingStages, "[RayPayloadKHR-04698] a {1} shader has no outgoing ray payload");
+    case IncomingRayPayloadKHR:
+      return only(kAnyHit | kClosestHit | kMiss,
+                  "[IncomingRayPayloadKHR-04699] a {1} shader has no incoming ray payload");
+    case HitAttributeKHR:
+      return only(kHitStages, "[HitAttributeKHR-04701] a {1} shader has no hit attributes");
+    case CallableDataKHR:
+      return only(kTracingStages | kCallable,
+                  "[CallableDataKHR-04704] a {1} shader has no outgoing callable data");
+    case IncomingCallableDataKHR:
+      return only(kCallable,
+                  "[IncomingCallableDataKHR-04705] a {1} shader has no incoming callable data");
+    case ShaderRecordBufferKHR:
+      return only(kRayStages, "[ShaderRecordBufferKHR-07119] a {1} shader has no shader record");
+    case TaskPayloadWorkgroupEXT:
+      return only(kTaskExt | kMeshExt, "a {1} shader has no task payload");
+    case HitObjectAttributeNV:
+    case HitObjectAttributeEXT:
+      return only(kTracingStages, "a {1} shader has no hit object attributes");
+    default: return;
+  }
+}
+
+void check_mesh_reads(Module& module, const Inst& function) {
+  for (const Inst* inst = &function; !inst->is(Op::FunctionEnd); ++inst) {
+    if (inst->is(Op::Load) && inst->operand(0).type().storage() == Output)
+      module.attempt(
+          [&] { reject(*inst, "[MeshEXT-07107] a mesh shader cannot read its outputs"); });
+  }
+}
+
+}  // namespace
+
+void check_storage_stages(Module& module) {
+  for (const GlobalUse& use : module.global_uses)
+    module.attempt(
+        [&] { check_use(module, *use.user, module.globals[use.variable].inst->type().storage()); });
+  for (const auto& function : module.functions) {
+    if (module.is_vulkan && overlap(function.stages, kMeshExt))
+      check_mesh_reads(module, *function.inst);
+  }
+}
+
+}  // namespace spur::val

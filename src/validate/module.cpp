@@ -1,0 +1,44 @@
+#include "validate/module.hpp"
+
+#include <algorithm>
+
+namespace spur::val {
+
+Module::Module(const binary::View& decoded, TargetEnv target, const ValidateOptions& settings)
+    : view(decoded),
+      env(describe(target)),
+      options(settings),
+      is_vulkan(env.api == ClientApi::Vulkan),
+      is_opencl(env.api == ClientApi::OpenCl),
+      relaxes_pointers(settings.relax_logical_pointer || settings.before_hlsl_legalization),
+      minor_version(decoded.header().version >> 8 & 0xFF) {}
+
+std::span<const EntryPoint> Module::entry_points_of(const Inst& function) const {
+  const auto key = [](const EntryPoint& entry) { return entry.function->index; };
+  return {std::ranges::lower_bound(entry_points, function.index, {}, key),
+          std::ranges::upper_bound(entry_points, function.index, {}, key)};
+}
+
+const Inst& Module::find_mode(const Inst& function, ExecutionMode mode) const {
+  const auto key = [](const Inst* inst) { return std::pair(inst->link(1).index, inst->word(2)); };
+  const std::pair wanted(function.index, raw(mode));
+  const auto* found = std::ranges::lower_bound(modes, wanted, {}, key);
+  return found != modes.end() && key(*found) == wanted ? **found : kNothing;
+}
+
+void Module::record(const Violation& violation, RuleCategory category) {
+  if (violation.index != 0) {
+    Inst& inst = insts[violation.index - 1];
+    const auto is_faulty = [&inst](const Inst* def) {
+      return def < &inst && def->is(Role::Faulty);
+    };
+    const bool is_consequence =
+        inst.is(Role::Faulty) || std::ranges::any_of(inst.links_from(1), is_faulty);
+    inst.roles |= raw(Role::Faulty);
+    if (is_consequence) return;
+  }
+  findings.push_back({violation, category});
+  if (findings.size() == options.max_errors) throw EnoughErrors();
+}
+
+}  // namespace spur::val

@@ -1,0 +1,201 @@
+// Everything that is known about the module under validation.
+#pragma once
+
+#include "binary/view.hpp"
+#include "spur/validate.hpp"
+#include "validate/require.hpp"
+
+namespace spur::val {
+
+struct Range {
+  uint32_t begin = 0;
+  uint32_t end = 0;
+};
+
+struct Block {
+  const Inst* label;
+  const Inst* terminator;
+  uint32_t function;
+};
+
+struct Function {
+  const Inst* inst;
+  // The first is not a real block: it holds the parameters, and leads to the entry block.
+  Range blocks;
+  Range calls;
+  Range distant_uses;
+  Stages stages;      // Of the entry points that reach it.
+  Stages own_stages;  // Of the entry points that it is.
+
+  bool has_body() const { return blocks.end - blocks.begin > 1; }
+};
+
+struct EntryPoint {
+  const Inst* inst;
+  const Inst* function;
+  ExecutionModel model;
+  Stages stage;
+  uint32_t model_word;
+  uint32_t interface_word;
+
+  std::string_view name() const { return inst->string(model_word + 2); }
+  std::span<const Inst* const> interface() const { return inst->links_from(interface_word); }
+};
+
+struct TypeInfo {
+  const Type* type;
+  const Type* innermost;  // The type without any levels of array.
+  uint32_t first_member;  // In Module::members.
+  uint32_t struct_depth;
+  uint32_t widest_scalar;  // In bytes.
+};
+
+struct GlobalVariable {
+  const Inst* inst;
+  uint32_t last_user;  // One more than the number of the last function that used it.
+  Stages stages;       // Of the entry points that use it.
+};
+
+// The first use of a global variable in a function.
+struct GlobalUse {
+  const Inst* user;
+  uint32_t function;
+  uint32_t variable;
+};
+
+// A use of a local id that is defined in another block.
+struct DistantUse {
+  const Inst* user;
+  const Inst* def;
+};
+
+// Thrown when no more errors are wanted.
+struct EnoughErrors {};
+
+struct Finding {
+  Violation violation;
+  RuleCategory category;
+};
+
+class Module {
+ public:
+  Module(const binary::View& decoded, TargetEnv target, const ValidateOptions& settings);
+
+  const binary::View& view;
+  const TargetEnvInfo& env;
+  const ValidateOptions& options;
+  const bool is_vulkan;
+  const bool is_opencl;
+  const bool relaxes_pointers;
+  const uint32_t minor_version;
+
+  CapabilitySet capabilities;
+  ExtensionSet extensions;
+  AddressingModel addressing = AddressingModel::Logical;
+  MemoryModel memory_model = MemoryModel::Simple;
+
+  Vec<Inst, 0> insts;
+  Vec<const Inst*, 0> links;
+  Vec<TypeInfo, 64> types;
+  Vec<GlobalVariable, 32> globals;
+  Vec<GlobalUse, 32> global_uses;
+  Vec<Function, 8> functions;
+  Vec<Block, 64> blocks;
+  Vec<const Inst*, 16> calls;
+  Vec<DistantUse, 128> distant_uses;
+  Vec<EntryPoint, 2> entry_points;  // Sorted by function.
+  Vec<const Inst*, 8> modes;        // Sorted by function, then by mode.
+  Range annotation_section;         // In `insts`.
+  Vec<Annotation, 64> annotations;
+  Vec<Annotation, 0> group_annotations;
+  Vec<Decorations, 64> members;
+  uint32_t all_contents = 0;  // Of every type.
+  bool has_shader_debug_info = false;
+  bool has_relaxed_printf = false;  // An extension that the grammar does not list.
+  Vec<Finding, 0> findings;
+
+  // Whether any of them is declared.
+  template <typename... More>
+  bool has(Capability first, More... more) const {
+    return capabilities.contains(first) || (capabilities.contains(more) || ...);
+  }
+  bool has(Extension extension) const { return extensions.contains(extension); }
+  template <typename... Ops>
+  bool contains(Ops... ops) const {
+    return (view.contains(ops) || ...);
+  }
+  bool is_shader() const { return has(Capability::Shader); }
+  bool has_variable_pointers() const { return has(Capability::VariablePointersStorageBuffer); }
+  bool has_logical_pointers() const {
+    return one_of(addressing, AddressingModel::Logical, AddressingModel::PhysicalStorageBuffer64);
+  }
+  // Whether pointers into `storage` may be selected, stored and returned.
+  bool allows_variable_pointer(StorageClass storage) const {
+    return (storage == StorageClass::StorageBuffer && has_variable_pointers()) ||
+           (storage == StorageClass::Workgroup && has(Capability::VariablePointers));
+  }
+  // The width of size_t and of physical pointers; 0 with logical addressing.
+  uint8_t pointer_width() const {
+    if (addressing == AddressingModel::Logical) return 0;
+    return addressing == AddressingModel::Physical32 ? 32 : 64;
+  }
+
+  Inst& edit(const Inst& inst) { return insts[inst.index - 1]; }
+  const Inst& before(const Inst& inst) const {
+    return inst.index > 1 ? insts[inst.index - 2] : kNothing;
+  }
+  const Inst& after(const Inst& inst) const {
+    return inst.index < insts.size() ? insts[inst.index] : kNothing;
+  }
+  // What is left of a pointer without its access chains and copies.
+  const Inst& root_of(const Inst& pointer) const {
+    return pointer.is(Role::Derived) ? insts[pointer.slot - 1] : pointer;
+  }
+  const Type& innermost(const Type& type) const {
+    return type.is_array() ? *types[type.slot].innermost : type;
+  }
+  std::span<const Decorations> members_of(const Type& type) const {
+    if (type.member_count() == 0) return {};
+    return {&members[types[type.slot].first_member], type.member_count()};
+  }
+  const Function& function_of(const Inst& local) const {
+    return functions[blocks[local.block].function];
+  }
+  Stages stages_of(const Inst& inst) const {
+    return inst.block == 0 ? kNoStage : function_of(inst).stages;
+  }
+  std::span<const EntryPoint> entry_points_of(const Inst& function) const;
+  // The first declaration of `mode` for `function`, or kNothing.
+  const Inst& find_mode(const Inst& function, ExecutionMode mode) const;
+
+  // Runs one independent check, and records the rule it breaks, if any.
+  template <typename Check>
+  void attempt(RuleCategory category, Check&& check) {
+    try {
+      check();
+    } catch (const Violation& violation) {
+      record(violation, category);
+    }
+  }
+  template <typename Check>
+  void attempt(Check&& check) {
+    attempt(RuleCategory::Data, check);
+  }
+
+ private:
+  void record(const Violation& violation, RuleCategory category);
+};
+
+// Requires that only entry points of the `allowed` stages reach `inst`.
+inline void require_stages(const Module& module, const Inst& inst, Stages allowed,
+                           const char* message = "is for {} shaders, but a {} shader runs it") {
+  const Stages strays = module.stages_of(inst) & (kAllStages - allowed);
+  require(strays == kNoStage, inst, message, allowed, strays);
+}
+
+inline void require_capability(const Module& module, const Inst& inst, Capability capability,
+                               const char* what) {
+  require(module.has(capability), inst, "{} needs the {} capability", what, capability);
+}
+
+}  // namespace spur::val

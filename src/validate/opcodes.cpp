@@ -1,0 +1,226 @@
+#include "validate/opcodes.hpp"
+
+#include <initializer_list>
+
+namespace spur::val {
+namespace {
+
+using enum Op;
+
+struct Classified {
+  Op op;
+  OpClass op_class;
+};
+
+constexpr Classified kClasses[] = {
+#include "grammar/classes.inc"
+};
+
+constexpr Chapter chapter_of(OpClass op_class) {
+  switch (op_class) {
+    case OpClass::Annotation: return Chapter::Annotation;
+    case OpClass::Arithmetic: return Chapter::Arithmetic;
+    case OpClass::Atomic:
+    case OpClass::Barrier: return Chapter::Atomic;
+    case OpClass::Bit:
+    case OpClass::RelationalAndLogical: return Chapter::Logic;
+    case OpClass::Composite: return Chapter::Composite;
+    case OpClass::ConstantCreation:
+    case OpClass::Miscellaneous: return Chapter::Constant;
+    case OpClass::ControlFlow: return Chapter::ControlFlow;
+    case OpClass::Conversion: return Chapter::Conversion;
+    case OpClass::Debug: return Chapter::Debug;
+    case OpClass::Derivative:
+    case OpClass::Primitive: return Chapter::Stage;
+    case OpClass::Extension: return Chapter::Extended;
+    case OpClass::Function: return Chapter::Function;
+    case OpClass::Graph:
+    case OpClass::Tensor: return Chapter::Tensor;
+    case OpClass::Group:
+    case OpClass::NonUniform: return Chapter::Group;
+    case OpClass::Image: return Chapter::Image;
+    case OpClass::Memory: return Chapter::Memory;
+    case OpClass::ModeSetting: return Chapter::Mode;
+    case OpClass::Pipe: return Chapter::Kernel;
+    case OpClass::Reserved: return Chapter::RayTracing;
+    case OpClass::TypeDeclaration: return Chapter::Type;
+    default: return Chapter::None;
+  }
+}
+
+class TableBuilder {
+ public:
+  constexpr OpcodeTable build() {
+    for (const auto& [op, op_class] : kClasses)
+      table_.of[raw(op)] = {Section::Functions, chapter_of(op_class), 0, false, 0};
+    add_types_and_constants();
+    add_sections();
+    add_chapters();
+    add_uses();
+    for (const Op op :
+         {Branch, BranchConditional, Switch, Return, ReturnValue, Kill, Unreachable,
+          TerminateInvocation, IgnoreIntersectionKHR, TerminateRayKHR, EmitMeshTasksEXT, AbortKHR})
+      table_.of[raw(op)].is_terminator = true;
+    return table_;
+  }
+
+ private:
+  using Ops = std::initializer_list<Op>;
+
+  constexpr void set(Section section, Ops ops) {
+    for (const Op op : ops) table_.of[raw(op)].section = section;
+  }
+  constexpr void set(Chapter chapter, Ops ops) {
+    for (const Op op : ops) table_.of[raw(op)].chapter = chapter;
+  }
+  constexpr void set(Role role, Ops ops) {
+    for (const Op op : ops) table_.of[raw(op)].roles |= raw(role);
+  }
+  constexpr void admit(Role role, Ops ops) {
+    for (const Op op : ops) table_.of[raw(op)].ordinary_roles |= raw(role);
+  }
+  constexpr void declare(Role role, Chapter chapter, Ops ops) {
+    set(Section::Globals, ops);
+    set(role, ops);
+    set(chapter, ops);
+  }
+
+  constexpr void add_types_and_constants() {
+    for (const auto& [op, op_class] : kClasses) {
+      if (op_class == OpClass::TypeDeclaration) declare(Role::TypeName, Chapter::Type, {op});
+      if (op_class == OpClass::ConstantCreation) declare(Role::Constant, Chapter::Constant, {op});
+      if (op_class == OpClass::Annotation) set(Section::Annotations, {op});
+      if (op >= TypeVmeImageINTEL && op <= TypeAvcSicResultINTEL)
+        declare(Role::TypeName, Chapter::Type, {op});
+    }
+    declare(Role::TypeName, Chapter::Type, {TypeNodePayloadArrayAMDX, TypeTaskSequenceALTERA});
+    declare(Role::Constant, Chapter::Constant,
+            {ConstantFunctionPointerINTEL, ConstantStringAMDX, SpecConstantStringAMDX,
+             ConstantPipeStorage, GraphConstantARM});
+    set(Role::SpecConstant,
+        {SpecConstantTrue, SpecConstantFalse, SpecConstant, SpecConstantComposite, SpecConstantOp,
+         SpecConstantCompositeReplicateEXT, SpecConstantDataKHR, SpecConstantTargetINTEL,
+         SpecConstantArchitectureINTEL, SpecConstantCapabilitiesINTEL, ConstantSizeOfEXT});
+    table_.of[raw(TypeForwardPointer)].roles = 0;
+    set(Role::Typeless, {Label, String, ExtInstImport, DecorationGroup, AsmTargetINTEL});
+    set(Role::Function, {Function});
+    set(Role::SampledImage, {SampledImage});
+    set(Role::Derived, {AccessChain, InBoundsAccessChain, PtrAccessChain, InBoundsPtrAccessChain,
+                        UntypedAccessChainKHR, UntypedInBoundsAccessChainKHR,
+                        UntypedPtrAccessChainKHR, UntypedInBoundsPtrAccessChainKHR, CopyObject});
+  }
+
+  constexpr void add_sections() {
+    set(Section::Capabilities, {Op::Capability, ConditionalCapabilityINTEL});
+    set(Section::Extensions, {Op::Extension, ConditionalExtensionINTEL});
+    set(Section::Imports, {ExtInstImport});
+    set(Section::MemoryModel, {Op::MemoryModel});
+    set(Section::SamplerAddressing, {SamplerImageAddressingModeNV});
+    set(Section::EntryPoints, {EntryPoint, ConditionalEntryPointINTEL});
+    set(Section::ExecutionModes, {Op::ExecutionMode, ExecutionModeId});
+    set(Section::Sources, {String, Source, SourceContinued, SourceExtension});
+    set(Section::Names, {Name, MemberName});
+    set(Section::Processes, {ModuleProcessed});
+    set(Section::Globals, {AsmTargetINTEL, AsmINTEL});
+    set(Section::Graphs,
+        {GraphEntryPointARM, GraphARM, GraphInputARM, GraphSetOutputARM, GraphEndARM});
+    set(Section::GlobalsOrFunctions, {Variable, UntypedVariableKHR, Undef, PoisonKHR, Line, NoLine,
+                                      ExtInst, ExtInstWithForwardRefsKHR, AliasDomainDeclINTEL,
+                                      AliasScopeDeclINTEL, AliasScopeListDeclINTEL});
+  }
+
+  // The opcodes whose class in the grammar is not their chapter here.
+  constexpr void add_chapters() {
+    set(Chapter::None, {Name, Label, FunctionEnd});
+    set(Chapter::Arithmetic, {FDot2MixAcc32VALVE, FDot2MixAcc16VALVE, FDot4MixAcc32VALVE});
+    set(Chapter::Image, {ImageTexelPointer, UntypedImageTexelPointerEXT});
+    set(Chapter::Kernel, {GroupAsyncCopy, GroupWaitEvents, LifetimeStart, LifetimeStop});
+    set(Chapter::Mode, {SamplerImageAddressingModeNV});
+    set(Chapter::Stage, {Kill, TerminateInvocation, DemoteToHelperInvocation, IsHelperInvocationEXT,
+                         BeginInvocationInterlockEXT, EndInvocationInterlockEXT, EmitMeshTasksEXT,
+                         SetMeshOutputsEXT, ReadClockKHR});
+    set(Chapter::Tensor, {TypeTensorARM, TypeGraphARM, GraphConstantARM, TypeTensorLayoutNV,
+                          TypeTensorViewNV, CreateTensorLayoutNV, CreateTensorViewNV,
+                          TensorLayoutSetDimensionNV, TensorLayoutSetStrideNV, TensorLayoutSliceNV,
+                          TensorLayoutSetClampValueNV, TensorLayoutSetBlockSizeNV,
+                          TensorViewSetDimensionNV, TensorViewSetStrideNV, TensorViewSetClipNV});
+    set(Chapter::Cooperative, {TypeCooperativeMatrixKHR,
+                               TypeCooperativeMatrixNV,
+                               CooperativeMatrixLengthKHR,
+                               CooperativeMatrixLengthNV,
+                               CooperativeMatrixLoadKHR,
+                               CooperativeMatrixLoadNV,
+                               CooperativeMatrixStoreKHR,
+                               CooperativeMatrixStoreNV,
+                               CooperativeMatrixMulAddKHR,
+                               CooperativeMatrixMulAddNV,
+                               CooperativeMatrixReduceNV,
+                               CooperativeMatrixPerElementOpNV,
+                               CooperativeMatrixLoadTensorNV,
+                               CooperativeMatrixStoreTensorNV,
+                               CooperativeMatrixConvertNV,
+                               CooperativeMatrixTransposeNV,
+                               CooperativeVectorLoadNV,
+                               CooperativeVectorStoreNV,
+                               CooperativeVectorMatrixMulNV,
+                               CooperativeVectorMatrixMulAddNV,
+                               CooperativeVectorOuterProductAccumulateNV,
+                               CooperativeVectorReduceSumAccumulateNV,
+                               BitCastArrayQCOM,
+                               ExtractSubArrayQCOM,
+                               CompositeConstructCoopMatQCOM,
+                               CompositeExtractCoopMatQCOM});
+  }
+
+  constexpr void add_uses() {
+    for (const auto& [op, op_class] : kClasses) {
+      OpcodeFacts& facts = table_.of[raw(op)];
+      if (facts.section == Section::Annotations || op_class == OpClass::Debug)
+        facts.ordinary_roles = 0xFF;
+      if (has_any(facts.roles, Role::TypeName)) admit(Role::TypeName, {op});
+      // These have rules of their own for pointer operands.
+      if (!one_of(op_class, OpClass::Arithmetic, OpClass::Bit, OpClass::Composite,
+                  OpClass::ConstantCreation, OpClass::Conversion, OpClass::NonUniform,
+                  OpClass::RelationalAndLogical, OpClass::Miscellaneous, OpClass::ControlFlow))
+        admit(Role::LogicalPointer, {op});
+    }
+    admit(Role::LogicalPointer, {CopyObject, SpecConstantOp, Select, Phi, ReturnValue});
+    admit(Role::TypeName, {Function,
+                           ExtInst,
+                           ExtInstWithForwardRefsKHR,
+                           CooperativeMatrixLengthKHR,
+                           CooperativeMatrixLengthNV,
+                           UntypedVariableKHR,
+                           UntypedAccessChainKHR,
+                           UntypedInBoundsAccessChainKHR,
+                           UntypedPtrAccessChainKHR,
+                           UntypedInBoundsPtrAccessChainKHR,
+                           UntypedArrayLengthKHR,
+                           UntypedImageTexelPointerEXT,
+                           UntypedVariableLengthArrayINTEL,
+                           ConstantSizeOfEXT,
+                           AbortKHR,
+                           AsmINTEL,
+                           IsNodePayloadValidAMDX,
+                           NodePayloadArrayLengthAMDX,
+                           TypeForwardPointer,
+                           SizeOf});
+    admit(Role::Typeless, {Branch, BranchConditional, Switch, SelectionMerge, LoopMerge, Phi,
+                           ExtInst, ExtInstWithForwardRefsKHR, AsmINTEL});
+    admit(Role::Function,
+          {FunctionCall, EnqueueKernel, GetKernelNDrangeSubGroupCount,
+           GetKernelNDrangeMaxSubGroupSize, GetKernelWorkGroupSize,
+           GetKernelPreferredWorkGroupSizeMultiple, GetKernelLocalSizeForSubgroupCount,
+           GetKernelMaxNumSubgroups, CooperativeMatrixPerElementOpNV, CooperativeMatrixReduceNV,
+           CooperativeMatrixLoadTensorNV, ConstantFunctionPointerINTEL, TaskSequenceCreateALTERA});
+    admit(Role::Narrow, {CopyObject, Store, FConvert, UConvert, SConvert});
+  }
+
+  OpcodeTable table_ = {};
+};
+
+}  // namespace
+
+constinit const OpcodeTable kOpcodeTable = TableBuilder().build();
+
+}  // namespace spur::val

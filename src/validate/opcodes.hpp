@@ -1,0 +1,71 @@
+// Where each opcode may stand, which ids it may use, and which chapter holds its rules.
+#pragma once
+
+#include "validate/inst.hpp"
+
+namespace spur::val {
+
+// In the order of the specification's logical layout.
+enum class Section : uint8_t {
+  Capabilities,
+  Extensions,
+  Imports,
+  MemoryModel,
+  SamplerAddressing,
+  EntryPoints,
+  ExecutionModes,
+  Sources,
+  Names,
+  Processes,
+  Annotations,
+  Globals,
+  Functions,
+  Graphs,
+  // Not sections, but opcodes that more than one admits.
+  GlobalsOrFunctions,
+};
+
+enum class Chapter : uint8_t {
+  None,
+  Annotation,
+  Arithmetic,
+  Atomic,
+  Composite,
+  Constant,
+  ControlFlow,
+  Conversion,
+  Cooperative,
+  Debug,
+  Extended,
+  Function,
+  Group,
+  Image,
+  Kernel,
+  Logic,
+  Memory,
+  Mode,
+  RayTracing,
+  Stage,
+  Tensor,
+  Type,
+};
+
+struct OpcodeFacts {
+  Section section;
+  Chapter chapter;
+  uint8_t ordinary_roles;  // The roles of ids that it may use without a closer look.
+  bool is_terminator;
+  uint16_t roles;  // Of its result.
+};
+
+struct OpcodeTable {
+  OpcodeFacts of[kFirstGlslOp];
+};
+extern const OpcodeTable kOpcodeTable;
+
+// `op` must be a core opcode.
+inline const OpcodeFacts& facts_of(Op op) { return kOpcodeTable.of[raw(op)]; }
+
+inline OpClass class_of(Op op) { return grammar::find(op)->op_class; }
+
+}  // namespace spur::val

@@ -1,0 +1,40 @@
+// The steps of validation, in the order in which they run.
+#pragma once
+
+#include "validate/module.hpp"
+
+namespace spur::val {
+
+// Fills in `module`, checking layout, ids and requirements on the way. False if the module is too
+// broken for the other steps.
+bool index_module(Module& module);
+void attach_decorations(Module& module);
+// Works out which stages reach each function and each global variable.
+void trace_entry_points(Module& module);
+void check_instructions(Module& module);
+void check_control_flow(Module& module);
+void check_entry_points(Module& module);
+void check_decorations(Module& module);
+
+void check_graphs(Module& module);
+void check_variable_pointers(Module& module);
+void check_interfaces(Module& module);
+void check_explicit_layouts(Module& module);
+void check_built_ins(Module& module);
+void check_storage_stages(Module& module);
+
+// Parts of index_module().
+void describe_type(Module& module, Type& type);
+void check_requirements(const Module& module, const Inst& inst, const OperandKind* kinds);
+void check_forward_reference(const Module& module, Operand use, Op def_op);
+void check_special_use(Module& module, Operand use);
+
+// A part of check_interfaces().
+void check_locations(Module& module);
+
+// What the WorkgroupSize built-in decorates, or kNothing.
+const Inst& workgroup_size_constant(const Module& module);
+// Gives each function's bits to every function that it calls, directly or not.
+void spread_to_callees(const Module& module, std::span<uint64_t> bits_by_function);
+
+}  // namespace spur::val

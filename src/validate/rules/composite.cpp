@@ -1,0 +1,190 @@
+// Composite instructions.
+#include "validate/rules/chapters.hpp"
+
+namespace spur::val {
+namespace {
+
+constexpr uint32_t kMaxIndexes = 255;
+constexpr uint32_t kUndefinedLane = 0xFFFFFFFF;
+
+void require_full_support(const Inst& inst, const Type& type) {
+  require(!type.holds(Content::Narrow8, Content::Narrow16), inst,
+          "{} holds 8- or 16-bit numbers, which this module's capabilities only allow to be stored",
+          type);
+}
+
+// How many parts a composite has, if that is known.
+std::optional<uint64_t> part_count(const Type& type) {
+  if (type.is(Op::TypeStruct)) return type.member_count();
+  if (type.is(kVector | kMatrix) && !type.holds(Content::SpecSizedVector)) return type.lanes;
+  return type.length();
+}
+
+bool is_composite(const Type& type) {
+  return type.is(kVector | kMatrix | kCooperative) ||
+         type.is(Op::TypeStruct, Op::TypeArray, Op::TypeRuntimeArray, Op::TypeNodePayloadArrayAMDX);
+}
+
+const Type& indexed_type(Operand composite) {
+  const Inst& inst = *composite.user;
+  const uint32_t count = composite.remaining() - 1;
+  require(count > 0, inst, "needs at least one index");
+  require(count <= kMaxIndexes, inst, "has {} indexes, over the limit of {}", count, kMaxIndexes);
+  const Type* type = &composite.type();
+  for (uint32_t at = composite.position + 1; at < inst.word_count; ++at) {
+    const uint32_t index = inst.words[at];
+    require(is_composite(*type), inst, "index {} goes into {}, which is not a composite", index,
+            *type);
+    const std::optional<uint64_t> size = part_count(*type);
+    require(!size || index < *size, inst, "index {} is past the end of {}", index, *type);
+    type = type->is(Op::TypeStruct) ? &type->member(index) : &type->element();
+  }
+  return *type;
+}
+
+void check_vector_construct(const Inst& inst) {
+  const Type& vector = inst.type();
+  require(inst.operand_count() >= 2 || vector.holds(Content::IdSizedVector) || vector.lanes == 1,
+          inst, "a vector needs at least two constituents");
+  uint64_t lanes = 0;
+  bool is_known = !vector.holds(Content::SpecSizedVector);
+  for (Operand part = inst.operand(0); part; part = part.next()) {
+    expect(part, (kScalar | kVector | kPointer).same_component());
+    lanes += part.type().lanes;
+    is_known = is_known && !part.type().holds(Content::SpecSizedVector);
+  }
+  require(lanes == vector.lanes || !is_known, inst, "gives {} components for {}, which has {}",
+          lanes, vector, vector.lanes);
+}
+
+void check_construct(const Inst& inst) {
+  const Type& type = inst.type();
+  if (type.is(kVector)) return check_vector_construct(inst);
+  require(is_composite(type) && !type.is(Op::TypeRuntimeArray), inst.result(),
+          "must be a composite type");
+  const std::optional<uint64_t> size = type.is(kCooperative) ? 1 : part_count(type);
+  require(!known_to_differ(size, inst.operand_count()), inst,
+          "gives {} constituents for {}, which has {}", inst.operand_count(), type,
+          size.value_or(0));
+  for (uint32_t number = 0; number < inst.operand_count(); ++number)
+    expect(inst.operand(number), type.is(Op::TypeStruct) ? type.member(number) : type.element());
+}
+
+void check_replicate(const Inst& inst) {
+  const Type& type = inst.type();
+  const Operand value = inst.operand(0);
+  require(is_composite(type) || type.is(Op::TypeTensorARM), inst.result(),
+          "must be a composite type");
+  if (!type.is(Op::TypeStruct)) return expect(value, type.element());
+  for (const Type* member : type.links_from(2)) expect(value, *member);
+}
+
+void check_shuffle(const Inst& inst) {
+  const auto [first, second, components] = inst.operands<3>();
+  expect(inst.result(), kVector);
+  expect(first, kVector.same_component());
+  expect(second, kVector.same_component());
+  require(!known_to_differ(part_count(inst.type()), components.remaining()), inst,
+          "selects {} components for {}, which has {}", components.remaining(), inst.type(),
+          inst.type().lanes);
+  if (!part_count(first.type()) || !part_count(second.type())) return;
+  const uint64_t available = uint64_t{first.type().lanes} + second.type().lanes;
+  for (uint32_t at = components.position; at < inst.word_count; ++at) {
+    require(inst.words[at] < available || inst.words[at] == kUndefinedLane, inst,
+            "selects component {}, but the vectors have {} in all", inst.words[at], available);
+  }
+}
+
+void check_transpose(const Inst& inst) {
+  signature(inst, kMatrix, {kMatrix.same_component()});
+  const Type& result = inst.type();
+  const Type& input = inst.operand(0).type();
+  require(input.lanes == result.element().lanes && input.element().lanes == result.lanes, inst,
+          "{} is not the transpose of {}", result, input);
+}
+
+void check_copy_logical(const Module& module, const Inst& inst) {
+  const Operand input = inst.operand(0);
+  require(input.type() != inst.type(), input, "already has the result's type");
+  require(logically_match(module, inst.type(), input.type()), input,
+          "has type {}, which does not logically match {}", input.type(), inst.type());
+}
+
+bool have_same_offsets(const Module& module, const Type& a, const Type& b) {
+  const std::span<const Decorations> others = module.members_of(b);
+  const Decorations* other = others.data();
+  for (const Decorations& member : module.members_of(a)) {
+    if (known_to_differ(member.value(Decoration::Offset), (other++)->value(Decoration::Offset)))
+      return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+bool logically_match(const Module& module, const Type& a, const Type& b, bool same_offsets) {
+  struct Pair {
+    const Type* a;
+    const Type* b;
+  };
+  // Types share their parts, so a pair is compared only once.
+  Vec<Pair> pairs;
+  HashIndex seen;
+  const auto add = [&](const Type& x, const Type& y) {
+    if (x == y) return;
+    uint32_t& cell = seen.find_or_add(hash_combine(x.index, y.index), [&](uint32_t number) {
+      return *pairs[number - 1].a == x && *pairs[number - 1].b == y;
+    });
+    if (cell != 0) return;
+    pairs.push_back({&x, &y});
+    cell = pairs.size();
+  };
+  add(a, b);
+  for (uint32_t next = 0; next < pairs.size(); ++next) {
+    const Type& x = *pairs[next].a;
+    const Type& y = *pairs[next].b;
+    if (x.op != y.op || x.word_count != y.word_count) return false;
+    if (x.is(Op::TypeArray)) {
+      if (x.link(3) != y.link(3)) return false;
+      add(x.element(), y.element());
+    } else if (x.is(Op::TypeStruct) && (!same_offsets || have_same_offsets(module, x, y))) {
+      for (uint32_t member = 0; member < x.member_count(); ++member)
+        add(x.member(member), y.member(member));
+    } else {
+      return false;
+    }
+  }
+  return true;
+}
+
+void check_composite(const Module& module, const Inst& inst) {
+  const auto [first, second] = inst.operands<2>();
+  switch (inst.op) {
+    case Op::VectorExtractDynamic:
+      signature(inst, kScalar, {kVector.same_component(), kInt});
+      break;
+    case Op::VectorInsertDynamic:
+      signature(inst, kVector, {kSame, kScalar.same_component(), kInt});
+      break;
+    case Op::VectorShuffle: check_shuffle(inst); break;
+    case Op::CompositeConstruct: check_construct(inst); break;
+    case Op::CompositeConstructReplicateEXT: check_replicate(inst); break;
+    case Op::CompositeExtract:
+      expect(inst.result(), indexed_type(first));
+      require(!inst.is(Role::LogicalPointer), inst, "cannot yield a logical pointer");
+      break;
+    case Op::CompositeInsert:
+      expect(second, kSame);
+      expect(first, indexed_type(second));
+      break;
+    case Op::Transpose: check_transpose(inst); break;
+    case Op::CopyLogical: check_copy_logical(module, inst); break;
+    case Op::CopyObject:
+      require(!inst.type().is(kVoid), inst.result(), "cannot be void");
+      return expect(first, kSame);
+    default: return;
+  }
+  require_full_support(inst, inst.type());
+}
+
+}  // namespace spur::val

@@ -1,0 +1,88 @@
+// Extensions, imports of instruction sets, and debug instructions.
+#include <algorithm>
+#include <charconv>
+
+#include "validate/rules/chapters.hpp"
+
+namespace spur::val {
+namespace {
+
+constexpr uint32_t kNewestClspvReflection = 7;
+constexpr uint32_t kOldestShaderDebug = 100;
+
+uint32_t oldest_minor_version(Extension extension) {
+  using enum Extension;
+  if (one_of(extension, SPV_KHR_vulkan_memory_model, SPV_QCOM_cooperative_matrix_conversion))
+    return 3;
+  if (one_of(extension, SPV_EXT_mesh_shader, SPV_EXT_shader_invocation_reorder,
+             SPV_NV_shader_invocation_reorder, SPV_KHR_workgroup_memory_explicit_layout,
+             SPV_NV_cluster_acceleration_structure, SPV_NV_linear_swept_spheres,
+             SPV_QCOM_image_processing, SPV_QCOM_image_processing2))
+    return 4;
+  return 0;
+}
+
+void check_extension(const Module& module, const Inst& inst) {
+  const std::optional<Extension> extension = grammar::find_extension(inst.string(1));
+  if (!extension) return;
+  const uint32_t needed = oldest_minor_version(*extension);
+  require(module.minor_version >= needed, inst, "{} needs SPIR-V 1.{}", inst.string(1), needed);
+}
+
+void check_import(const Module& module, const Inst& import) {
+  require(!is_non_semantic(import.ext_set) || module.minor_version >= 6 ||
+              module.has(Extension::SPV_KHR_non_semantic_info),
+          import, "a non-semantic set needs SPIR-V 1.6 or the extension SPV_KHR_non_semantic_info");
+  require(import.ext_set != ExtSet::ShaderDebug || version_of_import(import) >= kOldestShaderDebug,
+          import, "the name must end with a version, {} or later", kOldestShaderDebug);
+}
+
+void check_forward_references(const Inst& inst) {
+  require(is_non_semantic(inst.ext_set), inst,
+          "OpExtInstWithForwardRefsKHR is only for non-semantic sets");
+  const auto is_ahead = [&inst](const Inst* def) { return def->index >= inst.index; };
+  require(std::ranges::any_of(inst.links_from(inst.first_operand), is_ahead), inst,
+          "has no forward reference, so it must be an OpExtInst");
+}
+
+}  // namespace
+
+uint32_t version_of_import(const Inst& import) {
+  const std::string_view name = import.string(2);
+  const char* end = name.data() + name.size();
+  uint32_t version = 0;
+  return std::from_chars(name.data() + (name.rfind('.') + 1), end, version).ptr == end ? version
+                                                                                       : 0;
+}
+
+void check_extended(const Module& module, const Inst& inst) {
+  if (inst.is(Op::Extension)) return check_extension(module, inst);
+  if (inst.is(Op::ExtInstImport)) return check_import(module, inst);
+  if (inst.is(Op::ExtInstWithForwardRefsKHR)) check_forward_references(inst);
+  switch (inst.ext_set) {
+    case ExtSet::Glsl: return check_glsl(module, inst);
+    case ExtSet::OpenCl: return check_opencl(module, inst);
+    case ExtSet::OpenClDebug:
+    case ExtSet::ShaderDebug: return check_debug_info(inst);
+    case ExtSet::ClspvReflection: {
+      const uint32_t version = version_of_import(inst.link(3));
+      require(version >= 1 && version <= kNewestClspvReflection, inst,
+              "the name of its set must end with a version from 1 to {}", kNewestClspvReflection);
+      return check_clspv_reflection(module, inst);
+    }
+    default: return;
+  }
+}
+
+void check_debug(const Module& module, const Inst& inst) {
+  require(!inst.is(Op::SourceContinued) || module.before(inst).is(Op::Source, Op::SourceContinued),
+          inst, "must follow an OpSource");
+  const auto [target, member] = inst.operands<2>();
+  if (inst.is(Op::Line)) require(target->is(Op::String), target, "must be an OpString");
+  if (!inst.is(Op::MemberName)) return;
+  require(target->is(Op::TypeStruct), target, "must be a struct type");
+  require(member.literal() < target->member_count(), target, "has {} members, so none is number {}",
+          target->member_count(), member.literal());
+}
+
+}  // namespace spur::val

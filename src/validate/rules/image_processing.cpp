@@ -1,0 +1,60 @@
+// Qualcomm's image processing: its instructions need decorated textures, which no others may use.
+#include "validate/opcodes.hpp"
+#include "validate/rules/chapters.hpp"
+
+namespace spur::val {
+namespace {
+
+using enum Decoration;
+
+// The variable that the image (0) or the sampler (1) of a sampled image was loaded from.
+const Inst& source_of(const Module& module, const Inst& value, uint32_t part) {
+  const Inst& load = value.is(Op::SampledImage) ? *value.operand(part) : value;
+  return load.is(Op::Load) ? module.root_of(*load.operand(0)) : kNothing;
+}
+
+void require_decorated(const Module& module, Operand operand, uint32_t part,
+                       Decoration decoration) {
+  require(source_of(module, *operand, part).has(decoration), operand,
+          "must be loaded from a variable decorated with {}", decoration);
+}
+
+void check_processing(const Module& module, const Inst& inst) {
+  const auto [target, coordinates, reference] = inst.operands<3>();
+  switch (inst.op) {
+    case Op::ImageBoxFilterQCOM: return;
+    case Op::ImageSampleWeightedQCOM:
+      return require_decorated(module, reference, 0, WeightTextureQCOM);
+    case Op::ImageBlockMatchWindowSSDQCOM:
+    case Op::ImageBlockMatchWindowSADQCOM:
+      for (const Operand image : {target, reference})
+        require_decorated(module, image, 1, BlockMatchSamplerQCOM);
+      [[fallthrough]];
+    case Op::ImageBlockMatchSSDQCOM:
+    case Op::ImageBlockMatchSADQCOM:
+    case Op::ImageBlockMatchGatherSSDQCOM:
+    case Op::ImageBlockMatchGatherSADQCOM:
+      for (const Operand image : {target, reference})
+        require_decorated(module, image, 0, BlockMatchTextureQCOM);
+      return;
+    case Op::SampledImage: return;
+    default:
+      require(!source_of(module, *target, 0).has(WeightTextureQCOM, BlockMatchTextureQCOM) &&
+                  !source_of(module, *target, 1).has(BlockMatchSamplerQCOM),
+              target, "is decorated for image processing, so only those instructions can use it");
+  }
+}
+
+}  // namespace
+
+void check_processing_textures(Module& module) {
+  if (!module.has(Capability::TextureSampleWeightedQCOM, Capability::TextureBlockMatchQCOM,
+                  Capability::TextureBlockMatch2QCOM))
+    return;
+  for (const Inst& inst : module.insts) {
+    if (class_of(inst.op) == OpClass::Image)
+      module.attempt([&] { check_processing(module, inst); });
+  }
+}
+
+}  // namespace spur::val

@@ -1,0 +1,236 @@
+// Type declarations.
+#include <algorithm>
+
+#include "validate/rules/chapters.hpp"
+
+namespace spur::val {
+namespace {
+
+using enum Capability;
+
+void check_int(const Module& module, const Type& type) {
+  const uint32_t width = type.word(2);
+  const uint32_t signedness = type.word(3);
+  require(signedness <= 1, type, "Signedness must be 0 or 1");
+  require(signedness == 0 || !module.has(Kernel), type, "a kernel's integers have Signedness 0");
+  require(width != 0, type, "an integer needs at least one bit");
+  if (width == 32 || (module.has(ArbitraryPrecisionIntegersALTERA) && !one_of(width, 8U, 16U, 64U)))
+    return;
+  switch (width) {
+    case 4: return require_capability(module, type, Int4TypeINTEL, "a 4-bit integer");
+    case 8:
+      if (module.has(StorageBuffer8BitAccess, StoragePushConstant8,
+                     WorkgroupMemoryExplicitLayout8BitAccessKHR))
+        return;
+      return require_capability(module, type, Int8, "an 8-bit integer");
+    case 16:
+      if (module.has(StorageBuffer16BitAccess, StoragePushConstant16, StorageInputOutput16,
+                     WorkgroupMemoryExplicitLayout16BitAccessKHR) ||
+          module.has(Extension::SPV_AMD_gpu_shader_int16))
+        return;
+      return require_capability(module, type, Int16, "a 16-bit integer");
+    case 64: return require_capability(module, type, Int64, "a 64-bit integer");
+    default: reject(type, "an integer cannot have {} bits", width);
+  }
+}
+
+void check_float(const Module& module, const Type& type) {
+  const auto [width, encoding] = type.operands<2>();
+  if (encoding) {
+    const uint32_t needed = encoding.as<FPEncoding>() == FPEncoding::BFloat16KHR ? 16 : 8;
+    return require(width.literal() == needed, type, "this encoding has {} bits", needed);
+  }
+  switch (width.literal()) {
+    case 16:
+      if (module.has(Float16Buffer, StorageBuffer16BitAccess, StoragePushConstant16,
+                     StorageInputOutput16, WorkgroupMemoryExplicitLayout16BitAccessKHR) ||
+          module.has(Extension::SPV_AMD_gpu_shader_half_float) ||
+          module.has(Extension::SPV_AMD_gpu_shader_half_float_fetch))
+        return;
+      return require_capability(module, type, Float16, "a 16-bit float");
+    case 32: return;
+    case 64: return require_capability(module, type, Float64, "a 64-bit float");
+    default: reject(type, "a float without an encoding cannot have {} bits", width.literal());
+  }
+}
+
+void check_vector(const Module& module, const Type& type) {
+  const auto [component, count] = type.operands<2>();
+  expect_type(component, module.has(MaskedGatherScatterINTEL) ? kScalar | kPointer : kScalar);
+  if (type.is(Op::TypeVectorIdEXT)) {
+    expect(count, kInt32.constant());
+    return require(count->integer() != 0, count, "cannot be 0");
+  }
+  const uint32_t lanes = type.lanes;
+  if ((lanes >= 2 && lanes <= 4) || (lanes != 0 && module.has(LongVectorEXT, VectorAnyINTEL)))
+    return;
+  require(one_of(lanes, 8U, 16U), type, "[None-12295] a vector cannot have {} components", lanes);
+  require_capability(module, type, Vector16, "a vector of 8 or 16 components");
+}
+
+void check_matrix(const Type& type) {
+  expect_type(type.operand(0), kFloatVector);
+  require(type.lanes >= 2 && type.lanes <= 4, type, "a matrix has 2, 3 or 4 columns, not {}",
+          type.lanes);
+}
+
+void check_part(Operand part) {
+  require(part->is(Role::TypeName), part, "must be a type");
+  require(!part->is(Op::TypeVoid, Op::TypeFunction), part, "cannot be void or a function type");
+}
+
+void check_array(const Module& module, const Type& type) {
+  const auto [element, length] = type.operands<2>();
+  check_part(element);
+  require(!module.is_vulkan || !element->is(Op::TypeRuntimeArray), element,
+          "[OpTypeRuntimeArray-04680] cannot be a runtime array");
+  require(!module.is_shader() || !element->is_block() ||
+              !type.has(Decoration::ArrayStride, Decoration::ArrayStrideIdEXT),
+          type, "an array of blocks cannot have a stride");
+  if (!length) return;
+  expect(length, kInt.constant());
+  if (!length->is(Op::Constant, Op::SpecConstant, Op::ConstantNull)) return;
+  const uint64_t value = uint64_t{length->word(4)} << 32 | length->word(3);
+  const bool is_negative = length.type().shape == raw(Shape::Signed) &&
+                           (length->words[length->word_count - 1] >> 31) != 0 && value != 0;
+  require(value != 0 && !is_negative, length, "must be at least 1");
+}
+
+void check_vulkan_struct(const Module& module, const Type& type) {
+  for (Operand member = type.operand(0); member; member = member.next()) {
+    if (!member->is(Op::TypeRuntimeArray)) continue;
+    require(!member.next(), member,
+            "[OpTypeRuntimeArray-04680] is a runtime array, so it must be the last member");
+    require(type.is_block() || module.has(DescriptorHeapEXT), type,
+            "[OpTypeRuntimeArray-04680] a struct with a runtime array must be a Block or a "
+            "BufferBlock");
+  }
+  if (module.options.before_hlsl_legalization) return;
+  if (module.has(DescriptorHeapEXT)) {
+    require(!type.holds(Content::OpaqueNonDescriptor), type,
+            "[DescriptorHeapEXT-11482] a struct can hold no opaque types but descriptors");
+  } else {
+    require(!type.holds(Content::Opaque), type, "[None-04667] a struct cannot hold an opaque type");
+  }
+}
+
+void check_struct(const Module& module, const Type& type) {
+  const ValidationLimits& limits = module.options.limits;
+  require(type.member_count() <= limits.struct_members, type,
+          "has {} members, over the limit of {}", type.member_count(), limits.struct_members);
+  require(module.types[type.slot].struct_depth <= limits.struct_depth, type,
+          "nests structs deeper than the limit of {}", limits.struct_depth);
+  const bool is_block = type.is_block();
+  for (Operand member = type.operand(0); member; member = member.next()) {
+    check_part(member);
+    require(!member->is(Role::BuiltInBlock), member,
+            "holds built-ins, so it cannot be inside another struct");
+    require(!is_block || !member->holds(Content::Block), member,
+            "is or holds a block, so it cannot be inside another");
+  }
+  if (type.is(Role::BuiltInBlock)) {
+    for (const Decorations& member : module.members_of(type))
+      require(member.has(Decoration::BuiltIn), type,
+              "either all members are built-ins, or none is");
+  }
+  if (module.is_vulkan) check_vulkan_struct(module, type);
+}
+
+bool is_in_vulkan(StorageClass storage) {
+  using enum StorageClass;
+  return !one_of(storage, CrossWorkgroup, Generic, AtomicCounter) && storage < CodeSectionINTEL;
+}
+
+void check_pointer(const Module& module, const Type& type) {
+  using enum StorageClass;
+  const StorageClass storage = type.storage();
+  if (type.is(Op::TypePointer))
+    require(type.pointee().is(Role::TypeName), type.operand(1), "must be a type");
+  if (type.pointee().is(Op::TypeFunction))
+    require_capability(module, type, FunctionPointersINTEL, "a pointer to a function");
+  if (!module.is_vulkan) return;
+  require(is_in_vulkan(storage), type, "[None-04643] Vulkan has no {} storage class", storage);
+  if (type.is(Op::TypePointer)) return;
+  require(one_of(storage, Image, UniformConstant, Workgroup, StorageBuffer, Uniform, PushConstant,
+                 PhysicalStorageBuffer),
+          type, "[OpTypeUntypedPointerKHR-11417] an untyped pointer cannot point into {} memory",
+          storage);
+  if (storage == Workgroup)
+    require_capability(module, type, WorkgroupMemoryExplicitLayoutKHR,
+                       "an untyped Workgroup pointer");
+}
+
+void check_forward_pointer(const Module& module, const Inst& inst) {
+  const auto [pointer, storage] = inst.operands<2>();
+  expect_type(pointer, kPointer);
+  require(pointer->storage() == storage.as<StorageClass>(), pointer, "is not a {} pointer",
+          storage.as<StorageClass>());
+  require(!pointer->is(Op::TypePointer) || pointer->pointee().is(Op::TypeStruct), pointer,
+          "must point to a struct");
+  require(!module.is_vulkan || pointer->storage() == StorageClass::PhysicalStorageBuffer, pointer,
+          "[OpTypeForwardPointer-04711] must be a PhysicalStorageBuffer pointer");
+}
+
+void check_function_type(const Module& module, const Type& type) {
+  const auto [returned, parameters] = type.operands<2>();
+  const uint32_t limit = module.options.limits.function_arguments;
+  require(returned->is(Role::TypeName), returned, "must be a type");
+  require(parameters.remaining() <= limit, type, "has {} parameters, over the limit of {}",
+          parameters.remaining(), limit);
+  for (Operand parameter = parameters; parameter; parameter = parameter.next())
+    check_part(parameter);
+}
+
+bool may_repeat(const Type& type) {
+  return type.is(Op::TypeArray, Op::TypeRuntimeArray, Op::TypeNodePayloadArrayAMDX, Op::TypeStruct,
+                 Op::TypePointer, Op::TypeUntypedPointerKHR);
+}
+
+}  // namespace
+
+void check_type(const Module& module, const Inst& type) {
+  switch (type.op) {
+    case Op::TypeInt: return check_int(module, type);
+    case Op::TypeFloat: return check_float(module, type);
+    case Op::TypeVector:
+    case Op::TypeVectorIdEXT: return check_vector(module, type);
+    case Op::TypeMatrix: return check_matrix(type);
+    case Op::TypeArray:
+    case Op::TypeRuntimeArray: return check_array(module, type);
+    case Op::TypeStruct: return check_struct(module, type);
+    case Op::TypePointer:
+    case Op::TypeUntypedPointerKHR: return check_pointer(module, type);
+    case Op::TypeForwardPointer: return check_forward_pointer(module, type);
+    case Op::TypeFunction: return check_function_type(module, type);
+    case Op::TypeImage:
+    case Op::TypeSampledImage: return check_image_type(module, type);
+    case Op::TypeBufferEXT:
+      return require(one_of(type.operand(0).as<StorageClass>(), StorageClass::StorageBuffer,
+                            StorageClass::Uniform),
+                     type, "a buffer is in StorageBuffer or Uniform memory");
+    default: return;
+  }
+}
+
+void check_unique_types(Module& module) {
+  HashIndex seen;
+  for (const TypeInfo& info : module.types) {
+    const Type& type = *info.type;
+    if (may_repeat(type)) continue;
+    uint32_t hash = type.words[0];
+    for (uint32_t at = 2; at < type.word_count; ++at) hash = hash_combine(hash, type.words[at]);
+    uint32_t& first = seen.find_or_add(hash_combine(hash, 0), [&](uint32_t index) {
+      const Type& other = module.insts[index - 1];
+      return other.words[0] == type.words[0] &&
+             std::equal(type.words + 2, type.words + type.word_count, other.words + 2);
+    });
+    if (first == 0) {
+      first = type.index;
+    } else {
+      module.attempt(
+          [&] { reject(type, "declares the same type as {}", module.insts[first - 1]); });
+    }
+  }
+}
+
+}  // namespace spur::val

@@ -1,0 +1,215 @@
+// Variables.
+#include <algorithm>
+
+#include "validate/rules/chapters.hpp"
+
+namespace spur::val {
+namespace {
+
+using enum StorageClass;
+
+struct Variable {
+  const Inst& inst;
+  const Type& type;  // Of the object; kNothing for an untyped variable without one.
+  StorageClass storage;
+  Operand initializer;
+};
+
+void check_initializer(const Module& module, const Variable& variable) {
+  const Operand value = variable.initializer;
+  const StorageClass storage = variable.storage;
+  require(value->is(Role::Constant, Role::GlobalVariable), value,
+          "must be a constant or a global variable");
+  expect(value, variable.type);
+  if (module.is_vulkan) {
+    require(storage != Workgroup || value->is(Op::ConstantNull), value,
+            "[OpVariable-04734] must be OpConstantNull for Workgroup memory");
+    require(one_of(storage, Output, Private, StorageClass::Function, Workgroup), variable.inst,
+            "[OpVariable-04651] a {} variable cannot have an initializer", storage);
+  }
+  require(
+      !one_of(storage, Input, TaskPayloadWorkgroupEXT, HitObjectAttributeNV, HitObjectAttributeEXT),
+      variable.inst, "a {} variable cannot have an initializer", storage);
+}
+
+void check_booleans(const Module& module, const Variable& variable) {
+  if (one_of(variable.storage, Input, Output)) {
+    return require(variable.inst.has(Decoration::BuiltIn) ||
+                       module.innermost(variable.type).is(Role::BuiltInBlock),
+                   variable.inst,
+                   "[Input-07290] only built-in inputs and outputs can hold booleans");
+  }
+  require(one_of(variable.storage, Workgroup, CrossWorkgroup, Private, StorageClass::Function,
+                 UniformConstant, RayPayloadKHR, IncomingRayPayloadKHR, HitAttributeKHR,
+                 CallableDataKHR, IncomingCallableDataKHR, TaskPayloadWorkgroupEXT,
+                 HitObjectAttributeNV, HitObjectAttributeEXT, NodePayloadAMDX),
+          variable.inst, "booleans have no size, so {} memory cannot hold them", variable.storage);
+}
+
+void check_held_pointer(const Module& module, const Variable& variable) {
+  const Type& held = module.innermost(variable.type);
+  if (module.relaxes_pointers) return;
+  if (held.is(kPointer)) {
+    require(module.allows_variable_pointer(held.storage()), variable.inst,
+            "cannot hold a {} pointer, for which this module has no variable pointers",
+            held.storage());
+  } else {
+    require(module.has_variable_pointers(), variable.inst,
+            "cannot hold logical pointers without variable pointers");
+  }
+  require(one_of(variable.storage, StorageClass::Function, Private), variable.inst,
+          "only Function and Private variables can hold logical pointers");
+}
+
+void check_narrow(const Module& module, const Variable& variable) {
+  using enum Capability;
+  const auto check = [&](Content content, int bits, bool is_enabled) {
+    require(is_enabled || !variable.type.holds(content), variable.inst,
+            "this module's capabilities do not allow {}-bit numbers in {} memory", bits,
+            variable.storage);
+  };
+  const auto check_both = [&](Capability for_bytes, Capability for_halves) {
+    check(Content::Narrow8, 8, module.has(for_bytes));
+    check(Content::Narrow16, 16, module.has(for_halves));
+  };
+  const bool is_buffer_block = variable.type.without_array().has(Decoration::BufferBlock);
+  switch (variable.storage) {
+    case Uniform:
+      if (!is_buffer_block)
+        return check_both(UniformAndStorageBuffer8BitAccess, UniformAndStorageBuffer16BitAccess);
+      [[fallthrough]];
+    case StorageBuffer: return check_both(StorageBuffer8BitAccess, StorageBuffer16BitAccess);
+    case PushConstant: return check_both(StoragePushConstant8, StoragePushConstant16);
+    case Input:
+    case Output: return check_both(Int8, StorageInputOutput16);
+    case Workgroup:
+      return check_both(WorkgroupMemoryExplicitLayout8BitAccessKHR,
+                        WorkgroupMemoryExplicitLayout16BitAccessKHR);
+    default: check(Content::Narrow8, 8, false); check(Content::Narrow16, 16, false);
+  }
+}
+
+void check_vulkan_runtime_array(const Module& module, const Variable& variable) {
+  const Inst& inst = variable.inst;
+  if (variable.type.is(Op::TypeRuntimeArray)) {
+    require(module.has(Capability::RuntimeDescriptorArray), inst,
+            "[OpTypeRuntimeArray-04680] a runtime array variable needs the RuntimeDescriptorArray "
+            "capability");
+    require(one_of(variable.storage, StorageBuffer, Uniform, UniformConstant), inst,
+            "[OpTypeRuntimeArray-04680] a runtime array of descriptors cannot be in {} memory",
+            variable.storage);
+  }
+  const Type& type = variable.type;
+  if (!type.member(type.member_count() - 1).is(Op::TypeRuntimeArray)) return;
+  require(one_of(variable.storage, StorageBuffer, Uniform, ShaderRecordBufferKHR), inst,
+          "[OpTypeRuntimeArray-04680] {} memory cannot hold a runtime array", variable.storage);
+  require(variable.storage != StorageBuffer || type.has(Decoration::Block), inst,
+          "[OpTypeRuntimeArray-04680] a storage buffer with a runtime array must be a Block");
+  require(variable.storage != Uniform || type.has(Decoration::BufferBlock) ||
+              module.has(Capability::RuntimeDescriptorArray) || type.is_block(),
+          inst, "[OpTypeRuntimeArray-04680] a uniform buffer with a runtime array must be a block");
+}
+
+void check_vulkan_resource(const Variable& variable) {
+  const Inst& inst = variable.inst;
+  const Type& resource = variable.type.without_array();
+  switch (variable.storage) {
+    case UniformConstant:
+      return require(resource.is(Op::TypeImage, Op::TypeSampler, Op::TypeSampledImage,
+                                 Op::TypeAccelerationStructureKHR, Op::TypeTensorARM),
+                     inst,
+                     "[UniformConstant-04655] must be an image, a sampler, an acceleration "
+                     "structure, a tensor, "
+                     "or an array of one of these");
+    case Uniform:
+    case StorageBuffer:
+      return require(resource.is(Op::TypeStruct), inst,
+                     "[Uniform-06807] a buffer must be a struct, or an array of structs");
+    case PushConstant:
+      return require(variable.type.is(Op::TypeStruct), inst,
+                     "[PushConstant-06808] push constants must be a struct");
+    case TileImageEXT:
+      return require(
+          resource.is(Op::TypeImage) && resource.operand(1).as<Dim>() == Dim::TileImageDataEXT,
+          inst, "[None-08724] TileImageEXT memory holds only tile images");
+    case TileAttachmentQCOM:
+      require(!resource.is(Op::TypeImage) || resource.operand(1).as<Dim>() == Dim::k2D, inst,
+              "[OpTypeImage-10693] a tile attachment must be two-dimensional");
+      return require(
+          inst.has(Decoration::DescriptorSet) && inst.has(Decoration::Binding), inst,
+          "[TileAttachmentQCOM-10695] a tile attachment needs a DescriptorSet and a Binding");
+    default: return;
+  }
+}
+
+void check_vulkan(const Module& module, const Variable& variable) {
+  const Inst& inst = variable.inst;
+  const Type& type = variable.type;
+  const StorageClass storage = variable.storage;
+  if (!type) {
+    require(storage == UniformConstant, inst, "[OpUntypedVariableKHR-11167] needs a Data Type");
+    return require(
+        inst.has(Decoration::BuiltIn), inst,
+        "[OpUntypedVariableKHR-11347] needs a Data Type, unless it is a descriptor heap");
+  }
+  if (storage != StorageClass::Function) check_vulkan_resource(variable);
+  if (!one_of(storage, Input, Output)) {
+    const auto is_invariant = [](Decorations decorations) {
+      return decorations.has(Decoration::Invariant);
+    };
+    require(!is_invariant(inst.decorations) &&
+                (inst.block != 0 || std::ranges::none_of(module.members_of(type), is_invariant)),
+            inst, "[Invariant-04677] only inputs and outputs can be Invariant");
+  } else {
+    require(!type.holds(Content::BFloat16), inst,
+            "[OpTypeFloat-10370] inputs and outputs cannot hold bfloat16");
+    require(!type.holds(Content::Float8), inst,
+            "[OpTypeFloat-10823] inputs and outputs cannot hold 8-bit floats");
+  }
+  if (type.holds(Content::RuntimeArray)) check_vulkan_runtime_array(module, variable);
+  if (!module.has(Capability::LongVectorEXT)) return;
+  require(!type.holds(Content::LongVector) ||
+              one_of(storage, StorageClass::Function, Private, Uniform, Workgroup, StorageBuffer,
+                     PushConstant, ShaderRecordBufferKHR),
+          inst, "[Type-12297] {} memory cannot hold vectors of more than four components", storage);
+  require(!type.holds(Content::SpecSizedVector) || !type.holds(Content::Block), inst,
+          "[Function-12294] a block cannot hold a vector whose size is specialized");
+}
+
+void check_declaration(const Variable& variable) {
+  const Inst& inst = variable.inst;
+  const StorageClass storage = variable.storage;
+  const bool is_untyped = inst.is(Op::UntypedVariableKHR);
+  expect(inst.result(), declared_by(is_untyped ? Op::TypeUntypedPointerKHR : Op::TypePointer));
+  require(inst.type().storage() == storage, inst.result(), "must point into {} memory", storage);
+  require(!one_of(storage, Generic, PhysicalStorageBuffer), inst, "no variable can be in {} memory",
+          storage);
+  require((storage == StorageClass::Function) == (inst.block != 0), inst,
+          inst.block != 0 ? "a variable in a function must have the Function storage class"
+                          : "only a variable in a function can have the Function storage class");
+  if (!is_untyped) return;
+  require(!variable.type || variable.type.is(Role::TypeName), inst.operand(1), "must be a type");
+  require(variable.type || !one_of(storage, StorageClass::Function, Private, Workgroup), inst,
+          "a {} variable needs a Data Type", storage);
+}
+
+}  // namespace
+
+void check_variable(const Module& module, const Inst& inst) {
+  const Variable variable = {inst, data_type(inst), inst.operand(0).as<StorageClass>(),
+                             inst.operand(inst.is(Op::UntypedVariableKHR) ? 2 : 1)};
+  const Type& type = variable.type;
+  check_declaration(variable);
+  if (variable.initializer) check_initializer(module, variable);
+  if (type.holds(Content::Bool)) check_booleans(module, variable);
+  if (type.holds(Content::LogicalPointer)) check_held_pointer(module, variable);
+  if (module.is_vulkan) check_vulkan(module, variable);
+  if (type.holds(Content::Narrow8, Content::Narrow16)) check_narrow(module, variable);
+  const bool is_cooperative =
+      type.holds(Content::CooperativeMatrix) ||
+      (type.holds(Content::IdSizedVector) && !module.has(Capability::LongVectorEXT));
+  require(!is_cooperative || one_of(variable.storage, StorageClass::Function, Private), inst,
+          "only Function and Private variables can hold cooperative matrices and vectors");
+}
+
+}  // namespace spur::val

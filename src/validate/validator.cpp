@@ -1,0 +1,84 @@
+#include "validate/validator.hpp"
+
+#include "support/failure.hpp"
+#include "validate/phases.hpp"
+#include "validate/report.hpp"
+
+namespace spur::val {
+namespace {
+
+void check_version(const Module& module) {
+  const uint32_t version = module.view.header().version;
+  require(version == spirv_version(1, module.minor_version), kNothing,
+          "the header's version, {:#x}, is not one of SPIR-V's", version);
+  require(module.minor_version <= module.env.spirv_minor, kNothing,
+          "SPIR-V 1.{} is too new for the environment {}, which takes up to 1.{}",
+          module.minor_version, std::string_view(module.env.name), module.env.spirv_minor);
+}
+
+void check_bound(const Module& module) {
+  const uint32_t bound = module.view.header().bound;
+  require(bound <= module.options.limits.id_bound, kNothing,
+          "the id bound, {}, is over the limit of {}", bound, module.options.limits.id_bound);
+  require(module.view.largest_id() < bound || module.view.largest_id() == 0, kNothing,
+          "id {} is not below the header's bound, {}", module.view.largest_id(), bound);
+}
+
+void run_phases(Module& module) {
+  module.attempt(RuleCategory::Version, [&] { check_version(module); });
+  module.attempt(RuleCategory::Encoding, [&] { check_bound(module); });
+  if (!index_module(module)) return;
+  attach_decorations(module);
+  trace_entry_points(module);
+  check_instructions(module);
+  check_control_flow(module);
+  check_entry_points(module);
+  check_decorations(module);
+  check_graphs(module);
+  check_variable_pointers(module);
+  // The rest measure types, which must be sound.
+  for (const TypeInfo& info : module.types) {
+    if (info.type->is(Role::Faulty)) return;
+  }
+  check_interfaces(module);
+  check_explicit_layouts(module);
+  check_built_ins(module);
+  check_storage_stages(module);
+}
+
+}  // namespace
+
+std::vector<ValidationError> validate(const binary::View& view, TargetEnv env,
+                                      const ValidateOptions& options) {
+  Module module(view, env, options);
+  try {
+    run_phases(module);
+  } catch (const EnoughErrors&) {
+    return report(module);
+  }
+  return module.findings.empty() ? std::vector<ValidationError>() : report(module);
+}
+
+}  // namespace spur::val
+
+namespace spur {
+
+std::vector<ValidationError> validate(std::span<const uint32_t> module, TargetEnv env,
+                                      const ValidateOptions& options) {
+  auto errors = catch_failures([&] { return val::validate(binary::View(module), env, options); });
+  if (errors) return std::move(*errors);
+  const Diagnostic& failure = errors.error();
+  const bool is_malformed = failure.kind == ErrorKind::InvalidBinary;
+  return {{.category = is_malformed ? RuleCategory::Encoding : RuleCategory::Resources,
+           .message = failure.message,
+           .word_offset = failure.position.index}};
+}
+
+Diagnostic to_diagnostic(const ValidationError& error) {
+  return {error.category == RuleCategory::Encoding ? ErrorKind::InvalidBinary
+                                                   : ErrorKind::InvalidModule,
+          error.instruction.empty() ? error.message : error.message + "\n  " + error.instruction,
+          {.index = error.word_offset, .instruction = error.instruction_index}};
+}
+
+}  // namespace spur
