@@ -1,11 +1,11 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(spur_cli ${sources})
-target_link_libraries(spur_cli PRIVATE spur_internal CLI11::CLI11)
+target_link_libraries(spur_cli PRIVATE spur_internal CLI11::CLI11 nlohmann_json::nlohmann_json)
 set_target_properties(spur_cli PROPERTIES
   OUTPUT_NAME spur
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-# CLI11 is large, and runs once.
-set_source_files_properties(options.cpp PROPERTIES COMPILE_OPTIONS -O1)
+# CLI11 and nlohmann-json are large, and run once.
+set_source_files_properties(options.cpp validation_json.cpp PROPERTIES COMPILE_OPTIONS -O1)
 if(LINUX)
   # Loading the C++ library takes longer than optimizing a typical shader.
   target_link_options(spur_cli PRIVATE -static-libstdc++ -static-libgcc)

@@ -9,5 +9,6 @@ namespace spur::cli {
 void run_as(Options& options);
 void run_dis(Options& options);
 void run_opt(Options& options);
+void run_val(Options& options);
 
 }  // namespace spur::cli

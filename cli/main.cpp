@@ -18,11 +18,10 @@ struct Command {
 
 constexpr Command kCommands[] = {
     {"opt", "Optimize a module", run_opt},
+    {"val", "Check that a module is valid", run_val},
     {"as", "Assemble text into a binary module", run_as},
     {"dis", "Disassemble a module into text", run_dis},
 };
-
-constexpr std::string_view kToolPrefix = "spirv-";
 
 std::string usage() {
   std::string text = "A fast SPIR-V toolchain\nUsage: spur COMMAND [OPTIONS] [FILE]\n\nCommands:\n";
@@ -51,7 +50,7 @@ void run_spur(Arguments arguments) {
 }
 
 int run(const std::string& program, Arguments arguments) {
-  const Dialect dialect = program.starts_with(kToolPrefix) ? Dialect::SpirvTools : Dialect::Spur;
+  const Dialect dialect = dialect_of(program);
   try {
     if (dialect == Dialect::Spur) {
       run_spur(std::move(arguments));
@@ -59,8 +58,8 @@ int run(const std::string& program, Arguments arguments) {
       run_command(program.substr(kToolPrefix.size()), program, std::move(arguments));
     }
     return 0;
-  } catch (const Finished&) {
-    return 0;
+  } catch (const Finished& finished) {
+    return finished.status;
   } catch (const InputError& error) {
     print_error(dialect, error);
   } catch (const Failure& failure) {

@@ -11,6 +11,12 @@ namespace spur::cli {
 // Under the names spirv-*, errors have the form that scripts expect from SPIRV-Tools.
 enum class Dialect : uint8_t { Spur, SpirvTools };
 
+inline constexpr std::string_view kToolPrefix = "spirv-";
+
+constexpr Dialect dialect_of(std::string_view program) {
+  return program.starts_with(kToolPrefix) ? Dialect::SpirvTools : Dialect::Spur;
+}
+
 struct InputError {
   std::string message;
   std::string place;    // As in "a.spvasm:3:7" or "a.spv: word 12"; empty for none.

@@ -5,6 +5,7 @@
 #include "pass_flags.hpp"
 #include "support/failure.hpp"
 #include "support/platform.hpp"
+#include "validator_flags.hpp"
 
 namespace spur::cli {
 namespace {
@@ -31,6 +32,12 @@ void declare_settings(Options& options, OptimizeOptions& settings) {
   options.flag("--preserve-interface", "Keep unused variables that an entry point lists",
                settings.preserve_interface);
   options.flag("--strict-float", "Change no floating-point result", settings.strict_float);
+  settings.validate_output = options.dialect() == Dialect::Spur;
+  options.flag("--skip-validation", "Do not validate the input", settings.validate_input, false);
+  options.flag("--no-verify", "Do not validate the output", settings.validate_output, false);
+  options.flag("--validate-after-all", "Validate the module after each pass",
+               settings.validate_after_each_pass);
+  declare_validator_flags(options, settings.validation);
   options.flag("--print-all", "Show the module before each pass and after the last",
                [&settings] { settings.on_snapshot = print_snapshot; });
   options.flag("--time-report", "Show how long each step took",

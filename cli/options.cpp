@@ -79,6 +79,8 @@ Options::Options(std::string program, std::string_view summary, Arguments argume
 
 Options::~Options() = default;
 
+Dialect Options::dialect() const { return dialect_of(parser_->app.get_name()); }
+
 void Options::flag(std::string_view name, std::string_view help, std::function<void()> action) {
   parser_->app.add_flag_callback(std::string(name), std::move(action), std::string(help))
       ->trigger_on_parse();

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "messages.hpp"
 #include "spur/target_env.hpp"
 
 namespace spur::cli {
@@ -18,8 +19,10 @@ using Arguments = std::deque<std::string>;
 // `arguments` must not be empty.
 std::string take_first(Arguments& arguments);
 
-// Thrown once --help or --version has been answered.
-struct Finished {};
+// Thrown once a command has said all that it has to, as for --help.
+struct Finished {
+  int status = 0;
+};
 
 // Flags that are too many to declare one by one, and whose order matters.
 struct FlagFamily {
@@ -33,6 +36,8 @@ class Options {
  public:
   Options(std::string program, std::string_view summary, Arguments arguments);
   ~Options();
+
+  Dialect dialect() const;
 
   // Actions run in the order of the command line.
   void flag(std::string_view name, std::string_view help, std::function<void()> action);

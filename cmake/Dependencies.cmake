@@ -13,6 +13,11 @@ FetchContent_Declare(CLI11
   FIND_PACKAGE_ARGS 2.1)
 FetchContent_MakeAvailable(CLI11)
 
+FetchContent_Declare(nlohmann_json
+  URL https://github.com/nlohmann/json/releases/download/v3.11.2/json.tar.xz
+  FIND_PACKAGE_ARGS 3.11)
+FetchContent_MakeAvailable(nlohmann_json)
+
 # Only the JSON grammar is needed. The package's version file does not carry the SDK version, so
 # a grammar that first shipped with 1.4.350 identifies a release that is new enough.
 find_path(SPUR_GRAMMAR_DIR extinst.nonsemantic.shader.debuginfo.grammar.json

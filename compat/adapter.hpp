@@ -24,7 +24,6 @@ struct spv_validator_options_t {
 
 struct spv_optimizer_options_t {
   spur::OptimizeOptions optimize;
-  bool run_validator = true;
 };
 
 namespace spur::compat {

@@ -8,7 +8,12 @@ spv_optimizer_options spvOptimizerOptionsCreate() {
 void spvOptimizerOptionsDestroy(spv_optimizer_options options) { delete options; }
 
 void spvOptimizerOptionsSetRunValidator(spv_optimizer_options options, bool val) {
-  options->run_validator = val;
+  options->optimize.validate_input = val;
+}
+
+void spvOptimizerOptionsSetValidatorOptions(spv_optimizer_options options,
+                                            spv_validator_options val) {
+  options->optimize.validation = val->validate;
 }
 
 void spvOptimizerOptionsSetMaxIdBound(spv_optimizer_options options, uint32_t val) {

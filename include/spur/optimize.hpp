@@ -12,6 +12,7 @@
 
 #include "spur/diagnostic.hpp"
 #include "spur/target_env.hpp"
+#include "spur/validate.hpp"
 
 namespace spur {
 
@@ -27,6 +28,14 @@ struct OptimizeOptions {
   bool preserve_interface = false;
   // Allows no rewrite that could change a floating-point result.
   bool strict_float = false;
+
+  // Fails on an invalid module, instead of optimizing it as well as possible.
+  bool validate_input = true;
+  // Fail if the passes made a valid module invalid: at the end, or after each one.
+  bool validate_output = false;
+  bool validate_after_each_pass = false;
+  // A pipeline with --legalize-hlsl implies before_hlsl_legalization.
+  ValidateOptions validation;
 
   // Called before each pass with its flag, and after the last with an empty one.
   std::function<void(std::string_view flag, std::span<const uint32_t> module)> on_snapshot;

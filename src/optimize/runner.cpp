@@ -3,6 +3,7 @@
 #include "ir/writer.hpp"
 #include "optimize/observer.hpp"
 #include "optimize/pass_table.hpp"
+#include "optimize/validation.hpp"
 #include "spur/optimize.hpp"
 #include "support/failure.hpp"
 
@@ -25,11 +26,16 @@ bool run_pass(const PassInfo& pass, PassContext& context) {
 std::vector<uint32_t> run(std::span<const uint32_t> words, const Pipeline& pipeline,
                           const OptimizeOptions& options) {
   StepObserver observer(static_cast<bool>(options.on_timing));
+  const RunValidation validation(words, pipeline, options);
   ir::Module module;
   {
     const binary::View view(words);
     check_version(view.header(), options.env);
     observer.finished("decode");
+    if (options.validate_input) {
+      validation.check_input(view);
+      observer.finished("validate");
+    }
     ir::load(view, module);
     observer.finished("load");
   }
@@ -45,11 +51,17 @@ std::vector<uint32_t> run(std::span<const uint32_t> words, const Pipeline& pipel
     PassContext context{module, settings, step.argument, observer};
     module.edited |=
         observer.step(step.pass->flag, module, [&] { return run_pass(*step.pass, context); });
+    if (options.validate_after_each_pass)
+      validation.check_result(ir::write(module, options.max_id_bound), step.pass->flag);
   }
   snapshot({});
 
   std::vector<uint32_t> output = ir::write(module, options.max_id_bound);
   observer.finished("write");
+  if (options.validate_output) {
+    validation.check_result(output, "optimization");
+    observer.finished("validate output");
+  }
   for (const StepObserver::Timing& timing : observer.timings())
     options.on_timing(timing.step, std::chrono::nanoseconds(timing.nanoseconds));
   return output;

@@ -43,7 +43,7 @@ constexpr Chapter chapter_of(OpClass op_class) {
     case OpClass::ModeSetting: return Chapter::Mode;
     case OpClass::Pipe: return Chapter::Kernel;
     case OpClass::Reserved: return Chapter::RayTracing;
-    case OpClass::TypeDeclaration: return Chapter::Type;
+    case OpClass::TypeDeclaration: return Chapter::Types;
     default: return Chapter::None;
   }
 }
@@ -87,13 +87,13 @@ class TableBuilder {
 
   constexpr void add_types_and_constants() {
     for (const auto& [op, op_class] : kClasses) {
-      if (op_class == OpClass::TypeDeclaration) declare(Role::TypeName, Chapter::Type, {op});
+      if (op_class == OpClass::TypeDeclaration) declare(Role::TypeName, Chapter::Types, {op});
       if (op_class == OpClass::ConstantCreation) declare(Role::Constant, Chapter::Constant, {op});
       if (op_class == OpClass::Annotation) set(Section::Annotations, {op});
       if (op >= TypeVmeImageINTEL && op <= TypeAvcSicResultINTEL)
-        declare(Role::TypeName, Chapter::Type, {op});
+        declare(Role::TypeName, Chapter::Types, {op});
     }
-    declare(Role::TypeName, Chapter::Type, {TypeNodePayloadArrayAMDX, TypeTaskSequenceALTERA});
+    declare(Role::TypeName, Chapter::Types, {TypeNodePayloadArrayAMDX, TypeTaskSequenceALTERA});
     declare(Role::Constant, Chapter::Constant,
             {ConstantFunctionPointerINTEL, ConstantStringAMDX, SpecConstantStringAMDX,
              ConstantPipeStorage, GraphConstantARM});

@@ -47,7 +47,7 @@ enum class Chapter : uint8_t {
   RayTracing,
   Stage,
   Tensor,
-  Type,
+  Types,
 };
 
 struct OpcodeFacts {

@@ -1,5 +1,6 @@
 // Each entry point's function, and its execution modes taken together.
 #include <algorithm>
+#include <tuple>
 
 #include "validate/phases.hpp"
 

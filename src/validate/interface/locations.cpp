@@ -1,6 +1,7 @@
 // Under Vulkan, every input and output that is not a built-in has locations and components of its
 // own. They are compared as ranges, so an array's length costs nothing.
 #include <algorithm>
+#include <tuple>
 
 #include "validate/phases.hpp"
 

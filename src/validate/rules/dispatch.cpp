@@ -28,7 +28,7 @@ void check_instruction(const Module& module, const Inst& inst) {
     case Chapter::RayTracing: return check_ray_tracing(module, inst);
     case Chapter::Stage: return check_stage_instruction(module, inst);
     case Chapter::Tensor: return check_tensor(module, inst);
-    case Chapter::Type: return check_type(module, inst);
+    case Chapter::Types: return check_type(module, inst);
   }
 }
 

@@ -1,5 +1,6 @@
 // Arm's data graphs.
 #include <algorithm>
+#include <tuple>
 
 #include "validate/phases.hpp"
 #include "validate/rules/chapters.hpp"

@@ -1,0 +1,33 @@
+#include "optimize/validation.hpp"
+
+#include <algorithm>
+
+#include "optimize/pass_table.hpp"
+#include "support/failure.hpp"
+#include "validate/validator.hpp"
+
+namespace spur {
+
+RunValidation::RunValidation(std::span<const uint32_t> input, const Pipeline& pipeline,
+                             const OptimizeOptions& options)
+    : input_(input), env_(options.env), options_(options.validation) {
+  options_.max_errors = 1;
+  options_.limits.id_bound = std::max(options_.limits.id_bound, options.max_id_bound);
+  for (const Pipeline::Step& step : pipeline.steps())
+    options_.before_hlsl_legalization |= step.pass->flag == "--legalize-hlsl";
+}
+
+void RunValidation::check_input(const binary::View& view) const {
+  const std::vector<ValidationError> errors = val::validate(view, env_, options_);
+  if (!errors.empty()) throw Failure{to_diagnostic(errors[0])};
+}
+
+void RunValidation::check_result(std::span<const uint32_t> result,
+                                 std::string_view producer) const {
+  const std::vector<ValidationError> errors = validate(result, env_, options_);
+  if (errors.empty() || !validate(input_, env_, options_).empty()) return;
+  fail(ErrorKind::Internal, "{} made the module invalid: {}", producer,
+       to_diagnostic(errors[0]).message);
+}
+
+}  // namespace spur

@@ -1,0 +1,25 @@
+// The validator's part in a run of the optimizer.
+#pragma once
+
+#include "binary/view.hpp"
+#include "spur/optimize.hpp"
+
+namespace spur {
+
+// Its checks throw a Failure.
+class RunValidation {
+ public:
+  RunValidation(std::span<const uint32_t> input, const Pipeline& pipeline,
+                const OptimizeOptions& options);
+
+  void check_input(const binary::View& view) const;
+  // `producer` is for the message. An invalid input excuses an invalid result.
+  void check_result(std::span<const uint32_t> result, std::string_view producer) const;
+
+ private:
+  std::span<const uint32_t> input_;
+  TargetEnv env_;
+  ValidateOptions options_;
+};
+
+}  // namespace spur
