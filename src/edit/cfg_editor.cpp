@@ -37,13 +37,7 @@ bool CfgEditor::keep_only_edge(Block block, Block taken) {
 // A loop must keep a back edge, so an unreachable one replaces the real one. The continue construct
 // becomes part of the body, which is only structured if no nested `continue` leads to it.
 bool CfgEditor::leave_loop_after_one_trip(Block latch, Block header) {
-  const Block target = header.continue_target();
-  if (target != header) {
-    const std::span<const Block> sources = cfg_.predecessors(target);
-    if (sources.size() != 1) return false;
-    const Block source = sources.front();
-    if (source != header && (cfg_.construct(source) != header || source.merge())) return false;
-  }
+  if (has_continue_statements(header, cfg_)) return false;
   const Block stub = header.function().add_block_after(latch);
   Builder::at_end(stub).jump(header);
   header.merge().set_operand(1, stub);
@@ -78,8 +72,11 @@ void CfgEditor::skip_construct(Block header) {
 bool CfgEditor::commit() {
   const Function function = cfg_.function();
   changed_ |= remove_unreachable_blocks(function);
-  if (changed_) restore_exit_declarations();
-  return changed_;
+  if (!changed_) return false;
+  // Fewer edges mean more dominators, and each must stand before what it dominates.
+  sort_blocks(function);
+  restore_exit_declarations();
+  return true;
 }
 
 void CfgEditor::restore_exit_declarations() {

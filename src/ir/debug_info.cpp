@@ -1,9 +1,12 @@
 #include "ir/debug_info.hpp"
 
+#include <algorithm>
+
 namespace spur::ir {
 namespace {
 
 // Operand positions that both sets share.
+constexpr uint32_t kExpressionOfBinding = 2;
 constexpr uint32_t kScopeOfScope = 0;
 constexpr uint32_t kChainOfScope = 1;
 constexpr uint32_t kChainOfInlinedAt = 2;
@@ -28,16 +31,39 @@ Operand number(Inst model, uint32_t value) {
   return is_shader_set(model) ? model.module().uint_constant(value) : literal(value);
 }
 
-// It stands directly after the void type, where every other debug instruction can see it.
-Inst info_none(Inst model) {
-  const Inst place = model.type().next();
-  if (place.is(Op::DebugInfoNone) && place.record().extra == model.record().extra) return place;
-  const Inst none = add_global(Op::DebugInfoNone, model, {});
-  none.move_before(place);
-  return none;
+// Finds or adds one of a few building blocks. They stand directly after the void type, where every
+// other debug instruction can see them.
+Inst shared_global(Op op, Inst model, Operands operands) {
+  Inst place = model.type().next();
+  for (; place.is(Op::DebugInfoNone, Op::DebugOperation, Op::DebugExpression);
+       place = place.next()) {
+    if (place.is(op) && place.record().extra == model.record().extra &&
+        std::ranges::equal(place.raw_operands(), operands))
+      return place;
+  }
+  const Inst added = add_global(op, model, operands);
+  if (place) added.move_before(place);
+  return added;
+}
+
+Inst dereference_expression(Inst model) {
+  const Inst operation =
+      shared_global(Op::DebugOperation, model, {literal(OpenClDebugOperation::Deref)});
+  return shared_global(Op::DebugExpression, model, {operation});
 }
 
 }  // namespace
+
+bool is_debug_declaration(Inst inst) {
+  if (!inst.is(Op::DebugValue)) return inst.is(Op::DebugDeclare);
+  const Inst expression = inst.operand(kExpressionOfBinding);
+  if (!expression.is(Op::DebugExpression) || expression.operand_count() != 1) return false;
+  const Inst operation = expression.operand(0);
+  if (!operation.is(Op::DebugOperation)) return false;
+  const uint32_t dereference = raw(OpenClDebugOperation::Deref);
+  return operation.is_id(0) ? index_value(operation.operand(0)) == dereference
+                            : operation.word(0) == dereference;
+}
 
 void release_debug_uses(Inst value) {
   for (const Use use : value.debug_uses()) {
@@ -46,7 +72,7 @@ void release_debug_uses(Inst value) {
         !value.type().has(Trait::LogicalPointer, Trait::StorageOnly)) {
       use.set(value.module().undef(value.type()));
     } else if (user.is_global()) {
-      use.set(info_none(user));
+      use.set(shared_global(Op::DebugInfoNone, user, {}));
     } else {
       user.erase();
     }
@@ -56,6 +82,8 @@ void release_debug_uses(Inst value) {
 void add_debug_value(DebugBinding declaration, Inst value, const Builder& place) {
   OperandList operands = declaration.raw_operands();
   operands[DebugBinding::kSubject] = value;
+  if (declaration.is(Op::DebugValue))
+    operands[kExpressionOfBinding] = shared_global(Op::DebugExpression, declaration, {});
   const Inst added =
       join_set(place.make(Op::DebugValue, declaration.type(), operands), declaration);
   // The variable is only visible in the scope that declares it.
@@ -68,10 +96,10 @@ void declare_element(DebugBinding declaration, Inst part, uint32_t index) {
   OperandList operands = declaration.raw_operands();
   operands[DebugBinding::kSubject] = part;
   operands.push_back(part.module().uint_constant(index));
-  // Only the shader set lets a declaration have indexes.
-  if (is_shader_set(declaration))
-    join_set(Builder::before(declaration).make(declaration.op(), declaration.type(), operands),
-             declaration);
+  // Only the shader set lets DebugDeclare have indexes. The other says the same with a dereference.
+  const Op op = is_shader_set(declaration) ? declaration.op() : Op::DebugValue;
+  if (op != declaration.op()) operands[kExpressionOfBinding] = dereference_expression(declaration);
+  join_set(Builder::before(declaration).make(op, declaration.type(), operands), declaration);
 }
 
 void declare_localized(Inst variable, Inst local) {
@@ -84,7 +112,7 @@ void declare_localized(Inst variable, Inst local) {
     operands.resize(kSharedOperands);
     operands.push_back(global.raw_operand(kFlagsOfGlobal));
     const Inst described = add_global(Op::DebugLocalVariable, global, operands);
-    const Inst expression = add_global(Op::DebugExpression, global, {});
+    const Inst expression = shared_global(Op::DebugExpression, global, {});
     const Builder place = Builder::before(local.block().first_ordinary());
     join_set(place.make(Op::DebugDeclare, global.type(), {described, local, expression}), global);
   }

@@ -16,6 +16,9 @@ class DebugBinding : public OpCursor<Op::DebugDeclare, Op::DebugValue> {
   Inst subject() const { return operand(kSubject); }
 };
 
+// DebugDeclare, or a DebugValue that dereferences its subject and so means the same.
+bool is_debug_declaration(Inst inst);
+
 // Called when `value` is erased: what described it now says that nothing is known.
 void release_debug_uses(Inst value);
 

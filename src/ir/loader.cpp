@@ -210,9 +210,13 @@ class Loader {
       module_.give_body(inst.handle());
       module_.insert(inst.handle(), function_.handle(), 0);
       block_ = Block(inst);
+      for (const Inst early : early_debug_info_) module_.insert(early.handle(), block_.handle(), 0);
+      early_debug_info_.clear();
+    } else if (inst.has(Trait::DebugInfo) && !function_.entry()) {
+      early_debug_info_.push_back(inst);
     } else if (inst.is(Op::FunctionParameter) && !function_.entry()) {
       module_.insert(inst.handle(), function_.parameter_holder().handle(), 0);
-    } else if (inst.is(Op::FunctionEnd)) {
+    } else if (inst.is(Op::FunctionEnd) && early_debug_info_.empty()) {
       function_.body().index = inst.handle();
       function_ = {};
       location_ = 0;
@@ -353,6 +357,8 @@ class Loader {
   Block block_;
   uint32_t location_ = 0;
   Handle first_local_ = kNoHandle;
+  // OpenCL.DebugInfo.100 may describe parameters before the first block. The IR keeps it inside.
+  Vec<Inst, 4> early_debug_info_;
   // Checked at the end, when everything that they name has been read.
   Vec<Inst, 64> forward_users_;
 };

@@ -29,7 +29,9 @@ class Writer {
     words_[4] = module_.schema;
   }
 
-  uint32_t bound() const { return module_.edited ? largest_id_ + 1 : module_.declared_bound; }
+  uint32_t bound() const {
+    return std::max(largest_id_ + 1, module_.edited ? 0 : module_.declared_bound);
+  }
   std::vector<uint32_t> result() const { return {words_.begin(), words_.end()}; }
 
  private:

@@ -239,7 +239,7 @@ class Promoter {
   void note_declarations(Candidate& candidate) {
     for (const Use use : candidate.variable.debug_uses()) {
       const Inst declaration = use.user();
-      if (!declaration.is(Op::DebugDeclare)) continue;
+      if (!is_debug_declaration(declaration)) continue;
       events_.push_back({0, declaration.handle(), candidate.last_declaration});
       candidate.last_declaration = events_.size() - 1;
       if (const Inst initializer = candidate.variable.initializer())

@@ -100,7 +100,7 @@ class Splitter {
       }
     }
     for (const Use use : variable.debug_uses()) {
-      if (!use.user().is(Op::DebugDeclare)) continue;
+      if (!is_debug_declaration(use.user())) continue;
       for (const Part& part : parts_)
         declare_element(DebugBinding(use.user()), part.variable, part.index);
     }
