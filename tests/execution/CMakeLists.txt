@@ -28,4 +28,11 @@ function(spur_execution_test name)
             ${ARGN})
 endfunction()
 
-spur_execution_test(recipes "-O")
+spur_execution_test(recipes "-O" "-Os" "--legalize-hlsl")
+spur_execution_test(engines
+  "--merge-return --scalar-replacement --ssa-rewrite --ccp --eliminate-dead-branches --vector-dce"
+  "--inline-entry-points-exhaustive --ssa-rewrite --if-conversion --code-sink --merge-blocks")
+
+add_test(NAME debug_info
+  COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/debug_info.py
+          --build ${PROJECT_BINARY_DIR} --glslang ${SPUR_GLSLANG})
