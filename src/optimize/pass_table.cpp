@@ -13,6 +13,7 @@ constexpr std::span<const PassInfo> (*kGroups[])() = {
     recipe_rows,
     engine_rows,
     rewrite_rows,
+    housekeeping_rows,
 };
 
 Pipeline::Step parse_flag(std::string_view flag) {

@@ -35,5 +35,6 @@ uint32_t parse_count(std::string_view text);
 std::span<const PassInfo> recipe_rows();
 std::span<const PassInfo> engine_rows();
 std::span<const PassInfo> rewrite_rows();
+std::span<const PassInfo> housekeeping_rows();
 
 }  // namespace spur

@@ -1,0 +1,129 @@
+#include "edit/declarations.hpp"
+
+#include "analysis/call_graph.hpp"
+
+namespace spur::ir {
+
+std::optional<Decoration> decoration_kind(Inst annotation) {
+  if (annotation.is(Op::Name, Op::MemberName)) return std::nullopt;
+  return static_cast<Decoration>(annotation.word(is_member_decoration(annotation) ? 1 : 0));
+}
+
+std::optional<uint32_t> decoration_value(Inst target, Decoration kind) {
+  const Inst decoration = target.decoration(kind);
+  if (!decoration.is(Op::Decorate) || decoration.operand_count() < 2) return std::nullopt;
+  return decoration.word(1);
+}
+
+void set_decoration_value(Inst target, Decoration kind, uint32_t value) {
+  if (const Inst decoration = target.decoration(kind)) {
+    decoration.set_word(1, value);
+  } else {
+    target.module().decorate(target, kind, {literal(value)});
+  }
+}
+
+std::string name_of(Inst target) {
+  for (const Inst annotation : target.annotations()) {
+    if (annotation.is(Op::Name)) return annotation.string(0);
+  }
+  return {};
+}
+
+std::string describe(Inst target) {
+  const std::string name = name_of(target);
+  return name.empty() ? "id " + std::to_string(target.id()) : '\'' + name + '\'';
+}
+
+Vec<Variable> global_variables(Module& module) {
+  Vec<Variable> variables;
+  for (const auto variable : module.section<Variable>(Section::Globals)) {
+    if (variable.value_type()) variables.push_back(variable);
+  }
+  return variables;
+}
+
+Vec<Inst> variables_used_by(Function root) {
+  Vec<Inst> variables;
+  InstSet seen(root.module());
+  const auto note = [&](Inst operand) {
+    if (is_global_variable(operand) && seen.insert(operand)) variables.push_back(operand);
+  };
+  const CallGraph calls(root);
+  for (const Function function : calls.bottom_up()) {
+    for_each_inst(function, [&](Inst inst) {
+      if (!inst.has(Trait::DebugInfo)) inst.for_each_id(note);
+    });
+  }
+  // An initializer may be another variable, so the list grows while it is read.
+  for (uint32_t done = 0; done < variables.size(); ++done) Inst(variables[done]).for_each_id(note);
+  return variables;
+}
+
+Variable add_global_variable(Module& module, StorageClass storage, Type value_type) {
+  const Type pointer = module.pointer_type(storage, value_type);
+  return Variable(module.add(Section::Globals, Op::Variable, pointer, {literal(storage)}));
+}
+
+void retype_variable(Variable variable, Type value_type) {
+  Module& module = variable.module();
+  variable.set_type(module.pointer_type(variable.storage(), value_type));
+  // The globals that name it must stay behind it.
+  InstSet is_moved(module);
+  Vec<Inst> moving = {variable};
+  while (!moving.empty()) {
+    const Inst global = moving.pop();
+    if (!is_moved.insert(global)) continue;
+    module.remove_from_parent(global.handle());
+    module.insert(global.handle(), raw(Section::Globals), 0);
+    const auto follow = [&](auto uses) {
+      for (const Use use : uses) {
+        const Inst user = use.user();
+        if (user.record().parent == raw(Section::Globals) && !user.has(Trait::Untracked))
+          moving.push_back(user);
+      }
+    };
+    follow(global.uses());
+    follow(global.debug_uses());
+  }
+}
+
+bool is_listed_in_interfaces(const Module& module, StorageClass storage) {
+  return module.features.is_at_least(4) ||
+         one_of(storage, StorageClass::Input, StorageClass::Output);
+}
+
+void VariableReplacements::add(Inst original, Inst part) {
+  links_.push_back({part, latest_[original]});
+  latest_.set(original, links_.size());
+}
+
+bool VariableReplacements::commit() {
+  if (retired_.empty()) return false;
+  InstSet is_retired(module_);
+  for (const Inst original : retired_) is_retired.insert(original);
+  for (const auto entry_point : module_.section<EntryPoint>(Section::EntryPoints)) {
+    const uint32_t first = entry_point.first_interface();
+    OperandList operands = entry_point.raw_operands();
+    operands.resize(first);
+    Vec<Inst> pending;
+    for (uint32_t i = entry_point.operand_count(); i > first; --i)
+      pending.push_back(entry_point.operand(i - 1));
+    while (!pending.empty()) {
+      const Inst listed = pending.pop();
+      if (!is_retired.contains(listed)) operands.push_back(listed);
+      for (uint32_t link = latest_[listed]; link != 0; link = links_[link - 1].previous)
+        pending.push_back(links_[link - 1].part);
+    }
+    entry_point.set_operands(operands);
+  }
+  for (const Inst original : retired_) {
+    for (const Use use : original.uses()) {
+      if (use.user().is(Op::DecorateId)) use.user().erase();
+    }
+    original.erase();
+  }
+  return true;
+}
+
+}  // namespace spur::ir

@@ -1,0 +1,51 @@
+#include "edit/features.hpp"
+
+namespace spur::ir {
+
+void require(Module& module, Capability capability) {
+  if (module.features.has(capability)) return;
+  module.add(Section::Capabilities, Op::Capability, {}, {literal(capability)});
+  grammar::declare(module.features.capabilities, capability);
+  // Which types are only for storage depends on the capabilities.
+  if (!one_of(capability, Capability::Float16, Capability::Int16, Capability::Int8)) return;
+  for (const Type type : module.section<Type>(Section::Globals)) {
+    type.record().traits &= ~raw(Trait::StorageOnly);
+    module.derive_type_traits(type);
+  }
+}
+
+void require(Module& module, Extension extension) {
+  if (module.features.has(extension)) return;
+  module.add(Section::Extensions, Op::Extension, {}, string_operands(grammar::name(extension)));
+  module.features.extensions.insert(extension);
+}
+
+bool remove_extension(Module& module, Extension extension) {
+  if (!module.features.has(extension)) return false;
+  module.features.extensions = {};
+  for (const Inst declaration : module.section(Section::Extensions)) {
+    if (!declaration.is(Op::Extension)) continue;
+    const std::optional<Extension> known = grammar::find_extension(declaration.string(0));
+    if (known == extension) {
+      declaration.erase();
+    } else if (known) {
+      module.features.extensions.insert(*known);
+    }
+  }
+  return true;
+}
+
+void remove_capabilities(Module& module, const CapabilitySet& removed) {
+  module.features.capabilities = {};
+  for (const Inst declaration : module.section(Section::Capabilities)) {
+    if (!declaration.is(Op::Capability)) continue;
+    const auto capability = static_cast<Capability>(declaration.word(0));
+    if (removed.contains(capability)) {
+      declaration.erase();
+    } else {
+      grammar::declare(module.features.capabilities, capability);
+    }
+  }
+}
+
+}  // namespace spur::ir

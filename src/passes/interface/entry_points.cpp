@@ -1,0 +1,183 @@
+#include "passes/interface/entry_points.hpp"
+
+#include "analysis/call_graph.hpp"
+#include "analysis/memory.hpp"
+#include "edit/declarations.hpp"
+#include "edit/features.hpp"
+#include "edit/interface.hpp"
+#include "support/failure.hpp"
+
+namespace spur::passes {
+namespace {
+
+using namespace ir;
+
+// The NV instructions name a payload by its location, not by its id.
+bool may_be_used_by_location(Inst variable) {
+  return is_global_variable(variable) &&
+         one_of(storage_of(variable), StorageClass::RayPayloadKHR,
+                StorageClass::IncomingRayPayloadKHR, StorageClass::CallableDataKHR,
+                StorageClass::IncomingCallableDataKHR) &&
+         variable.module().may_contain(Op::TraceNV, Op::TraceMotionNV, Op::ExecuteCallableNV);
+}
+
+bool recompute_interface(EntryPoint entry_point) {
+  Module& module = entry_point.module();
+  const Vec<Inst> used = variables_used_by(entry_point.function());
+  InstSet unlisted(module);
+  for (const Inst variable : used) {
+    if (is_listed_in_interfaces(module, storage_of(variable))) unlisted.insert(variable);
+  }
+  bool changed = remove_from_interface(entry_point, [&](Inst listed) {
+    const bool stays = unlisted.contains(listed) || may_be_used_by_location(listed);
+    unlisted.remove(listed);
+    return !stays;
+  });
+  for (const Inst variable : used) {
+    if (!unlisted.contains(variable)) continue;
+    entry_point.append_operand(variable);
+    changed = true;
+  }
+  return changed;
+}
+
+bool changes_while_running(Inst variable, ExecutionModel model) {
+  const std::optional<uint32_t> value = decoration_value(variable, Decoration::BuiltIn);
+  if (!value) return false;
+  using enum BuiltIn;
+  const auto built_in = static_cast<BuiltIn>(*value);
+  if (built_in == HelperInvocation)
+    return model == ExecutionModel::Fragment && variable.module().features.is_at_least(6);
+  if (built_in == RayTmaxKHR) return model == ExecutionModel::IntersectionKHR;
+  return one_of(model, ExecutionModel::RayGenerationKHR, ExecutionModel::ClosestHitKHR,
+                ExecutionModel::MissKHR, ExecutionModel::IntersectionKHR,
+                ExecutionModel::CallableKHR) &&
+         one_of(built_in, SMIDNV, WarpIDNV, SubgroupSize, SubgroupLocalInvocationId, SubgroupEqMask,
+                SubgroupGeMask, SubgroupGtMask, SubgroupLeMask, SubgroupLtMask);
+}
+
+bool make_loads_volatile(EntryPoint entry_point) {
+  bool changed = false;
+  const CallGraph calls(entry_point.function());
+  for (const Function function : calls.bottom_up()) {
+    for_each_inst(function, [&](Inst inst) {
+      const auto load = inst.as<Load>();
+      if (!load || has_any(load.access_mask(), MemoryAccessMask::Volatile) ||
+          !changes_while_running(root_of(load.pointer()), entry_point.model()))
+        return;
+      if (load.operand_count() == 1) load.append_operand(literal(0));
+      load.set_word(1, load.access_mask() | raw(MemoryAccessMask::Volatile));
+      changed = true;
+    });
+  }
+  return changed;
+}
+
+// A decoration binds every entry point, so they must agree.
+bool decorate_as_volatile(Module& module) {
+  InstSet is_decorated_here(module);
+  bool changed = false;
+  for (const auto entry_point : module.section<EntryPoint>(Section::EntryPoints)) {
+    entry_point.for_each_id([&](Inst listed) {
+      if (listed.has(Trait::Volatile) || !changes_while_running(listed, entry_point.model()))
+        return;
+      module.decorate(listed, Decoration::Volatile);
+      changed = is_decorated_here.insert(listed);
+    });
+  }
+  if (!changed) return false;
+  for (const auto entry_point : module.section<EntryPoint>(Section::EntryPoints)) {
+    for (const Inst used : variables_used_by(entry_point.function())) {
+      if (is_decorated_here.contains(used) && !changes_while_running(used, entry_point.model())) {
+        fail(ErrorKind::InvalidModule, "{} must be volatile for one entry point but not for '{}'",
+             describe(used), entry_point.name());
+      }
+    }
+  }
+  return true;
+}
+
+// Derivatives and implicit-LOD image operations.
+bool needs_quads(Op op) {
+  const grammar::Entry* entry = grammar::find(op);
+  return entry && one_of(entry->op_class, OpClass::Derivative, OpClass::Image) &&
+         (entry->op_class == OpClass::Derivative || op == Op::ImageQueryLod ||
+          entry->name().ends_with("ImplicitLod"));
+}
+
+Inst conspicuous_value(Type type) {
+  Module& module = type.module();
+  if (type.lane_type().is_scalar()) return module.constant(type, 0xDEADBEEFDEADBEEF);
+  return module.zero(type);
+}
+
+}  // namespace
+
+bool recompute_interfaces(Module& module) {
+  bool changed = false;
+  for (const auto entry_point : module.section<EntryPoint>(Section::EntryPoints))
+    changed |= recompute_interface(entry_point);
+  return changed;
+}
+
+bool set_maximal_reconvergence(Module& module, bool is_wanted) {
+  constexpr ExecutionMode kMode = ExecutionMode::MaximallyReconvergesKHR;
+  InstSet has_mode(module);
+  bool changed = false;
+  for (const auto declaration : module.section<ModeDeclaration>(Section::ExecutionModes)) {
+    if (declaration.mode() != kMode) continue;
+    has_mode.insert(declaration.function());
+    if (is_wanted) continue;
+    declaration.erase();
+    changed = true;
+  }
+  module.features.reconverges_maximally = is_wanted;
+  if (!is_wanted)
+    return remove_extension(module, Extension::SPV_KHR_maximal_reconvergence) || changed;
+  for (const auto entry_point : module.section<EntryPoint>(Section::EntryPoints)) {
+    if (!has_mode.insert(entry_point.function())) continue;
+    require(module, Capability::Shader);
+    require(module, Extension::SPV_KHR_maximal_reconvergence);
+    module.add(Section::ExecutionModes, Op::ExecutionMode, {},
+               {entry_point.function(), literal(kMode)});
+    changed = true;
+  }
+  return changed;
+}
+
+bool spread_volatile_semantics(Module& module) {
+  if (!module.features.has(Capability::VulkanMemoryModel)) return decorate_as_volatile(module);
+  bool changed = false;
+  for (const auto entry_point : module.section<EntryPoint>(Section::EntryPoints))
+    changed |= make_loads_volatile(entry_point);
+  return changed;
+}
+
+bool replace_invalid_opcodes(Module& module) {
+  const Features& features = module.features;
+  std::optional<ExecutionModel> stage;
+  for (const auto entry_point : module.section<EntryPoint>(Section::EntryPoints)) {
+    if (stage && stage != entry_point.model()) return false;
+    stage = entry_point.model();
+  }
+  if (!stage || stage == ExecutionModel::Kernel || features.has(Capability::Linkage)) return false;
+  const bool has_quads = stage == ExecutionModel::Fragment ||
+                         features.has(Capability::ComputeDerivativeGroupQuadsKHR) ||
+                         features.has(Capability::ComputeDerivativeGroupLinearKHR);
+  const bool has_barriers =
+      features.is_at_least(3) ||
+      one_of(*stage, ExecutionModel::TessellationControl, ExecutionModel::GLCompute,
+             ExecutionModel::TaskNV, ExecutionModel::MeshNV);
+  bool changed = false;
+  for (const Function function : module.functions()) {
+    for_each_inst(function, [&](Inst inst) {
+      if (inst.is(Op::ControlBarrier) ? has_barriers : has_quads || !needs_quads(inst.op())) return;
+      if (inst.type()) inst.replace_uses_with(conspicuous_value(inst.type()));
+      inst.erase();
+      changed = true;
+    });
+  }
+  return changed;
+}
+
+}  // namespace spur::passes
