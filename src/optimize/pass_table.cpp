@@ -10,10 +10,7 @@ namespace spur {
 namespace {
 
 constexpr std::span<const PassInfo> (*kGroups[])() = {
-    recipe_rows,
-    engine_rows,
-    rewrite_rows,
-    housekeeping_rows,
+    recipe_rows, engine_rows, rewrite_rows, housekeeping_rows, interface_rows, portability_rows,
 };
 
 Pipeline::Step parse_flag(std::string_view flag) {

@@ -36,5 +36,7 @@ std::span<const PassInfo> recipe_rows();
 std::span<const PassInfo> engine_rows();
 std::span<const PassInfo> rewrite_rows();
 std::span<const PassInfo> housekeeping_rows();
+std::span<const PassInfo> interface_rows();
+std::span<const PassInfo> portability_rows();
 
 }  // namespace spur

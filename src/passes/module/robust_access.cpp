@@ -1,0 +1,167 @@
+#include "passes/module/robust_access.hpp"
+
+#include <algorithm>
+
+#include "analysis/call_graph.hpp"
+#include "edit/features.hpp"
+#include "edit/values.hpp"
+#include "ir/builder.hpp"
+#include "support/failure.hpp"
+
+namespace spur::passes {
+namespace {
+
+using namespace ir;
+
+[[noreturn]] void refuse(std::string_view reason) {
+  fail(ErrorKind::InvalidModule, "cannot clamp accesses: {}", reason);
+}
+
+Inst clamp(const Builder& builder, Inst value, Inst last) {
+  const Inst clamped = builder.make(Op::GlslSClamp, value.type(),
+                                    {value, builder.module().zero(value.type()), last});
+  if (value.has(Trait::NonUniform)) builder.module().decorate(clamped, Decoration::NonUniform);
+  return clamped;
+}
+
+Inst clamp_to_constant(const Builder& builder, Inst index, uint64_t count) {
+  const Type type = index.type();
+  const uint64_t last = std::min(count - 1, low_bits(type.width() - 1));
+  const auto known = index.as<Constant>();
+  if (!known) return clamp(builder, index, builder.module().constant(type, last));
+  if (known.bits() <= last) return index;
+  return builder.module().constant(type, sign_extend(known.bits(), type.width()) < 0 ? 0 : last);
+}
+
+// `count` is unsigned. If it is 0, so is the result.
+Inst clamp_to_value(const Builder& builder, Inst index, Inst count) {
+  Module& module = builder.module();
+  const uint32_t width = std::max(index.type().width(), count.type().width());
+  const Type type = module.int_type(width, false);
+  const auto widen = [&](Inst value, Op extension) {
+    if (value.type() == type) return value;
+    const Inst wide =
+        builder.make(value.type().width() == width ? Op::Bitcast : extension, type, {value});
+    copy_value_decorations(value, wide);
+    return wide;
+  };
+  const Inst one = module.constant(type, 1);
+  const Inst reachable = builder.make(
+      Op::GlslUClamp, type,
+      {widen(count, Op::UConvert), one, module.constant(type, uint64_t{1} << (width - 1))});
+  const Inst last = builder.make(Op::ISub, type, {reachable, one});
+  return clamp(builder, widen(index, Op::SConvert), last);
+}
+
+// Of the runtime array that the first `level` indexes of `chain` lead to.
+Inst runtime_length(const Builder& builder, AccessChain chain, uint32_t level) {
+  while (level == 0) {
+    Inst base = chain.base();
+    while (base.is(Op::CopyObject)) base = base.operand(0);
+    chain = base.as<AccessChain>();
+    if (!chain) refuse("a runtime array is not reached through its block");
+    level = chain.index_count();
+  }
+  OperandList path = chain.indexes();
+  path.resize(level - 1);
+  Type block = chain.base().type().pointee();
+  for (uint32_t i = 0; i + 1 < level; ++i)
+    block = block.element(index_value(chain.index(i)).value_or(0));
+  const Inst pointer =
+      path.empty() ? chain.base() : builder.access_chain(block, chain.base(), path);
+  if (!path.empty()) copy_value_decorations(chain, pointer);
+  return builder.make(Op::ArrayLength, builder.module().int_type(32, false),
+                      {pointer, literal(block.element_count() - 1)});
+}
+
+bool clamp_chain(AccessChain chain) {
+  const Builder builder = Builder::before(chain);
+  Type type = chain.base().type().pointee();
+  bool changed = false;
+  for (uint32_t level = 0; level < chain.index_count(); ++level) {
+    const Inst index = chain.index(level);
+    if (!index.type().is_int() || index.type().width() > 64)
+      refuse("an index is no integer of up to 64 bits");
+    Inst clamped = index;
+    if (type.is_vector() || type.is_matrix()) {
+      clamped = clamp_to_constant(builder, index, type.element_count());
+    } else if (type.is(Op::TypeRuntimeArray)) {
+      clamped = clamp_to_value(builder, index, runtime_length(builder, chain, level));
+    } else if (type.is(Op::TypeArray, Op::TypeVectorIdEXT)) {
+      const auto length = type.operand(1).as<Constant>();
+      clamped = length ? clamp_to_constant(builder, index, length.bits())
+                       : clamp_to_value(builder, index, type.operand(1));
+    } else if (!type.is_struct()) {
+      refuse(fmt::format("an access chain leads into {}", grammar::name(type.op())));
+    }
+    changed |= clamped != index;
+    chain.set_operand(1 + level, clamped);
+    type = type.element(index_value(index).value_or(0));
+  }
+  return changed;
+}
+
+// The size in the units of a texel pointer's coordinate, whose third lane counts a cube's faces.
+Inst coordinate_bounds(const Builder& builder, Inst image, Type type) {
+  constexpr uint32_t kDim = 1, kArrayed = 3;
+  Module& module = builder.module();
+  if (image.type().word(kDim) != raw(Dim::Cube))
+    return builder.make(Op::ImageQuerySize, type, {image});
+  const Inst faces = module.constant(type.lane_type(), 6);
+  if (image.type().word(kArrayed) == 0) {
+    const Inst size =
+        builder.make(Op::ImageQuerySize, module.vector_type(type.lane_type(), 2), {image});
+    return builder.make(Op::CompositeConstruct, type, {size, faces});
+  }
+  const Inst one = module.constant(type.lane_type(), 1);
+  return builder.make(Op::IMul, type,
+                      {builder.make(Op::ImageQuerySize, type, {image}),
+                       module.composite_constant(type, {one, one, faces})});
+}
+
+void clamp_texel_pointer(Inst pointer) {
+  constexpr uint32_t kCoordinate = 1, kSample = 2, kMultisampled = 4;
+  Module& module = pointer.module();
+  require(module, Capability::ImageQuery);
+  const Builder builder = Builder::before(pointer);
+  const Inst image = builder.load(pointer.operand(0));
+  copy_value_decorations(pointer.operand(0), image);
+  const auto clamp_operand = [&](uint32_t operand, Inst count) {
+    const Type type = count.type();
+    const Inst one = module.constant(type, 1);
+    const Inst last =
+        builder.make(Op::ISub, type, {builder.make(Op::GlslSMax, type, {count, one}), one});
+    pointer.set_operand(operand, clamp(builder, pointer.operand(operand), last));
+  };
+  clamp_operand(kCoordinate,
+                coordinate_bounds(builder, image, pointer.operand(kCoordinate).type()));
+  if (image.type().word(kMultisampled) != 0)
+    clamp_operand(kSample,
+                  builder.make(Op::ImageQuerySamples, pointer.operand(kSample).type(), {image}));
+}
+
+}  // namespace
+
+bool clamp_accesses(Module& module) {
+  if (!module.features.has(Capability::Shader)) refuse("the module is not a shader");
+  if (module.features.addressing != AddressingModel::Logical) refuse("addressing is not Logical");
+  for (const Capability capability :
+       {Capability::VariablePointersStorageBuffer, Capability::RuntimeDescriptorArray,
+        Capability::UntypedPointersKHR}) {
+    if (module.features.has(capability))
+      refuse(fmt::format("the module has the capability {}",
+                         grammar::name(OperandKind::Capability, raw(capability))));
+  }
+  return for_each_live_function(module, [](Function function) {
+    bool changed = false;
+    for_each_inst(function, [&](Inst inst) {
+      if (const auto chain = inst.as<AccessChain>()) changed |= clamp_chain(chain);
+      if (!inst.is(Op::ImageTexelPointer)) return;
+      clamp_texel_pointer(inst);
+      changed = true;
+    });
+    return changed;
+  });
+}
+
+}  // namespace spur::passes
