@@ -1,5 +1,7 @@
 #include "edit/declarations.hpp"
 
+#include <algorithm>
+
 #include "analysis/call_graph.hpp"
 
 namespace spur::ir {
@@ -68,23 +70,25 @@ Variable add_global_variable(Module& module, StorageClass storage, Type value_ty
 void retype_variable(Variable variable, Type value_type) {
   Module& module = variable.module();
   variable.set_type(module.pointer_type(variable.storage(), value_type));
-  // The globals that name it must stay behind it.
-  InstSet is_moved(module);
+  // The globals that name it must stay behind it, in their order.
+  InstSet is_moving(module);
   Vec<Inst> moving = {variable};
-  while (!moving.empty()) {
-    const Inst global = moving.pop();
-    if (!is_moved.insert(global)) continue;
+  const auto follow = [&](auto uses) {
+    for (const Use use : uses) {
+      const Inst user = use.user();
+      if (user.record().parent == raw(Section::Globals) && !user.has(Trait::Untracked) &&
+          is_moving.insert(user))
+        moving.push_back(user);
+    }
+  };
+  for (uint32_t done = 0; done < moving.size(); ++done) {
+    follow(moving[done].uses());
+    follow(moving[done].debug_uses());
+  }
+  std::ranges::sort(std::span(moving).subspan(1), {}, &Inst::handle);
+  for (const Inst global : moving) {
     module.remove_from_parent(global.handle());
     module.insert(global.handle(), raw(Section::Globals), 0);
-    const auto follow = [&](auto uses) {
-      for (const Use use : uses) {
-        const Inst user = use.user();
-        if (user.record().parent == raw(Section::Globals) && !user.has(Trait::Untracked))
-          moving.push_back(user);
-      }
-    };
-    follow(global.uses());
-    follow(global.debug_uses());
   }
 }
 

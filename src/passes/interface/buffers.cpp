@@ -118,14 +118,6 @@ class Packer {
   SideTable<uint32_t> alignment_;
 };
 
-bool becomes_untyped(Type type) {
-  if (!type.is(Op::TypePointer)) return false;
-  if (type.storage() == StorageClass::Workgroup)
-    return type.module().features.has(Capability::WorkgroupMemoryExplicitLayoutKHR);
-  return one_of(type.storage(), StorageClass::StorageBuffer, StorageClass::Uniform,
-                StorageClass::PushConstant, StorageClass::PhysicalStorageBuffer);
-}
-
 Op untyped_form(Op op) {
   switch (op) {
     case Op::AccessChain: return Op::UntypedAccessChainKHR;
@@ -137,24 +129,102 @@ Op untyped_form(Op op) {
   }
 }
 
-// Makes the instruction name the type that its pointer is about to lose.
-void name_pointee(Inst inst) {
-  if (inst.is(Op::Variable)) {
-    if (!becomes_untyped(inst.type())) return;
-    OperandList operands = {inst.raw_operand(0), inst.type().pointee()};
-    operands.append(inst.raw_operands(1));
-    inst.rewrite(Op::UntypedVariableKHR, operands);
-  } else if (untyped_form(inst.op()) != Op::Nop && becomes_untyped(inst.operand(0).type())) {
-    OperandList operands = {inst.operand(0).type().pointee()};
-    operands.append(inst.raw_operands());
-    inst.rewrite(untyped_form(inst.op()), operands);
-  } else if (inst.is(Op::CopyMemory, Op::GlslModf, Op::GlslFrexp) &&
-             (becomes_untyped(inst.operand(0).type()) || becomes_untyped(inst.operand(1).type()))) {
-    if (!is_plain_copy(inst))
-      fail(ErrorKind::InvalidModule, "this {} needs a typed pointer", grammar::name(inst.op()));
-    lower_copy(CopyMemory(inst));
-  }
+bool accepts_untyped_pointers(Inst inst) {
+  const grammar::Entry* entry = grammar::find(inst.op());
+  return untyped_form(inst.op()) != Op::Nop || is_plain_copy(inst) || inst.has(Trait::DebugInfo) ||
+         inst.is(Op::Load, Op::Store, Op::Variable, Op::Select, Op::PtrEqual, Op::PtrNotEqual,
+                 Op::CooperativeMatrixLoadKHR, Op::CooperativeMatrixStoreKHR) ||
+         (entry && one_of(entry->op_class, OpClass::Atomic, OpClass::Composite,
+                          OpClass::ControlFlow, OpClass::Conversion, OpClass::Function));
 }
+
+class Untyper {
+ public:
+  explicit Untyper(Module& module) : module_(module) {}
+
+  bool run() {
+    for (const Function function : module_.functions())
+      for_each_inst(function, [&](Inst inst) { note_typed_uses(inst); });
+    Vec<Type> pointers;
+    for (const Type type : module_.section<Type>(Section::Globals)) {
+      if (becomes_untyped(type)) pointers.push_back(type);
+    }
+    if (pointers.empty()) return false;
+    require(module_, Capability::UntypedPointersKHR);
+    require(module_, Extension::SPV_KHR_untyped_pointers);
+    for (const Function function : module_.functions())
+      for_each_inst(function, [&](Inst inst) { prepare(inst); });
+    for (const Inst global : module_.globals()) prepare(global);
+    for (const Type pointer : pointers) {
+      pointer.rewrite(Op::TypeUntypedPointerKHR, {literal(pointer.storage())});
+      // At the front, it needs no forward declaration.
+      if (pointer.previous()) pointer.move_before(*module_.globals());
+    }
+    merge(pointers);
+    return true;
+  }
+
+ private:
+  bool becomes_untyped(Type type) const {
+    if (!type.is(Op::TypePointer) || stays_typed_.contains(type.storage())) return false;
+    if (type.storage() == StorageClass::Workgroup)
+      return module_.features.has(Capability::WorkgroupMemoryExplicitLayoutKHR);
+    return one_of(type.storage(), StorageClass::StorageBuffer, StorageClass::Uniform,
+                  StorageClass::PushConstant, StorageClass::PhysicalStorageBuffer);
+  }
+
+  void note_typed_uses(Inst inst) {
+    inst.for_each_id([&](Inst operand) {
+      if (becomes_untyped(operand.type()) && !accepts_untyped_pointers(inst))
+        stays_typed_.push_back(operand.type().storage());
+    });
+  }
+
+  // Makes the instruction independent of the type that its pointer is about to lose.
+  void prepare(Inst inst) const {
+    if (inst.is(Op::Variable) && becomes_untyped(inst.type())) {
+      OperandList operands = {inst.raw_operand(0), inst.type().pointee()};
+      operands.append(inst.raw_operands(1));
+      inst.rewrite(Op::UntypedVariableKHR, operands);
+    } else if (untyped_form(inst.op()) != Op::Nop && becomes_untyped(inst.operand(0).type())) {
+      OperandList operands = {inst.operand(0).type().pointee()};
+      operands.append(inst.raw_operands());
+      inst.rewrite(untyped_form(inst.op()), operands);
+    } else if (const auto copy = inst.as<CopyMemory>()) {
+      if (becomes_untyped(copy.target().type()) || becomes_untyped(copy.source().type()))
+        lower_copy(copy);
+    } else if (inst.is(Op::TypeForwardPointer) && becomes_untyped(Type(inst.operand(0)))) {
+      inst.erase();
+    }
+  }
+
+  void merge(std::span<const Type> pointers) const {
+    // Merging these could make two function types equal, which is not allowed.
+    InstSet is_in_signature(module_);
+    for (const Type type : module_.section<Type>(Section::Globals)) {
+      if (type.is(Op::TypeFunction))
+        type.for_each_id([&](Inst part) { is_in_signature.insert(part); });
+    }
+    SideTable<Inst> replacements(module_);
+    Vec<Type> plain;  // One for each storage class.
+    for (const Type pointer : pointers) {
+      if (pointer.is_decorated() || is_in_signature.contains(pointer)) continue;
+      const Type* equal = std::ranges::find(plain, pointer.storage(), &Type::storage);
+      if (equal == plain.end()) {
+        plain.push_back(pointer);
+      } else {
+        replacements.set(pointer, *equal);
+      }
+    }
+    replace_globals(module_, replacements);
+    for (const Type pointer : pointers) {
+      if (replacements[pointer]) pointer.erase();
+    }
+  }
+
+  Module& module_;
+  Vec<StorageClass> stays_typed_;
+};
 
 }  // namespace
 
@@ -175,45 +245,7 @@ bool pack_struct(Module& module, std::string_view name, PackingRule rule) {
 }
 
 bool convert_to_untyped_pointers(Module& module) {
-  Vec<Type> pointers;
-  // Merging these could make two function types equal, which is not allowed.
-  InstSet is_in_signature(module);
-  for (const Type type : module.section<Type>(Section::Globals)) {
-    if (becomes_untyped(type)) pointers.push_back(type);
-    if (type.is(Op::TypeFunction))
-      type.for_each_id([&](Inst part) { is_in_signature.insert(part); });
-  }
-  if (pointers.empty() || !module.features.is_structured()) return false;
-  require(module, Capability::UntypedPointersKHR);
-  require(module, Extension::SPV_KHR_untyped_pointers);
-  for (const Function function : module.functions()) for_each_inst(function, name_pointee);
-  for (const Inst global : module.globals()) {
-    if (global.is(Op::TypeForwardPointer) && becomes_untyped(Type(global.operand(0)))) {
-      global.erase();
-    } else {
-      name_pointee(global);
-    }
-  }
-
-  SideTable<Inst> replacements(module);
-  Vec<Type> plain;  // One for each storage class.
-  for (const Type pointer : pointers) {
-    pointer.rewrite(Op::TypeUntypedPointerKHR, {literal(pointer.storage())});
-    // At the front, it needs no forward declaration.
-    if (pointer.previous()) pointer.move_before(*module.globals());
-    if (pointer.is_decorated() || is_in_signature.contains(pointer)) continue;
-    const Type* equal = std::ranges::find(plain, pointer.storage(), &Type::storage);
-    if (equal == plain.end()) {
-      plain.push_back(pointer);
-    } else {
-      replacements.set(pointer, *equal);
-    }
-  }
-  replace_globals(module, replacements);
-  for (const Type pointer : pointers) {
-    if (replacements[pointer]) pointer.erase();
-  }
-  return true;
+  return module.features.is_structured() && Untyper(module).run();
 }
 
 }  // namespace spur::passes

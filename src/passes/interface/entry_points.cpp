@@ -5,7 +5,6 @@
 #include "edit/declarations.hpp"
 #include "edit/features.hpp"
 #include "edit/interface.hpp"
-#include "support/failure.hpp"
 
 namespace spur::passes {
 namespace {
@@ -73,28 +72,15 @@ bool make_loads_volatile(EntryPoint entry_point) {
   return changed;
 }
 
-// A decoration binds every entry point, so they must agree.
-bool decorate_as_volatile(Module& module) {
-  InstSet is_decorated_here(module);
+// A decoration binds every entry point, which costs the others nothing but speed.
+bool decorate_as_volatile(EntryPoint entry_point) {
   bool changed = false;
-  for (const auto entry_point : module.section<EntryPoint>(Section::EntryPoints)) {
-    entry_point.for_each_id([&](Inst listed) {
-      if (listed.has(Trait::Volatile) || !changes_while_running(listed, entry_point.model()))
-        return;
-      module.decorate(listed, Decoration::Volatile);
-      changed = is_decorated_here.insert(listed);
-    });
-  }
-  if (!changed) return false;
-  for (const auto entry_point : module.section<EntryPoint>(Section::EntryPoints)) {
-    for (const Inst used : variables_used_by(entry_point.function())) {
-      if (is_decorated_here.contains(used) && !changes_while_running(used, entry_point.model())) {
-        fail(ErrorKind::InvalidModule, "{} must be volatile for one entry point but not for '{}'",
-             describe(used), entry_point.name());
-      }
-    }
-  }
-  return true;
+  entry_point.for_each_id([&](Inst listed) {
+    if (listed.has(Trait::Volatile) || !changes_while_running(listed, entry_point.model())) return;
+    listed.module().decorate(listed, Decoration::Volatile);
+    changed = true;
+  });
+  return changed;
 }
 
 // Derivatives and implicit-LOD image operations.
@@ -146,10 +132,10 @@ bool set_maximal_reconvergence(Module& module, bool is_wanted) {
 }
 
 bool spread_volatile_semantics(Module& module) {
-  if (!module.features.has(Capability::VulkanMemoryModel)) return decorate_as_volatile(module);
+  const bool uses_operands = module.features.has(Capability::VulkanMemoryModel);
   bool changed = false;
   for (const auto entry_point : module.section<EntryPoint>(Section::EntryPoints))
-    changed |= make_loads_volatile(entry_point);
+    changed |= uses_operands ? make_loads_volatile(entry_point) : decorate_as_volatile(entry_point);
   return changed;
 }
 

@@ -219,11 +219,11 @@ bool combine_image_samplers(Module& module, std::span<const BindingPoint> points
       }
       role = variable;
     }
-    if (!image && !sampler) continue;
-    constexpr uint32_t kSampled = 5, kStorageImage = 2;
-    if (!image || image.value_type().word(kSampled) == kStorageImage) {
-      fail(ErrorKind::InvalidModule, "binding {}:{} has no image that can be sampled", point.set,
-           point.binding);
+    constexpr uint32_t kSampled = 5, kNeverSampled = 2;
+    if (!image || image.value_type().word(kSampled) == kNeverSampled) {
+      if (!sampler) continue;
+      fail(ErrorKind::InvalidModule, "{} shares its binding with no image that can be sampled",
+           describe(sampler));
     }
     combine(image, sampler);
     if (sampler) replacements.retire(sampler);

@@ -4,8 +4,8 @@
 #include <map>
 
 #include "edit/declarations.hpp"
-#include "edit/pointers.hpp"
 #include "edit/values.hpp"
+#include "ir/builder.hpp"
 #include "support/failure.hpp"
 
 namespace spur::passes {
@@ -214,9 +214,12 @@ class DescriptorSplitter {
 
   bool should_split(Variable variable) const {
     const Type type = variable.value_type();
+    Type element = type;
+    while (element.is_array()) element = element.element(0);
+    // The members of a struct can only be reached by splitting the arrays around it.
     return type.element_count() != 0 && decoration_value(variable, Decoration::Binding) &&
            variable.decoration(Decoration::DescriptorSet) &&
-           (type.is_array() ? kinds_.arrays : kinds_.structs && is_resource_struct(type));
+           ((kinds_.arrays && type.is_array()) || (kinds_.structs && is_resource_struct(element)));
   }
 
   void split(Variable whole) {

@@ -264,7 +264,9 @@ class Upgrader {
 
 bool upgrade_memory_model(Module& module) {
   const Inst model = *module.section(Section::MemoryModel);
-  if (!model.is(Op::MemoryModel) || model.word(1) != raw(MemoryModel::GLSL450)) return false;
+  if (!model.is(Op::MemoryModel) || model.word(0) != raw(AddressingModel::Logical) ||
+      model.word(1) != raw(MemoryModel::GLSL450))
+    return false;
   if (!module.features.is_at_least(3))
     fail(ErrorKind::InvalidModule, "the Vulkan memory model needs SPIR-V 1.3 or later");
   model.set_word(1, raw(MemoryModel::Vulkan));

@@ -1,6 +1,7 @@
 #include "passes/module/precision.hpp"
 
 #include "analysis/call_graph.hpp"
+#include "edit/declarations.hpp"
 #include "edit/features.hpp"
 #include "ir/builder.hpp"
 
@@ -57,7 +58,6 @@ class HalfConverter {
     require(module_, Capability::Float16);
     for (const Inst inst : chosen) {
       narrow_operands(inst);
-      if (const Inst decoration = inst.decoration(Decoration::RelaxedPrecision)) decoration.erase();
       if (is_single(inst.type())) narrow_result(inst);
     }
     return true;
@@ -128,8 +128,15 @@ bool relax_float_operations(Function function) {
   return changed;
 }
 
-bool convert_relaxed_to_half(Function function) {
-  return HalfConverter(function.module()).run(function);
+bool convert_relaxed_to_half(Module& module) {
+  HalfConverter converter(module);
+  bool changed = false;
+  for (const Function function : module.functions()) changed |= converter.run(function);
+  changed |= remove_annotations(module, [](Inst annotation) {
+    return annotation.is(Op::Decorate) &&
+           decoration_kind(annotation) == Decoration::RelaxedPrecision;
+  });
+  return changed;
 }
 
 }  // namespace spur::passes

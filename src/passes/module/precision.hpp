@@ -9,7 +9,7 @@ namespace spur::passes {
 bool relax_float_operations(ir::Function function);
 
 // Computes relaxed scalars and vectors in 16 bits, converting at the borders. Variables, matrices,
-// derivatives and image operations keep their width.
-bool convert_relaxed_to_half(ir::Function function);
+// derivatives and image operations keep their width. No RelaxedPrecision is left on a value.
+bool convert_relaxed_to_half(ir::Module& module);
 
 }  // namespace spur::passes

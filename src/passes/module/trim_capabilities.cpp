@@ -79,8 +79,7 @@ class Trimmer {
     }
     remove_capabilities(module_, removed_set);
     for (const Capability capability : removed) keep_implied(capability);
-    trim_extensions(removed);
-    return !removed.empty();
+    return trim_extensions() || !removed.empty();
   }
 
  private:
@@ -92,6 +91,9 @@ class Trimmer {
   void note(const grammar::Entry* entry) {
     if (!entry) return;
     for (const Capability capability : entry->capabilities()) needed_.insert(capability);
+    const bool became_core = entry->first_minor != 0 && entry->first_minor != grammar::kNoVersion &&
+                             module_.features.is_at_least(entry->first_minor);
+    if (became_core) return;
     for (const Extension extension : entry->extensions()) needed_extensions_.insert(extension);
   }
 
@@ -105,7 +107,7 @@ class Trimmer {
       const OperandKind* kinds = view.kinds(inst);
       bool is_decided_by_operation = false;
       for (uint32_t i = inst.first_operand(); i < inst.word_count(); ++i) {
-        note_operand(view, kinds[i], inst.word(i));
+        if (inst.op() != Op::ReadClockKHR) note_operand(view, kinds[i], inst.word(i));
         is_decided_by_operation |= kinds[i] == OperandKind::GroupOperation &&
                                    entry->op_class == OpClass::NonUniform &&
                                    entry->capabilities().size() > 1;
@@ -192,15 +194,18 @@ class Trimmer {
     }
   }
 
-  void trim_extensions(std::span<const Capability> removed) {
+  bool trim_extensions() {
     for (const grammar::Entry& entry : grammar::family(OperandKind::Capability).entries()) {
       if (module_.features.has(static_cast<Capability>(entry.value))) note(&entry);
     }
-    for (const Capability capability : removed) {
+    bool changed = false;
+    for (const Capability capability : kTrimmable) {
       for (const Extension extension : entry_of(capability).extensions()) {
-        if (!needed_extensions_.contains(extension)) remove_extension(module_, extension);
+        if (!needed_extensions_.contains(extension))
+          changed |= remove_extension(module_, extension);
       }
     }
+    return changed;
   }
 
   Module& module_;
