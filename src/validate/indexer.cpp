@@ -170,7 +170,7 @@ class Indexer {
           require(is_forward_pointer(use), use,
                   "is used before its definition, which only OpTypeForwardPointer allows");
         } else {
-          check_forward_reference(module_, use, def_op);
+          check_forward_reference(use, def_op);
         }
       } else if (kinds[at] == OperandKind::IdResultType) {
         require(use->is(Role::TypeName), use, "is not a type");
@@ -180,7 +180,9 @@ class Indexer {
         check_special_use(module_, use);
       }
     }
-    if (inst.is(Op::TypeForwardPointer)) forward_pointer_cell(inst.word(1)) = inst.word(1);
+    if (!inst.is(Op::TypeForwardPointer)) return;
+    require(!is_forward_pointer(inst.operand(0)), inst.operand(0), "is already declared");
+    forward_pointer_cell(inst.word(1)) = inst.word(1);
   }
 
   uint32_t& forward_pointer_cell(uint32_t id) {

@@ -72,9 +72,8 @@ enum class Role : uint16_t {
   Constant = 1 << 8,  // Includes specialization constants.
   SpecConstant = 1 << 9,
   Derived = 1 << 10,  // An access chain or a copy.
-  ForwardPointer = 1 << 11,
-  BuiltInBlock = 1 << 12,
-  Faulty = 1 << 13,  // An error has been reported for it.
+  BuiltInBlock = 1 << 11,
+  Faulty = 1 << 12,  // An error has been reported for it.
 };
 
 // A set of types, and how an operand's type must relate to the result's.

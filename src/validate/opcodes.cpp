@@ -178,13 +178,47 @@ class TableBuilder {
       if (facts.section == Section::Annotations || op_class == OpClass::Debug)
         facts.ordinary_roles = 0xFF;
       if (has_any(facts.roles, Role::TypeName)) admit(Role::TypeName, {op});
-      // These have rules of their own for pointer operands.
-      if (!one_of(op_class, OpClass::Arithmetic, OpClass::Bit, OpClass::Composite,
-                  OpClass::ConstantCreation, OpClass::Conversion, OpClass::NonUniform,
-                  OpClass::RelationalAndLogical, OpClass::Miscellaneous, OpClass::ControlFlow))
+      if (op_class == OpClass::Atomic || facts.chapter == Chapter::Cooperative)
         admit(Role::LogicalPointer, {op});
     }
-    admit(Role::LogicalPointer, {CopyObject, SpecConstantOp, Select, Phi, ReturnValue});
+    admit(Role::LogicalPointer, {Load,
+                                 Store,
+                                 AccessChain,
+                                 InBoundsAccessChain,
+                                 PtrAccessChain,
+                                 CopyMemory,
+                                 CopyMemorySized,
+                                 CopyObject,
+                                 ArrayLength,
+                                 ImageTexelPointer,
+                                 FunctionCall,
+                                 ExtInst,
+                                 ExtInstWithForwardRefsKHR,
+                                 SpecConstantOp,
+                                 Select,
+                                 Phi,
+                                 ReturnValue,
+                                 Variable,
+                                 PtrEqual,
+                                 PtrNotEqual,
+                                 PtrDiff,
+                                 UntypedVariableKHR,
+                                 UntypedAccessChainKHR,
+                                 UntypedInBoundsAccessChainKHR,
+                                 UntypedPtrAccessChainKHR,
+                                 UntypedArrayLengthKHR,
+                                 UntypedImageTexelPointerEXT,
+                                 BufferPointerEXT,
+                                 RawAccessChainNV,
+                                 GraphEntryPointARM,
+                                 EmitMeshTasksEXT,
+                                 TraceRayKHR,
+                                 TraceRayMotionNV,
+                                 ExecuteCallableKHR,
+                                 EnqueueNodePayloadsAMDX,
+                                 FinishWritingNodePayloadAMDX,
+                                 NodePayloadArrayLengthAMDX,
+                                 IsNodePayloadValidAMDX});
     admit(Role::TypeName, {Function,
                            ExtInst,
                            ExtInstWithForwardRefsKHR,

@@ -66,6 +66,12 @@ extern const OpcodeTable kOpcodeTable;
 // `op` must be a core opcode.
 inline const OpcodeFacts& facts_of(Op op) { return kOpcodeTable.of[raw(op)]; }
 
+// The grammar has no classes for these.
+inline bool is_ray_query(Op op) { return grammar::name(op).starts_with("OpRayQuery"); }
+inline bool is_about_hit_object(Op op) {
+  return grammar::name(op).find("HitObject") != std::string_view::npos;
+}
+
 inline OpClass class_of(Op op) { return grammar::find(op)->op_class; }
 
 }  // namespace spur::val

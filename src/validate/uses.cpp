@@ -51,9 +51,9 @@ void record_global_use(Module& module, Operand use) {
 }
 
 bool takes_sampled_image(const Inst& user) {
-  return class_of(user.op) == OpClass::Image || user.is(Op::CopyObject) || only_describes(user) ||
-         !one_of(class_of(user.op), OpClass::ControlFlow, OpClass::RelationalAndLogical,
-                 OpClass::Function, OpClass::Memory, OpClass::Composite, OpClass::Extension);
+  return class_of(user.op) == OpClass::Image || only_describes(user) ||
+         user.is(Op::CopyObject, Op::FragmentFetchAMD, Op::FragmentMaskFetchAMD,
+                 Op::ConvertSampledImageToUNV);
 }
 
 void check_sampled_image_use(const Module& module, Operand use) {
@@ -68,7 +68,7 @@ void check_sampled_image_use(const Module& module, Operand use) {
 
 }  // namespace
 
-void check_forward_reference(const Module&, Operand use, Op def_op) {
+void check_forward_reference(Operand use, Op def_op) {
   require(may_look_ahead(use, def_op), use,
           use.user->is(Op::TypeForwardPointer) ? "must be a pointer type"
                                                : "is used before its definition");
@@ -94,8 +94,9 @@ void check_special_use(Module& module, Operand use) {
   require(!has_any(roles, Role::Narrow), use,
           "has an 8- or 16-bit type, which this module's capabilities only allow to be copied, "
           "stored and converted to another width");
-  require(!has_any(roles, Role::LogicalPointer), use,
-          "is a logical pointer, which this instruction cannot take");
+  require(!has_any(roles, Role::LogicalPointer) || is_ray_query(user.op) ||
+              is_about_hit_object(user.op),
+          use, "is a logical pointer, which this instruction cannot take");
 }
 
 }  // namespace spur::val

@@ -39,8 +39,7 @@ bool has_type(const Type& type, const BuiltInRule& rule) {
   if (rule.array_length == BuiltInRule::kNotAnArray)
     return type.is(rule.type) && (!type.is(kMatrix) || type.element().lanes == 3);
   return type.is(Op::TypeArray) && type.element().is(rule.type) &&
-         (rule.array_length == BuiltInRule::kAnyLength ||
-          !known_to_differ(type.length(), rule.array_length));
+         (rule.array_length == BuiltInRule::kAnyLength || type.length() == rule.array_length);
 }
 
 bool needs_own_variable(BuiltIn built_in) {

@@ -80,7 +80,7 @@ class ModeCheck {
   void check_workgroup_size() const {
     const Inst& literals = find(LocalSize);
     const Inst& ids = find(LocalSizeId);
-    if (module_.is_vulkan && overlap(entry_.stage, kCompute | kTaskExt | kMeshExt)) {
+    if (module_.is_vulkan && overlap(entry_.stage, kWorkgroupStages)) {
       const bool is_tiled = static_cast<bool>(find(TileShadingRateQCOM));
       require(literals || ids || is_tiled || size_constant_, inst_,
               "[None-10685] needs LocalSize, LocalSizeId or a WorkgroupSize built-in");
@@ -99,9 +99,10 @@ class ModeCheck {
   using Extent = std::optional<uint64_t>;
 
   void check_size(const Inst& source, Extent x, Extent y, Extent z) const {
-    require(x != 0 && y != 0 && z != 0, source, "a workgroup's size cannot be 0");
     const bool is_overridden = size_constant_ && source != size_constant_;
-    if (!x || !y || !z || is_overridden) return;
+    if (is_overridden) return;
+    require(x != 0 && y != 0 && z != 0, source, "a workgroup's size cannot be 0");
+    if (!x || !y || !z) return;
     require(!find(DerivativeGroupQuadsKHR) || (*x % 2 == 0 && *y % 2 == 0), source,
             "[DerivativeGroupQuadsKHR-10151] with DerivativeGroupQuadsKHR, x and y must be even");
     require(!find(DerivativeGroupLinearKHR) || *x * *y * *z % 4 == 0, source,

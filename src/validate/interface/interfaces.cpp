@@ -126,6 +126,7 @@ class ListCheck {
 // Sets `bit` for each variable that the entry point lists.
 void check_list(const Module& module, const EntryPoint& entry, uint64_t bit,
                 std::span<uint64_t> listed) {
+  ListCheck check(module, entry);
   for (Operand variable = entry.inst->at(entry.interface_word); variable;
        variable = variable.next()) {
     require(variable->is(Role::GlobalVariable), variable, "must be a global variable");
@@ -133,10 +134,9 @@ void check_list(const Module& module, const EntryPoint& entry, uint64_t bit,
             "must be an input or an output, before SPIR-V 1.4");
     require((listed[variable->slot] & bit) == 0 || module.minor_version < 4, variable,
             "is listed twice");
+    if ((listed[variable->slot] & bit) == 0) check.add(*variable);
     listed[variable->slot] |= bit;
   }
-  ListCheck check(module, entry);
-  for (const Inst* variable : entry.interface()) check.add(*variable);
   check.finish();
 }
 

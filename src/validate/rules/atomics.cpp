@@ -32,10 +32,7 @@ void check_vulkan_semantics(Operand semantics, uint32_t bits, Operand scope) {
           "[MemorySemantics-10868] of a load cannot release");
   require(!inst.is(Op::MemoryBarrier) || is_ordered, semantics,
           "[MemorySemantics-10869] must acquire or release");
-  require(!inst.is(Op::ControlBarrierArriveINTEL) || !acquires(bits), semantics,
-          "[MemorySemantics-13556] cannot acquire");
-  require(!inst.is(Op::ControlBarrierWaitINTEL) || !releases(bits), semantics,
-          "[MemorySemantics-13557] cannot release");
+
   require(!is_ordered || scope->integer() != raw(Scope::Invocation), semantics,
           "[None-04641] must be relaxed, because the scope is Invocation");
   require(!is_ordered || (bits & kVulkanMemories) != 0, semantics,
@@ -64,6 +61,10 @@ std::optional<uint32_t> check_semantics(const Module& module, Operand semantics,
   }
   require(std::popcount(bits & kOrders) <= 1, semantics,
           "[MemorySemantics-10865] has more than one memory order");
+  require(!inst.is(Op::ControlBarrierArriveINTEL) || !acquires(bits), semantics,
+          "[MemorySemantics-13556] cannot acquire");
+  require(!inst.is(Op::ControlBarrierWaitINTEL) || !releases(bits), semantics,
+          "[MemorySemantics-13557] cannot release");
   if (module.is_vulkan) check_vulkan_semantics(semantics, bits, scope);
   require(!has_any(bits, SequentiallyConsistent) || module.memory_model != MemoryModel::Vulkan,
           semantics, "cannot be SequentiallyConsistent with the Vulkan memory model");
@@ -176,9 +177,13 @@ void check_atomic(const Module& module, const Inst& inst) {
         require_stages(module, inst, kWorkgroupStages | kTessControl | kKernel,
                        "before SPIR-V 1.3, a {1} shader has no control barriers");
       }
-      [[fallthrough]];
+      check_execution_scope(module, first);
+      return check_barrier_memory(module, second);
     case Op::ControlBarrierArriveINTEL:
     case Op::ControlBarrierWaitINTEL:
+      if (module.is_vulkan)
+        require_stages(module, inst, kCompute,
+                       "[SplitBarrierEXT-13552] a {1} shader has no split barriers");
       check_execution_scope(module, first);
       return check_barrier_memory(module, second);
     case Op::MemoryBarrier: return check_barrier_memory(module, first);

@@ -167,7 +167,9 @@ void check_composite(const Module& module, const Inst& inst) {
       signature(inst, kVector, {kSame, kScalar.same_component(), kInt});
       break;
     case Op::VectorShuffle: check_shuffle(inst); break;
-    case Op::CompositeConstruct: check_construct(inst); break;
+    case Op::CompositeConstruct:
+      if (!module.after(inst).is(Op::CompositeConstructContinuedINTEL)) check_construct(inst);
+      break;
     case Op::CompositeConstructReplicateEXT: check_replicate(inst); break;
     case Op::CompositeExtract:
       expect(inst.result(), indexed_type(first));

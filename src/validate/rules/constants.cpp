@@ -57,6 +57,8 @@ void check_composite_constant(const Module& module, const Inst& inst) {
   for (Operand part = inst.operand(0); part; part = part.next()) check_constituent(part);
   const bool replicates = inst.is(ConstantCompositeReplicateEXT, SpecConstantCompositeReplicateEXT);
   if (type.is(TypeTensorARM) && !replicates) return check_tensor_constituents(inst);
+  if (module.after(inst).is(ConstantCompositeContinuedINTEL, SpecConstantCompositeContinuedINTEL))
+    return;
   if (type.is(kVector)) expect_rest(inst.operand(0), (kScalar | kPointer).same_component());
   Inst construct = inst;
   construct.op = replicates ? CompositeConstructReplicateEXT : CompositeConstruct;

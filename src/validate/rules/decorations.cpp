@@ -32,9 +32,8 @@ class Decorated {
       case GLSLPacked:
       case CPacked: return must_be(target_.is(Op::TypeStruct), "a struct type");
       case ArrayStride:
-        return must_be(
-            target_.is_array() || target_.is(kPointer) || target_.is(Op::TypeNodePayloadArrayAMDX),
-            "an array or pointer type");
+        return must_be(target_.is_array() || target_.is(kPointer), "an array or pointer type");
+      case UTFEncodedKHR: return must_be(target_.is_array(), "an array type");
       case ArrayStrideIdEXT: return check_stride_id();
       case Decoration::BuiltIn: return check_built_in();
       case Invariant:
@@ -269,6 +268,11 @@ void check_parameters(const Inst& inst, Operand kind) {
   require(has_ids == inst.is(Op::DecorateId, Op::MemberDecorateIdEXT), inst,
           has_ids ? "{} takes ids, so it needs OpDecorateId" : "{} takes no ids",
           kind.as<Decoration>());
+  if (inst.is(Op::DecorateString, Op::MemberDecorateString)) {
+    const auto specs = grammar::family(OperandKind::Decoration).find(kind.literal())->operands();
+    require(!specs.empty() && specs[0].kind == OperandKind::LiteralString, inst,
+            "{} takes no string", kind.as<Decoration>());
+  }
   if (!has_ids) return;
   const Operand target = inst.operand(0);
   require(!target->is(Op::DecorationGroup), target, "cannot be a decoration group");

@@ -64,6 +64,9 @@ void check_extended(const Module& module, const Inst& inst) {
     case ExtSet::OpenCl: return check_opencl(module, inst);
     case ExtSet::OpenClDebug:
     case ExtSet::ShaderDebug: return check_debug_info(inst);
+    case ExtSet::DebugPrintf:
+      return require(!inst.operand(0) || inst.operand(0)->is(Op::String), inst.operand(0),
+                     "must be an OpString");
     case ExtSet::ClspvReflection: {
       const uint32_t version = version_of_import(inst.link(3));
       require(version >= 1 && version <= kNewestClspvReflection, inst,

@@ -1,4 +1,5 @@
 // Ray tracing, ray queries and hit objects.
+#include "validate/opcodes.hpp"
 #include "validate/rules/chapters.hpp"
 
 namespace spur::val {
@@ -235,10 +236,8 @@ void check_ray_tracing(const Module& module, const Inst& inst) {
     case ReorderThreadWithHintEXT: return check_hint(module, first);
     default: break;
   }
-  const std::string_view name = grammar::name(inst.op);
-  if (name.starts_with("OpRayQuery")) check_ray_query(inst);
-  if (name.starts_with("OpHitObject") || name.starts_with("OpReorderThread"))
-    check_hit_object(module, inst);
+  if (is_ray_query(inst.op)) check_ray_query(inst);
+  if (is_about_hit_object(inst.op)) check_hit_object(module, inst);
 }
 
 }  // namespace spur::val

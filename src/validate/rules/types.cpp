@@ -89,11 +89,8 @@ void check_array(const Module& module, const Type& type) {
           type, "an array of blocks cannot have a stride");
   if (!length) return;
   expect(length, kInt.constant());
-  if (!length->is(Op::Constant, Op::SpecConstant, Op::ConstantNull)) return;
-  const uint64_t value = uint64_t{length->word(4)} << 32 | length->word(3);
-  const bool is_negative = length.type().shape == raw(Shape::Signed) &&
-                           (length->words[length->word_count - 1] >> 31) != 0 && value != 0;
-  require(value != 0 && !is_negative, length, "must be at least 1");
+  const int64_t value = length->signed_integer().value_or(1);
+  require(value > 0 || (value != 0 && length.type().is(kUint)), length, "must be at least 1");
 }
 
 void check_vulkan_struct(const Module& module, const Type& type) {
@@ -101,7 +98,7 @@ void check_vulkan_struct(const Module& module, const Type& type) {
     if (!member->is(Op::TypeRuntimeArray)) continue;
     require(!member.next(), member,
             "[OpTypeRuntimeArray-04680] is a runtime array, so it must be the last member");
-    require(type.is_block() || module.has(DescriptorHeapEXT), type,
+    require(type.is_block(), type,
             "[OpTypeRuntimeArray-04680] a struct with a runtime array must be a Block or a "
             "BufferBlock");
   }

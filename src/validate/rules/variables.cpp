@@ -105,9 +105,6 @@ void check_vulkan_runtime_array(const Module& module, const Variable& variable) 
           "[OpTypeRuntimeArray-04680] {} memory cannot hold a runtime array", variable.storage);
   require(variable.storage != StorageBuffer || type.has(Decoration::Block), inst,
           "[OpTypeRuntimeArray-04680] a storage buffer with a runtime array must be a Block");
-  require(variable.storage != Uniform || type.has(Decoration::BufferBlock) ||
-              module.has(Capability::RuntimeDescriptorArray) || type.is_block(),
-          inst, "[OpTypeRuntimeArray-04680] a uniform buffer with a runtime array must be a block");
 }
 
 void check_vulkan_resource(const Variable& variable) {
