@@ -27,7 +27,10 @@ template <typename Store>
 void attach(Decorations& target, Annotation annotation, const Inst& culprit, Store& store) {
   for (const Annotation* other = target.first; other; other = other->next) {
     if (other->kind == annotation.kind) {
-      require(may_repeat(annotation.kind), culprit, "its target already has {}", annotation.kind);
+      const bool is_redundant = culprit.is(Op::GroupDecorate, Op::GroupMemberDecorate) &&
+                                other->value() == annotation.value();
+      require(is_redundant || may_repeat(annotation.kind), culprit, "its target already has {}",
+              annotation.kind);
       return;
     }
     require(!exclude_each_other(other->kind, annotation.kind), culprit,

@@ -2,6 +2,7 @@
 // logical layout.
 #include "validate/opcodes.hpp"
 #include "validate/phases.hpp"
+#include "validate/requirements.hpp"
 
 namespace spur::val {
 namespace {
@@ -21,7 +22,19 @@ constexpr const char* kSectionNames[] = {"capabilities",
                                          "functions",
                                          "graphs"};
 
-constexpr uint8_t kRestrictingRoles = 0xFF;
+constexpr uint32_t kRestrictingRoles = 2 * raw(Role::LogicalPointer) - 1;
+
+// Whether a word of this kind, which is not an id's use, can need no capability.
+bool is_plain(OperandKind kind) {
+  using enum OperandKind;
+  return one_of(kind, IdResult, Continuation, LiteralInteger, LiteralString,
+                LiteralContextDependentNumber, LiteralExtInstInteger);
+}
+
+bool is_universal(const grammar::Entry& entry) {
+  return entry.capability_run.count == 0 && entry.first_minor == 0 &&
+         entry.last_minor == grammar::kNoVersion;
+}
 
 bool describes_code(const Inst& inst) {
   using enum ShaderDebugOp;
@@ -33,7 +46,7 @@ bool describes_code(const Inst& inst) {
 
 class Indexer {
  public:
-  explicit Indexer(Module& module) : module_(module), view_(module.view) {}
+  explicit Indexer(Module& module) : module_(module), view_(module.view), requirements_(module) {}
 
   bool run() {
     const std::span<const binary::InstView> sources = view_.instructions();
@@ -109,50 +122,52 @@ class Indexer {
 
   // Links each id to its definition. The common uses are settled here; the rest earn a note.
   uint32_t resolve(Inst& inst, const OperandKind* kinds, const OpcodeFacts& facts) {
-    const Inst** links = module_.links.data() + (inst.words - view_.words().data());
-    const Inst* insts = module_.insts.data();
+    // Copies, which the compiler knows that the stores below leave alone.
+    const uint32_t* const words = inst.words;
+    const Inst* const insts = module_.insts.data();
+    const Inst** const links = module_.links.data() + (words - view_.words().data());
+    const uint32_t count = inst.word_count;
+    const uint32_t index = inst.index;
+    const uint32_t block = block_;
     const uint32_t unusual_roles = kRestrictingRoles & ~facts.ordinary_roles;
-    const bool only_refers =
-        facts.ordinary_roles == kRestrictingRoles && !inst.is(Op::Line, Op::Source);
-    const grammar::Entry& entry = *grammar::find(inst.op);
-    const bool is_universal = entry.capability_run.count == 0 && entry.first_minor == 0 &&
-                              entry.last_minor == grammar::kNoVersion;
-    uint32_t notes = is_universal ? 0U : kHasRequirements;
 
+    uint32_t notes = is_universal(*grammar::find(inst.op)) ? 0U : kHasRequirements;
     links[0] = &kNothing;
-    for (uint32_t at = 1; at < inst.word_count; ++at) {
+    for (uint32_t at = 1; at < count; ++at) {
       const OperandKind kind = kinds[at];
-      links[at] = &kNothing;
       if (kind >= OperandKind::IdResult) {
-        if (!one_of(kind, OperandKind::IdResult, OperandKind::Continuation,
-                    OperandKind::LiteralInteger, OperandKind::LiteralString,
-                    OperandKind::LiteralContextDependentNumber))
-          notes |= kHasRequirements;
+        links[at] = &kNothing;
+        notes |= is_plain(kind) ? 0U : kHasRequirements;
         continue;
       }
-      const uint32_t ordinal = view_.ordinal_of(inst.words[at]);
-      if (ordinal == 0) {
-        notes |= kHasUnusualIds;
-        continue;
-      }
-      const Inst& def = insts[ordinal - 1];
+      const uint32_t ordinal = view_.ordinal_of(words[at]);
+      const Inst& def = ordinal != 0 ? insts[ordinal - 1] : kNothing;
       links[at] = &def;
-      if (ordinal >= inst.index) {
-        if (!only_refers) notes |= kHasUnusualIds;
+      if (ordinal - 1 >= index - 1) {
+        if (ordinal == 0 || !facts.looks_ahead || kind == OperandKind::IdResultType)
+          notes |= kHasUnusualIds;
       } else if (kind == OperandKind::IdResultType) {
         inst.type_link = &def;
         if (!def.is(Role::TypeName) || def.is(Op::TypeFunction)) notes |= kHasUnusualIds;
       } else {
         if ((def.roles & unusual_roles) != 0) notes |= kHasUnusualIds;
-        if (def.block != 0 && def.block != block_) module_.distant_uses.push_back({&inst, &def});
+        if (def.block != block) note_distant_use(inst, def);
       }
     }
     return notes;
   }
 
+  void note_distant_use(const Inst& user, const Inst& def) {
+    if (def.block != 0) return module_.distant_uses.push_back({&user, &def});
+    if (!def.is(Role::GlobalVariable)) return;
+    const uint32_t function = module_.functions.size();
+    if (std::exchange(module_.globals[def.slot].last_user, function) != function)
+      module_.global_uses.push_back({&user, function - 1, def.slot});
+  }
+
   void examine(Inst& inst, const OperandKind* kinds, const OpcodeFacts& facts, uint32_t notes) {
     if ((notes & kHasRequirements) != 0)
-      module_.attempt(RuleCategory::Capability, [&] { check_requirements(module_, inst, kinds); });
+      module_.attempt(RuleCategory::Capability, [&] { requirements_.check(inst, kinds); });
     if ((notes & kHasUnusualIds) != 0 &&
         !succeeds(RuleCategory::Id, [&] { check_ids(inst, kinds, facts); }))
       is_broken_ = true;
@@ -169,7 +184,7 @@ class Indexer {
         if (inst.is(Role::TypeName)) {
           require(is_forward_pointer(use), use,
                   "is used before its definition, which only OpTypeForwardPointer allows");
-        } else {
+        } else if (!facts.looks_ahead) {
           check_forward_reference(use, def_op);
         }
       } else if (kinds[at] == OperandKind::IdResultType) {
@@ -220,9 +235,7 @@ class Indexer {
         module_.addressing = inst.operand(0).as<AddressingModel>();
         module_.memory_model = inst.operand(1).as<MemoryModel>();
         break;
-      case Op::ExtInstImport:
-        module_.has_shader_debug_info |= inst.ext_set == ExtSet::ShaderDebug;
-        break;
+      case Op::ExtInstImport: module_.has_debug_info |= is_debug_info(inst.ext_set); break;
       case Op::EntryPoint: add_entry_point(inst, 1); break;
       case Op::ConditionalEntryPointINTEL: add_entry_point(inst, 2); break;
       case Op::ExecutionMode:
@@ -369,6 +382,7 @@ class Indexer {
 
   Module& module_;
   const binary::View& view_;
+  Requirements requirements_;
   HashIndex forward_pointers_;
   Section section_ = Section::Capabilities;
   Function* function_ = nullptr;

@@ -66,8 +66,9 @@ enum class Role : uint16_t {
   Function = 1 << 3,
   SampledImage = 1 << 4,
   Narrow = 1 << 5,
-  GlobalVariable = 1 << 6,
-  LogicalPointer = 1 << 7,
+  LogicalPointer = 1 << 6,
+
+  GlobalVariable = 1 << 7,
 
   Constant = 1 << 8,  // Includes specialization constants.
   SpecConstant = 1 << 9,

@@ -110,7 +110,7 @@ class Module {
   Vec<Annotation, 0> group_annotations;
   Vec<Decorations, 64> members;
   uint32_t all_contents = 0;  // Of every type.
-  bool has_shader_debug_info = false;
+  bool has_debug_info = false;
   bool has_relaxed_printf = false;  // An extension that the grammar does not list.
   Vec<Finding, 0> findings;
 

@@ -52,7 +52,7 @@ class TableBuilder {
  public:
   constexpr OpcodeTable build() {
     for (const auto& [op, op_class] : kClasses)
-      table_.of[raw(op)] = {Section::Functions, chapter_of(op_class), 0, false, 0};
+      table_.of[raw(op)] = {Section::Functions, chapter_of(op_class), 0, false, false, 0};
     add_types_and_constants();
     add_sections();
     add_chapters();
@@ -177,6 +177,10 @@ class TableBuilder {
       OpcodeFacts& facts = table_.of[raw(op)];
       if (facts.section == Section::Annotations || op_class == OpClass::Debug)
         facts.ordinary_roles = 0xFF;
+      facts.looks_ahead =
+          (facts.section <= Section::Annotations && facts.section != Section::Sources) ||
+          one_of(op, Branch, SelectionMerge, LoopMerge, Phi, GraphEntryPointARM,
+                 ExtInstWithForwardRefsKHR);
       if (has_any(facts.roles, Role::TypeName)) admit(Role::TypeName, {op});
       if (op_class == OpClass::Atomic || facts.chapter == Chapter::Cooperative)
         admit(Role::LogicalPointer, {op});

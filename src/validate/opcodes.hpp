@@ -54,8 +54,9 @@ struct OpcodeFacts {
   Section section;
   Chapter chapter;
   uint8_t ordinary_roles;  // The roles of ids that it may use without a closer look.
-  bool is_terminator;
-  uint16_t roles;  // Of its result.
+  bool is_terminator : 1;
+  bool looks_ahead : 1;  // Any of its operands may be defined later.
+  uint16_t roles;        // Of its result.
 };
 
 struct OpcodeTable {

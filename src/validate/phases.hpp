@@ -25,9 +25,9 @@ void check_storage_stages(Module& module);
 
 // Parts of index_module().
 void describe_type(Module& module, Type& type);
-void check_requirements(const Module& module, const Inst& inst, const OperandKind* kinds);
+
 void check_forward_reference(Operand use, Op def_op);
-void check_special_use(Module& module, Operand use);
+void check_special_use(const Module& module, Operand use);
 
 // A part of check_interfaces().
 void check_locations(Module& module);

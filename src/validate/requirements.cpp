@@ -1,6 +1,4 @@
-// The capabilities, extensions and versions that the grammar demands for an instruction and for
-// its enumerants.
-#include "validate/phases.hpp"
+#include "validate/requirements.hpp"
 
 namespace spur::val {
 namespace {
@@ -90,17 +88,27 @@ void check_enumerant(const Module& module, const Inst& inst, OperandKind kind, u
 
 }  // namespace
 
-void check_requirements(const Module& module, const Inst& inst, const OperandKind* kinds) {
-  check_opcode(module, inst);
+template <typename Check>
+void Requirements::check_once(OperandKind kind, uint32_t value, Check&& check) {
+  const uint64_t key = uint64_t{raw(kind)} << 32 | value;
+  uint64_t& passed = passed_[(value + raw(kind) * 5) % passed_.size()];
+  if (passed == key) return;
+  check();
+  passed = key;
+}
+
+void Requirements::check(const Inst& inst, const OperandKind* kinds) {
+  check_once(OperandKind::LiteralInteger, raw(inst.op), [&] { check_opcode(module_, inst); });
   for (uint32_t at = inst.first_operand; at < inst.word_count; ++at) {
     const OperandKind kind = kinds[at];
+    const uint32_t word = inst.words[at];
     if (is_id(kind)) continue;
     const grammar::Category category = grammar::family(kind).category;
     if (category == grammar::Category::ValueEnum) {
-      check_enumerant(module, inst, kind, inst.words[at]);
+      check_once(kind, word, [&] { check_enumerant(module_, inst, kind, word); });
     } else if (category == grammar::Category::BitEnum) {
-      for (uint32_t rest = inst.words[at]; rest != 0; rest &= rest - 1)
-        check_enumerant(module, inst, kind, rest & -rest);
+      for (uint32_t rest = word; rest != 0; rest &= rest - 1)
+        check_enumerant(module_, inst, kind, rest & -rest);
     }
   }
 }

@@ -29,25 +29,12 @@ bool may_look_ahead(Operand use, Op def_op) {
   switch (use.user->op) {
     case Op::BranchConditional:
     case Op::Switch: return use.position > 1;
-    case Op::Branch:
-    case Op::SelectionMerge:
-    case Op::LoopMerge:
-    case Op::Phi:
-    case Op::GraphEntryPointARM: return true;
-    case Op::TypeForwardPointer: return one_of(def_op, Op::TypePointer, Op::TypeUntypedPointerKHR);
-    case Op::ExtInstWithForwardRefsKHR: return true;
-    case Op::ExtInst: return debug_info_looks_ahead(use, def_op);
-    default: return facts.section <= Section::Annotations && facts.section != Section::Sources;
-  }
-}
 
-void record_global_use(Module& module, Operand use) {
-  if (use.user->block == 0) return;
-  const uint32_t function = module.blocks[use.user->block].function;
-  GlobalVariable& variable = module.globals[use->slot];
-  if (variable.last_user == function + 1) return;
-  variable.last_user = function + 1;
-  module.global_uses.push_back({use.user, function, use->slot});
+    case Op::TypeForwardPointer: return one_of(def_op, Op::TypePointer, Op::TypeUntypedPointerKHR);
+
+    case Op::ExtInst: return debug_info_looks_ahead(use, def_op);
+    default: return false;
+  }
 }
 
 bool takes_sampled_image(const Inst& user) {
@@ -74,10 +61,9 @@ void check_forward_reference(Operand use, Op def_op) {
                                                : "is used before its definition");
 }
 
-void check_special_use(Module& module, Operand use) {
+void check_special_use(const Module& module, Operand use) {
   const Inst& user = *use.user;
   const uint32_t roles = use->roles & ~facts_of(user.op).ordinary_roles;
-  if (has_any(roles, Role::GlobalVariable)) record_global_use(module, use);
   if (has_any(roles, Role::SampledImage)) check_sampled_image_use(module, use);
   if (only_describes(user)) return;
 

@@ -102,6 +102,10 @@ class ListCheck {
       require(entry_.stage != kVertex || storage == Output, variable,
               "[Flat-06202] a vertex shader's input is not interpolated");
     }
+    const auto has_offset = [](Decorations member) { return member.has(Offset); };
+    require(storage == Output ||
+                std::ranges::none_of(module_.members_of(module_.innermost(type)), has_offset),
+            variable, "[Offset-12509] the members of an input cannot have an Offset");
     if (variable.has(PerVertexKHR)) {
       require(entry_.stage == kFragment, variable,
               "[PerVertexKHR-06777] PerVertexKHR is for fragment shaders");

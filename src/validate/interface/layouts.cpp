@@ -165,9 +165,10 @@ class LayoutCheck {
   }
 
   void measure_types() {
-    measures_.resize(module_.types.size());
+    measures_.extend(module_.types.size());
     for (const TypeInfo& info : module_.types) {
       const Type& type = *info.type;
+      measures_[type.slot] = {};
       if (type.is_array()) measure_array(type, measures_[type.slot]);
       if (type.is(Op::TypeStruct) && type.holds(Content::ExplicitLayout))
         measure_struct(type, measures_[type.slot]);
@@ -272,7 +273,7 @@ class LayoutCheck {
   const ValidateOptions& options_;
   const bool checks_values_;
   const bool is_relaxed_;
-  Vec<Measure, 0> measures_;
+  Vec<Measure, 64> measures_;
 };
 
 bool is_laid_out(const Module& module, const Type& type, StorageClass storage) {

@@ -1,4 +1,4 @@
-// Places in NonSemantic.Shader.DebugInfo: lines and columns must lie in the source text that the
+// Places in debug information: lines and columns must lie in the source text that the
 // module embeds, and a definition in the function that it describes.
 #include "validate/rules/chapters.hpp"
 
@@ -53,19 +53,23 @@ class SourceLines {
   uint32_t current_ = 0;
 };
 
+// One set has constants where the other has literals.
+uint32_t number_in(Operand operand) { return *operand ? operand->word(3) : operand.literal(); }
+
 void check_place(std::span<const uint32_t> lengths, Operand line, Operand column) {
-  const uint32_t number = line->word(3);
+  const uint32_t number = number_in(line);
   if (lengths.empty() || number == 0) return;
   require(number <= lengths.size(), line, "is past the {} lines of the source", lengths.size());
-  require(column->word(3) <= lengths[number - 1] + 1, column,
+  require(number_in(column) <= lengths[number - 1] + 1, column,
           "is past the end of line {}, which has {} characters", number, lengths[number - 1]);
 }
 
 void check_line(const SourceLines& sources, const Inst& inst) {
   const auto [source, first_line, last_line, first_column, last_column] = inst.operands<5>();
-  require(first_line->word(3) != 0, first_line, "cannot be 0, as lines count from 1");
-  require(first_line->word(3) <= last_line->word(3), last_line, "is before the first line");
-  require(first_line->word(3) < last_line->word(3) || first_column->word(3) <= last_column->word(3),
+  require(number_in(first_line) != 0, first_line, "cannot be 0, as lines count from 1");
+  require(number_in(first_line) <= number_in(last_line), last_line, "is before the first line");
+  require(number_in(first_line) < number_in(last_line) ||
+              number_in(first_column) <= number_in(last_column),
           last_column, "is before the first column");
   check_place(sources.of(*source), first_line, first_column);
   check_place(sources.of(*source), last_line, last_column);
@@ -105,10 +109,11 @@ void visit(const Module& module, SourceLines& sources, const Inst& inst) {
 }  // namespace
 
 void check_debug_lines(Module& module) {
-  if (!module.has_shader_debug_info) return;
+  if (!module.has_debug_info) return;
   SourceLines sources(module);
   for (const Inst& inst : module.insts) {
-    if (inst.ext_set == ExtSet::ShaderDebug && !inst.is(Op::ExtInstImport))
+    if (one_of(inst.ext_set, ExtSet::ShaderDebug, ExtSet::OpenClDebug) &&
+        !inst.is(Op::ExtInstImport))
       module.attempt([&] { visit(module, sources, inst); });
   }
 }

@@ -211,6 +211,7 @@ void check_type(const Module& module, const Inst& type) {
 
 void check_unique_types(Module& module) {
   HashIndex seen;
+  seen.reset(std::min(module.types.size(), 24U));
   for (const TypeInfo& info : module.types) {
     const Type& type = *info.type;
     if (may_repeat(type)) continue;
