@@ -103,8 +103,7 @@ class ListCheck {
               "[Flat-06202] a vertex shader's input is not interpolated");
     }
     const auto has_offset = [](Decorations member) { return member.has(Offset); };
-    require(storage == Output ||
-                std::ranges::none_of(module_.members_of(module_.innermost(type)), has_offset),
+    require(storage == Output || std::ranges::none_of(module_.members_of(type), has_offset),
             variable, "[Offset-12509] the members of an input cannot have an Offset");
     if (variable.has(PerVertexKHR)) {
       require(entry_.stage == kFragment, variable,
@@ -162,8 +161,8 @@ void check_resource(const Module& module, const GlobalVariable& global) {
           "[PushConstant-06675] the struct of a {} variable must be a Block", storage);
   require(storage != Uniform || type.is_block(), variable,
           "[Uniform-06676] the struct of a Uniform variable must be a Block or a BufferBlock");
-  if ((!is_buffer && storage != UniformConstant) || !is_used || variable.has(Decoration::BuiltIn))
-    return;
+  if ((!is_buffer && storage != UniformConstant) || variable.has(Decoration::BuiltIn)) return;
+  if (!is_used && !variable.has(Decoration::DescriptorSet, Decoration::Binding)) return;
   for (const Decoration needed : {Decoration::DescriptorSet, Decoration::Binding})
     require(variable.has(needed), variable, "[UniformConstant-06677] a resource needs a {}",
             needed);
