@@ -95,9 +95,10 @@ void attach_groups(Module& module, std::span<const Inst> section) {
 // Completes each type's contents with what its decorations say.
 void summarize_layouts(Module& module) {
   for (const TypeInfo& info : module.types) {
-    if (!info.type->is_array() && !info.type->is(Op::TypeStruct)) continue;
+    const bool is_aggregate = info.type->is_array() || info.type->is(Op::TypeStruct);
+    if (!is_aggregate && !info.type->has(Offset)) continue;
     Type& type = module.edit(*info.type);
-    bool is_laid_out = type.has(ArrayStride, ArrayStrideIdEXT);
+    bool is_laid_out = type.has(ArrayStride, ArrayStrideIdEXT, Offset);
     for (const Decorations& member : module.members_of(type))
       is_laid_out = is_laid_out || member.has(Offset, OffsetIdEXT, MatrixStride);
     if (is_laid_out) type.contents |= raw(Content::ExplicitLayout);

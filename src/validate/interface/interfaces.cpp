@@ -54,7 +54,9 @@ class ListCheck {
 
   void add_shared(const Inst& variable) {
     ++shared_;
-    if (!data_type(variable).has(Decoration::Block)) return;
+    if (!data_type(variable).has(Decoration::Block))
+      return require(variable.is(Op::Variable) || !module_.is_shader(), variable,
+                     "a shader's untyped Workgroup variable must be a Block");
     require_capability(module_, inst_, Capability::WorkgroupMemoryExplicitLayoutKHR,
                        "a Workgroup block");
     ++shared_blocks_;
@@ -88,6 +90,10 @@ class ListCheck {
     }
     require(entry_.stage != kMeshExt || storage == Input || type.is(Op::TypeArray), variable,
             "a mesh shader's output must be an array");
+    const auto has_offset = [](Decorations member) { return member.has(Decoration::Offset); };
+    require(storage == Output || !type.holds(Content::ExplicitLayout) ||
+                std::ranges::none_of(module_.members_of(type), has_offset),
+            variable, "[Offset-12509] the members of an input cannot have an Offset");
     if (module_.is_vulkan) check_interpolation(variable, type, storage);
   }
 
@@ -102,9 +108,7 @@ class ListCheck {
       require(entry_.stage != kVertex || storage == Output, variable,
               "[Flat-06202] a vertex shader's input is not interpolated");
     }
-    const auto has_offset = [](Decorations member) { return member.has(Offset); };
-    require(storage == Output || std::ranges::none_of(module_.members_of(type), has_offset),
-            variable, "[Offset-12509] the members of an input cannot have an Offset");
+
     if (variable.has(PerVertexKHR)) {
       require(entry_.stage == kFragment, variable,
               "[PerVertexKHR-06777] PerVertexKHR is for fragment shaders");
@@ -154,9 +158,7 @@ void check_resource(const Module& module, const GlobalVariable& global) {
             variable, "a buffer needs a Binding");
   }
   if (!module.is_vulkan) return;
-  if (variable.is(Op::UntypedVariableKHR) && storage == Workgroup)
-    require(data_type(variable).has(Decoration::Block), variable,
-            "an untyped Workgroup variable must be a Block");
+
   require(!one_of(storage, StorageBuffer, PushConstant) || type.has(Decoration::Block), variable,
           "[PushConstant-06675] the struct of a {} variable must be a Block", storage);
   require(storage != Uniform || type.is_block(), variable,

@@ -81,7 +81,7 @@ class LocationCheck {
     const Type& type =
         is_per_vertex(entry, variable, is_output) ? declared.without_array() : declared;
     if (type.is(Role::BuiltInBlock)) {
-      return require(type.has(Decoration::Block), variable,
+      return require(type.has(Decoration::Block) || type != declared, variable,
                      "[Location-04919] a struct of built-ins must be a Block");
     }
     require(!variable.has(Index) || entry.stage == kFragment, variable,

@@ -20,8 +20,7 @@ class Decorated {
       case MatrixStride:
       case OffsetIdEXT: return must_be(false, "a struct member");
       case RelaxedPrecision:
-        return must_be(!target_.is(Role::TypeName) || target_.is(Op::TypeStruct),
-                       "something other than a type");
+        return must_be(!target_.is(Role::TypeName), "something other than a type");
       case SpecId:
         return must_be(target_.is(Op::SpecConstant, Op::SpecConstantTrue, Op::SpecConstantFalse,
                                   Op::SpecConstantDataKHR, Op::SpecConstantStringAMDX),
@@ -33,7 +32,9 @@ class Decorated {
       case CPacked: return must_be(target_.is(Op::TypeStruct), "a struct type");
       case ArrayStride:
         return must_be(target_.is_array() || target_.is(kPointer), "an array or pointer type");
-      case UTFEncodedKHR: return must_be(target_.is_array(), "an array type");
+      case UTFEncodedKHR:
+        return must_be(target_.is_array() && target_.element().is(kInt.bits(8)),
+                       "an array of 8-bit integers");
       case ArrayStrideIdEXT: return check_stride_id();
       case Decoration::BuiltIn: return check_built_in();
       case Invariant:
@@ -111,9 +112,12 @@ class Decorated {
   StorageClass storage() const { return target_.type().storage(); }
 
   void must_be(bool holds, const char* what) const {
-    // A group's decoration that does not apply to one of its targets has no effect there.
-    require(holds || source().link(1).is(Op::DecorationGroup), source(),
-            "{} is for {}, which {} is not", kind_, what, target_);
+    // From a group, a decoration that makes no promise about behaviour is ignored where it does not
+    // apply.
+    const bool is_ignored = source().link(1).is(Op::DecorationGroup) &&
+                            !one_of(kind_, NoSignedWrap, NoUnsignedWrap, NonWritable, NonReadable,
+                                    Decoration::Uniform, Decoration::FPRoundingMode);
+    require(holds || is_ignored, source(), "{} is for {}, which {} is not", kind_, what, target_);
   }
 
   void require_memory_object() const {
@@ -162,6 +166,7 @@ class Decorated {
         module_.is_shader() && annotation_.value() == raw(spur::BuiltIn::WorkgroupSize);
     must_be(is_constant ? target_.is(Role::Constant) : target_.is_variable(),
             is_constant ? "a constant" : "a variable");
+    must_be(!module_.is_vulkan || target_.block == 0, "a global variable");
     require(!module_.is_vulkan || !target_.has(Location, Component), source(),
             "[Location-04915] a built-in cannot have a Location or a Component");
   }

@@ -48,8 +48,8 @@ void check_processing(const Module& module, const Inst& inst) {
 }  // namespace
 
 void check_processing_textures(Module& module) {
-  if (!module.has(Capability::TextureSampleWeightedQCOM, Capability::TextureBlockMatchQCOM,
-                  Capability::TextureBlockMatch2QCOM))
+  if (!module.has(Extension::SPV_QCOM_image_processing) &&
+      !module.has(Extension::SPV_QCOM_image_processing2))
     return;
   for (const Inst& inst : module.insts) {
     if (class_of(inst.op) == OpClass::Image)

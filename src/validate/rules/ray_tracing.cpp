@@ -42,10 +42,18 @@ Operand check_trace(Operand scene, bool has_time) {
   return payload.next();
 }
 
-// The integers between a record's first operands and its ray.
-Operand check_record(Operand first, bool has_time) {
-  while (first.type().is(kInt32)) first = first.next();
+// Some integers, then a ray. Returns the operand after them.
+Operand check_record(Operand first, uint32_t integers, bool has_time) {
+  for (; integers > 0; --integers) expect(std::exchange(first, first.next()), kInt32);
   return check_time(check_ray(first), has_time);
+}
+
+void check_hit_record(const Inst& inst) {
+  const bool has_index =
+      inst.is(HitObjectRecordHitWithIndexNV, HitObjectRecordHitWithIndexMotionNV);
+  const bool has_time = inst.is(HitObjectRecordHitMotionNV, HitObjectRecordHitWithIndexMotionNV);
+  expect_each(inst.operand(1), {kScene, kInt32, kInt32, kInt32, kUint32});
+  check_attributes(check_record(inst.operand(6), has_index ? 1 : 2, has_time));
 }
 
 void check_hint(const Module& module, Operand hint) {
@@ -185,15 +193,11 @@ void check_hit_object(const Module& module, const Inst& inst) {
     case HitObjectRecordHitNV:
     case HitObjectRecordHitWithIndexNV:
     case HitObjectRecordHitMotionNV:
-    case HitObjectRecordHitWithIndexMotionNV:
-      expect(second, kScene);
-      expect(inst.operand(5), kUint32);
-      return check_attributes(check_record(
-          third, inst.is(HitObjectRecordHitMotionNV, HitObjectRecordHitWithIndexMotionNV)));
+    case HitObjectRecordHitWithIndexMotionNV: return check_hit_record(inst);
     case HitObjectRecordMissNV:
+    case HitObjectRecordMissMotionNV: check_record(second, 1, true); break;
     case HitObjectRecordMissEXT:
-    case HitObjectRecordMissMotionNV:
-    case HitObjectRecordMissMotionEXT: check_record(second, true); break;
+    case HitObjectRecordMissMotionEXT: check_record(second, 2, true); break;
     case HitObjectRecordFromQueryEXT:
       expect_each(second, {kQuery, kInt32});
       return check_attributes(fourth);

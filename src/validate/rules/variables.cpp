@@ -202,11 +202,15 @@ void check_variable(const Module& module, const Inst& inst) {
   if (type.holds(Content::LogicalPointer)) check_held_pointer(module, variable);
   if (module.is_vulkan) check_vulkan(module, variable);
   if (type.holds(Content::Narrow8, Content::Narrow16)) check_narrow(module, variable);
+  if (type.pointee().holds(Content::Narrow8, Content::Narrow16) &&
+      type.storage() != PhysicalStorageBuffer)
+    check_narrow(module, {inst, type.pointee(), type.storage()});
   const bool is_cooperative =
       type.holds(Content::CooperativeMatrix) ||
       (type.holds(Content::IdSizedVector) && !module.has(Capability::LongVectorEXT));
-  require(!is_cooperative || one_of(variable.storage, StorageClass::Function, Private), inst,
-          "only Function and Private variables can hold cooperative matrices and vectors");
+  require(!is_cooperative || !module.is_shader() ||
+              one_of(variable.storage, StorageClass::Function, Private),
+          inst, "only Function and Private variables can hold cooperative matrices and vectors");
 }
 
 }  // namespace spur::val

@@ -97,7 +97,8 @@ const Contrast kContrasts[] = {
      "has no atomics", Vulkan1_1},
     {"Scope", "OpControlBarrier <%u2|%u1> %u2 %u0", "None-04636"},
     {"MemorySemantics", "%s = OpConstant %uint <264|8>; OpMemoryBarrier %u2 %s", "MemorySemantics-10870"},
-    {"Group", "OpCapability GroupNonUniformArithmetic; %r = OpGroupNonUniformIAdd %uint %u3 <Reduce|ClusteredReduce> %u1", "needs a ClusterSize"},
+    {"Group", "OpCapability GroupNonUniformArithmetic; OpCapability GroupNonUniformClustered;"
+     " %r = OpGroupNonUniformIAdd %uint %u3 <Reduce|ClusteredReduce> %u1", "needs a ClusterSize"},
     {"Pipe", "OpCapability Pipes; %t = OpTypePipe <ReadOnly|ReadWrite>; %p = OpUndef %t; %r = OpGetNumPipePackets %uint %p %u1 %u1",
      "ReadOnly or WriteOnly", OpenCl2_0},
 
