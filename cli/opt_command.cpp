@@ -22,6 +22,11 @@ void print_timing(std::string_view step, std::chrono::nanoseconds time) {
   fmt::print(stderr, "{:10.3f} ms  {}\n", milliseconds.count(), step);
 }
 
+void print_bisect_stop(std::string_view last_pass) {
+  fmt::print(stderr, "note: --bisect-limit stopped the run {}\n",
+             last_pass.empty() ? "before the first pass" : fmt::format("after '{}'", last_pass));
+}
+
 void declare_settings(Options& options, OptimizeOptions& settings) {
   options.number("--max-id-bound", "The largest id bound that the output may have",
                  settings.max_id_bound);
@@ -31,6 +36,9 @@ void declare_settings(Options& options, OptimizeOptions& settings) {
                settings.preserve_spec_constants);
   options.flag("--preserve-interface", "Keep unused variables that an entry point lists",
                settings.preserve_interface);
+  options.number("--bisect-limit", "Stop after this many passes, and name the last",
+                 settings.bisect_limit);
+  settings.on_bisect_stop = print_bisect_stop;
   options.flag("--strict-float", "Change no floating-point result", settings.strict_float);
   settings.validate_output = options.dialect() == Dialect::Spur;
   options.flag("--skip-validation", "Do not validate the input", settings.validate_input, false);

@@ -29,6 +29,10 @@ foreach(area IN LISTS file_areas)
             ${CMAKE_CURRENT_SOURCE_DIR}/files/${area})
 endforeach()
 
+add_test(NAME docs.passes
+  COMMAND Python3::Interpreter -B ${PROJECT_SOURCE_DIR}/tools/docs/pass_reference.py --check
+          ${PROJECT_BINARY_DIR}/spur)
+
 add_subdirectory(execution)
 
 target_link_libraries(compat_tests PRIVATE SPIRV-Tools-opt)

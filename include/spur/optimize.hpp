@@ -37,6 +37,12 @@ struct OptimizeOptions {
   // A pipeline with --legalize-hlsl implies before_hlsl_legalization.
   ValidateOptions validation;
 
+  // Runs only this many passes, for finding the one that upsets a driver. A recipe counts as the
+  // steps that it takes on each function.
+  uint32_t bisect_limit = UINT32_MAX;
+  // Called if that limit left something out, with the last pass that ran; empty if none did.
+  std::function<void(std::string_view last_pass)> on_bisect_stop;
+
   // Called before each pass with its flag, and after the last with an empty one.
   std::function<void(std::string_view flag, std::span<const uint32_t> module)> on_snapshot;
   // Called at the end, once for each step that ran, with its total time.

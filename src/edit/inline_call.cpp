@@ -27,6 +27,15 @@ Inst with_uniformity_of(Inst original, Inst value, const Builder& place) {
   return copy;
 }
 
+// A parameter may be declared, but the argument that now stands in its place may be any value.
+void redeclare_argument(DebugBinding declaration) {
+  const Inst subject = declaration.subject();
+  if (subject.is(Op::Variable, Op::UntypedVariableKHR, Op::FunctionParameter)) return;
+  if (!subject.type().is_pointer())
+    add_debug_value(declaration, subject, Builder::before(declaration));
+  declaration.erase();
+}
+
 class CallInliner {
  public:
   explicit CallInliner(Call call)
@@ -88,8 +97,10 @@ class CallInliner {
   void adopt_instructions() {
     if (locations_) {
       for (const Block block : body_) {
-        for (const Inst inst : block.insts())
+        for (const Inst inst : block.insts()) {
           inst.set_location(locations_->translate(inst.location()));
+          if (inst.is(Op::DebugDeclare)) redeclare_argument(DebugBinding(inst));
+        }
       }
     }
     const Builder start = Builder::before(body_[0].first_ordinary());

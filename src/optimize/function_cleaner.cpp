@@ -51,7 +51,8 @@ bool FunctionCleaner::clean(ir::Function function) {
     remove_dead_code();
   }
   step("merge blocks", merge_blocks);
-  step("image handles", ir::localize_image_handles);
+  changed_ |= observer_.uncounted_step("image handles", function,
+                                       [&] { return ir::localize_image_handles(function); });
   return changed_;
 }
 

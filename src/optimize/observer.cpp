@@ -15,7 +15,8 @@ int64_t now() {
 
 }  // namespace
 
-StepObserver::StepObserver(bool measures_time) : measures_time_(measures_time) {
+StepObserver::StepObserver(bool measures_time, uint32_t step_limit)
+    : measures_time_(measures_time), steps_left_(step_limit) {
   if (measures_time_) last_time_ = now();
 }
 

@@ -1,4 +1,5 @@
-// Watches the steps of a run: times them on request, and verifies the IR in checked builds.
+// Watches the steps of a run: counts them, times them on request, and verifies the IR in checked
+// builds.
 #pragma once
 
 #include "analysis/verifier.hpp"
@@ -12,11 +13,24 @@ class StepObserver {
     int64_t nanoseconds;
   };
 
-  explicit StepObserver(bool measures_time);
+  StepObserver(bool measures_time, uint32_t step_limit);
 
   // Runs `work`, which changes at most `scope`, a function or the module, and returns its result.
+  // Past the limit it does nothing.
   template <typename Scope, typename Work>
   bool step(std::string_view name, Scope& scope, Work&& work) {
+    if (steps_left_ == 0) {
+      stopped_early_ = true;
+      return false;
+    }
+    --steps_left_;
+    last_step_ = name;
+    return uncounted_step(name, scope, work);
+  }
+
+  // For a step that valid output depends on, or that is made of counted ones.
+  template <typename Scope, typename Work>
+  bool uncounted_step(std::string_view name, Scope& scope, Work&& work) {
     const bool changed = work();
     finished(name);
     if (kCheckedBuild && verifies_ && changed) ir::verify(scope, name);
@@ -31,10 +45,16 @@ class StepObserver {
   void verify_only_if_sound(ir::Module& module);
   std::span<const Timing> timings() const { return timings_; }
 
+  bool stopped_early() const { return stopped_early_; }
+  std::string_view last_step() const { return last_step_; }
+
  private:
   void record(std::string_view name);
 
   bool measures_time_;
+  uint32_t steps_left_;
+  bool stopped_early_ = false;
+  std::string_view last_step_;
   bool verifies_ = true;
   int64_t last_time_ = 0;
   Vec<Timing> timings_;

@@ -11,6 +11,8 @@ enum class PassKind : uint8_t {
   // Relies on what instructions mean. It is skipped if an unknown extension may have changed that,
   // and decoration groups are flattened before it.
   Semantic,
+  // Semantic, and made of steps that it reports to the observer itself.
+  Recipe,
   // Works on any module that loads.
   Structural,
 };

@@ -25,7 +25,7 @@ bool run_pass(const PassInfo& pass, PassContext& context) {
 
 std::vector<uint32_t> run(std::span<const uint32_t> words, const Pipeline& pipeline,
                           const OptimizeOptions& options) {
-  StepObserver observer(static_cast<bool>(options.on_timing));
+  StepObserver observer(static_cast<bool>(options.on_timing), options.bisect_limit);
   const RunValidation validation(words, pipeline, options);
   ir::Module module;
   {
@@ -49,12 +49,16 @@ std::vector<uint32_t> run(std::span<const uint32_t> words, const Pipeline& pipel
   for (const Pipeline::Step& step : pipeline.steps()) {
     snapshot(step.pass->flag);
     PassContext context{module, settings, step.argument, observer};
-    module.edited |=
-        observer.step(step.pass->flag, module, [&] { return run_pass(*step.pass, context); });
+    const auto work = [&] { return run_pass(*step.pass, context); };
+    module.edited |= step.pass->kind == PassKind::Recipe
+                         ? observer.uncounted_step(step.pass->flag, module, work)
+                         : observer.step(step.pass->flag, module, work);
     if (options.validate_after_each_pass)
       validation.check_result(ir::write(module, options.max_id_bound), step.pass->flag);
   }
   snapshot({});
+  if (observer.stopped_early() && options.on_bisect_stop)
+    options.on_bisect_stop(observer.last_step());
 
   std::vector<uint32_t> output = ir::write(module, options.max_id_bound);
   observer.finished("write");

@@ -5,15 +5,21 @@
 namespace spur {
 namespace {
 
+constexpr PassInfo recipe(std::string_view flag, std::string_view summary,
+                          bool (*run)(PassContext&)) {
+  return {.flag = flag, .summary = summary, .run = run, .kind = PassKind::Recipe};
+}
+
 constexpr PassInfo kRows[] = {
-    {"-O", "Optimize for speed: inline every call, then simplify and remove what is dead.",
-     optimize_for_speed},
-    {"-Os",
-     "Optimize for size: like -O, but inline only where that shrinks the module, unroll nothing, "
-     "and drop unused struct members.",
-     optimize_for_size},
-    {"--legalize-hlsl", "Turn an HLSL front end's literal output into valid Vulkan SPIR-V.",
-     legalize_hlsl},
+    recipe("-O", "Optimize for speed: inline every call, then simplify and remove what is dead.",
+           optimize_for_speed),
+    recipe("-Os",
+           "Optimize for size: like -O, but inline only where that shrinks the module, unroll "
+           "nothing, "
+           "and drop unused struct members.",
+           optimize_for_size),
+    recipe("--legalize-hlsl", "Turn an HLSL front end's literal output into valid Vulkan SPIR-V.",
+           legalize_hlsl),
 };
 
 }  // namespace
