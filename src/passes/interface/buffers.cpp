@@ -7,6 +7,7 @@
 #include "edit/features.hpp"
 #include "edit/globals.hpp"
 #include "edit/pointers.hpp"
+#include "ir/debug_info.hpp"
 #include "support/failure.hpp"
 
 namespace spur::passes {
@@ -130,9 +131,10 @@ Op untyped_form(Op op) {
 }
 
 bool accepts_untyped_pointers(Inst inst) {
+  if (inst.is(Op::Store)) return !Store(inst).value().decoration(Decoration::FPRoundingMode);
   const grammar::Entry* entry = grammar::find(inst.op());
   return untyped_form(inst.op()) != Op::Nop || is_plain_copy(inst) || inst.has(Trait::DebugInfo) ||
-         inst.is(Op::Load, Op::Store, Op::Variable, Op::Select, Op::PtrEqual, Op::PtrNotEqual,
+         inst.is(Op::Load, Op::Variable, Op::Select, Op::PtrEqual, Op::PtrNotEqual,
                  Op::CooperativeMatrixLoadKHR, Op::CooperativeMatrixStoreKHR) ||
          (entry && one_of(entry->op_class, OpClass::Atomic, OpClass::Composite,
                           OpClass::ControlFlow, OpClass::Conversion, OpClass::Function));
@@ -186,6 +188,7 @@ class Untyper {
       OperandList operands = {inst.raw_operand(0), inst.type().pointee()};
       operands.append(inst.raw_operands(1));
       inst.rewrite(Op::UntypedVariableKHR, operands);
+      release_debug_uses(inst);  // The debug sets can only name a typed variable.
     } else if (untyped_form(inst.op()) != Op::Nop && becomes_untyped(inst.operand(0).type())) {
       OperandList operands = {inst.operand(0).type().pointee()};
       operands.append(inst.raw_operands());

@@ -27,6 +27,12 @@ Vec<Inst> loads_of(Variable variable) {
   return loads;
 }
 
+bool can_be_sampled(Type image) {
+  constexpr uint32_t kDim = 1, kSampled = 5, kNever = 2;
+  return image.word(kSampled) != kNever &&
+         !(image.word(kDim) == raw(Dim::Buffer) && image.module().features.is_at_least(6));
+}
+
 void combine(Variable image, Variable sampler) {
   const Type image_type = image.value_type();
   const Type combined(image.module().intern(Op::TypeSampledImage, {}, {image_type}));
@@ -183,7 +189,10 @@ class SamplerSplitter {
       const Inst value = user.operand(i);
       if (user.is(Op::Phi, Op::Select)) refuse(user, value);
       if (!image_[value]) continue;
-      if (!value.type().is(Op::TypeSampledImage)) refuse(user, value);
+      // The result of OpSampledImage may only be consumed, not passed on.
+      if (!value.type().is(Op::TypeSampledImage) ||
+          user.is(Op::Store, Op::ReturnValue, Op::CompositeConstruct, Op::CompositeInsert))
+        refuse(user, value);
       const Inst both = Builder::before(user).make(Op::SampledImage, value.type(),
                                                    {image_[value], sampler_[value]});
       copy_value_decorations(value, both);
@@ -219,8 +228,7 @@ bool combine_image_samplers(Module& module, std::span<const BindingPoint> points
       }
       role = variable;
     }
-    constexpr uint32_t kSampled = 5, kNeverSampled = 2;
-    if (!image || image.value_type().word(kSampled) == kNeverSampled) {
+    if (!image || !can_be_sampled(image.value_type())) {
       if (!sampler) continue;
       fail(ErrorKind::InvalidModule, "{} shares its binding with no image that can be sampled",
            describe(sampler));

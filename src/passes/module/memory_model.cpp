@@ -23,7 +23,7 @@ uint32_t qualifier_of(Inst annotation) {
   return kind == Decoration::Coherent ? kCoherent : kind == Decoration::Volatile ? kVolatile : 0;
 }
 
-bool is_handle(Type type) { return type.is_pointer() || type.has(Trait::Opaque); }
+bool is_handle(Type type) { return type && (type.is_pointer() || type.has(Trait::Opaque)); }
 
 // Which qualifiers each pointer or image may have. Having too many is safe.
 class QualifierFlow {
@@ -252,6 +252,10 @@ class Upgrader {
                          : inst.is(Op::AtomicStore) ? Release
                                                     : AcquireRelease);
       }
+      // An order must now be about some memory that Vulkan has.
+      if (has_any(semantics, Acquire, Release, AcquireRelease) &&
+          !has_any(semantics, UniformMemory, WorkgroupMemory, ImageMemory, OutputMemory))
+        semantics |= raw(UniformMemory) | raw(ImageMemory);
       if (semantics != *old) inst.set_operand(i, module_.uint_constant(semantics));
     }
   }

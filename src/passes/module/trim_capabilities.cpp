@@ -84,16 +84,30 @@ class Trimmer {
 
  private:
   bool stays(Capability capability) const {
-    return needed_.contains(capability) || !is_trimmable(capability);
+    // What it implies may need an extension that the module lacks to be declared on its own.
+    const auto depends_on_it = [&](Capability implied) {
+      return stays(implied) && !is_available(entry_of(implied));
+    };
+    return needed_.contains(capability) || !is_trimmable(capability) ||
+           std::ranges::any_of(entry_of(capability).capabilities(), depends_on_it);
+  }
+
+  bool is_core(const grammar::Entry& entry) const {
+    return entry.first_minor != grammar::kNoVersion &&
+           module_.features.is_at_least(entry.first_minor);
+  }
+
+  bool is_available(const grammar::Entry& entry) const {
+    const auto is_declared = [&](Extension extension) { return module_.features.has(extension); };
+    return is_core(entry) || std::ranges::any_of(entry.extensions(), is_declared);
   }
 
   // Which of several enabling capabilities applies may depend on the stage, so all are kept.
   void note(const grammar::Entry* entry) {
     if (!entry) return;
     for (const Capability capability : entry->capabilities()) needed_.insert(capability);
-    const bool became_core = entry->first_minor != 0 && entry->first_minor != grammar::kNoVersion &&
-                             module_.features.is_at_least(entry->first_minor);
-    if (became_core) return;
+    // An extension that lists something of SPIR-V 1.0 is what allows it in Vulkan.
+    if (entry->first_minor != 0 && is_core(*entry)) return;
     for (const Extension extension : entry->extensions()) needed_extensions_.insert(extension);
   }
 
