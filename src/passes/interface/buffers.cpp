@@ -145,6 +145,12 @@ class Untyper {
   explicit Untyper(Module& module) : module_(module) {}
 
   bool run() {
+    // Only its type tells a pointer into a BufferBlock from one into a uniform buffer.
+    for (const Inst global : module_.globals()) {
+      if (!global.has(Trait::BufferBlock)) continue;
+      stays_typed_.push_back(StorageClass::Uniform);
+      break;
+    }
     for (const Function function : module_.functions())
       for_each_inst(function, [&](Inst inst) { note_typed_uses(inst); });
     Vec<Type> pointers;
