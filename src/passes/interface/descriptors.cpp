@@ -1,6 +1,7 @@
 #include "passes/interface/descriptors.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 #include "analysis/inst_effects.hpp"
 #include "edit/blocks.hpp"
@@ -195,13 +196,11 @@ bool switch_descriptor_set(Module& module, uint32_t from, uint32_t to) {
 }
 
 bool resolve_binding_conflicts(Module& module) {
-  // Ordered by these fields.
   struct Claim {
     uint32_t set, binding;
     bool is_sampler;
     Handle variable;
     uint32_t entry_point;
-    auto operator<=>(const Claim&) const = default;
   };
   Vec<Claim> claims;
   uint32_t entry_count = 0;
@@ -215,7 +214,9 @@ bool resolve_binding_conflicts(Module& module) {
     }
     ++entry_count;
   }
-  std::ranges::sort(claims);
+  std::ranges::sort(claims, {}, [](const Claim& claim) {
+    return std::tuple(claim.set, claim.binding, claim.is_sampler, claim.variable);
+  });
 
   // For each entry point, the set in the upper half and its first free binding in the lower.
   Vec<uint64_t> first_free(entry_count, 0);
