@@ -145,12 +145,7 @@ class Untyper {
   explicit Untyper(Module& module) : module_(module) {}
 
   bool run() {
-    // Only its type tells a pointer into a BufferBlock from one into a uniform buffer.
-    for (const Inst global : module_.globals()) {
-      if (!global.has(Trait::BufferBlock)) continue;
-      stays_typed_.push_back(StorageClass::Uniform);
-      break;
-    }
+    for (const Inst global : module_.globals()) has_buffer_block_ |= global.has(Trait::BufferBlock);
     for (const Function function : module_.functions())
       for_each_inst(function, [&](Inst inst) { note_typed_uses(inst); });
     Vec<Type> pointers;
@@ -181,9 +176,18 @@ class Untyper {
                   StorageClass::PushConstant, StorageClass::PhysicalStorageBuffer);
   }
 
+  // Seen through an untyped Uniform pointer, an aggregate inside a BufferBlock would have to follow
+  // the stricter layout of a uniform buffer.
+  bool may_lose_layout(Type pointer) const {
+    const Type pointee = pointer.pointee();
+    return has_buffer_block_ && pointer.storage() == StorageClass::Uniform &&
+           !pointee.lane_type().is_scalar() && !pointee.has(Trait::Block, Trait::BufferBlock);
+  }
+
   void note_typed_uses(Inst inst) {
     inst.for_each_id([&](Inst operand) {
-      if (becomes_untyped(operand.type()) && !accepts_untyped_pointers(inst))
+      if (becomes_untyped(operand.type()) &&
+          (!accepts_untyped_pointers(inst) || may_lose_layout(operand.type())))
         stays_typed_.push_back(operand.type().storage());
     });
   }
@@ -232,6 +236,7 @@ class Untyper {
   }
 
   Module& module_;
+  bool has_buffer_block_ = false;
   Vec<StorageClass> stays_typed_;
 };
 
