@@ -57,8 +57,6 @@ void attach_direct(Module& module, const Inst& inst) {
   const Annotation annotation = {inst.at(kind_word).as<Decoration>(), kind_word + 1, &inst};
   attach(is_member ? member_target(module, target) : module.edit(*target).decorations, annotation,
          inst, module.annotations);
-  if (is_member && annotation.kind == Decoration::BuiltIn)
-    module.edit(*target).roles |= raw(Role::BuiltInBlock);
 }
 
 void attach_group(Module& module, const Inst& inst) {
@@ -72,8 +70,6 @@ void attach_group(Module& module, const Inst& inst) {
     for (const Annotation* annotation = group->decorations.first; annotation;
          annotation = annotation->next)
       attach(list, *annotation, inst, module.group_annotations);
-    if (is_member && group->has(Decoration::BuiltIn))
-      module.edit(*target).roles |= raw(Role::BuiltInBlock);
   }
 }
 
@@ -92,15 +88,18 @@ void attach_groups(Module& module, std::span<const Inst> section) {
   }
 }
 
-// Completes each type's contents with what its decorations say.
-void summarize_layouts(Module& module) {
+// Completes each type's properties with what its decorations say.
+void summarize_types(Module& module) {
   for (const TypeInfo& info : module.types) {
     const bool is_aggregate = info.type->is_array() || info.type->is(Op::TypeStruct);
     if (!is_aggregate && !info.type->has(Offset)) continue;
     Type& type = module.edit(*info.type);
     bool is_laid_out = type.has(ArrayStride, ArrayStrideIdEXT, Offset);
-    for (const Decorations& member : module.members_of(type))
+    for (const Decorations& member : module.members_of(type)) {
       is_laid_out = is_laid_out || member.has(Offset, OffsetIdEXT, MatrixStride);
+      if (member.has(Decoration::BuiltIn)) type.roles |= raw(Role::BuiltInBlock);
+      if (member.has(Invariant)) type.roles |= raw(Role::InvariantBlock);
+    }
     if (is_laid_out) type.contents |= raw(Content::ExplicitLayout);
     if (type.is_block()) type.contents |= raw(Content::Block);
     for (const Type* part : type.links_from(2))
@@ -120,7 +119,7 @@ void attach_decorations(Module& module) {
       module.attempt(RuleCategory::Id, [&] { attach_direct(module, inst); });
   }
   if (module.contains(Op::GroupDecorate, Op::GroupMemberDecorate)) attach_groups(module, section);
-  summarize_layouts(module);
+  summarize_types(module);
 }
 
 }  // namespace spur::val

@@ -7,10 +7,6 @@
 namespace spur::val {
 namespace {
 
-std::span<const Inst* const> calls_in(const Module& module, const Function& function) {
-  return {module.calls.data() + function.calls.begin, module.calls.data() + function.calls.end};
-}
-
 Stages facts_about(const Module& module, const EntryPoint& entry) {
   using enum ExecutionMode;
   const auto declares = [&](auto... modes) {
@@ -31,29 +27,39 @@ Stages facts_about(const Module& module, const EntryPoint& entry) {
   return facts;
 }
 
-// Peels off functions that nothing calls. What is left is on a cycle, or is called from one.
-void check_no_recursion(const Module& module) {
-  Vec<uint32_t, 32> callers(module.functions.size());
-  const auto for_each_callee = [&](const Function& function, auto&& visit) {
-    if (function.stages == kNoStage) return;
-    for (const Inst* call : calls_in(module, function)) {
-      if (call->link(3).is(Op::Function)) visit(call->link(3).slot);
-    }
-  };
-  for (const Function& function : module.functions)
-    for_each_callee(function, [&](uint32_t callee) { ++callers[callee]; });
-  Vec<uint32_t, 32> uncalled;
-  for (uint32_t number = 0; number < callers.size(); ++number) {
-    if (callers[number] == 0) uncalled.push_back(number);
+template <typename Visit>
+void for_each_callee(const Module& module, uint32_t caller, Visit&& visit) {
+  const Function& function = module.functions[caller];
+  for (uint32_t at = function.calls.begin; at < function.calls.end; ++at) {
+    const Inst& callee = module.calls[at]->link(3);
+    if (callee.is(Op::Function)) visit(callee.slot);
   }
-  while (!uncalled.empty()) {
-    for_each_callee(module.functions[uncalled.pop()], [&](uint32_t callee) {
-      if (--callers[callee] == 0) uncalled.push_back(callee);
+}
+
+// Peels off reached functions that no others call. What is left is on a cycle, or called from one.
+void order_callers_first(Module& module) {
+  Vec<uint32_t, 32> callers(module.functions.size());
+  const auto is_reached = [&](uint32_t number) {
+    return module.functions[number].stages != kNoStage;
+  };
+  for (uint32_t number = 0; number < callers.size(); ++number) {
+    if (is_reached(number))
+      for_each_callee(module, number, [&](uint32_t callee) { ++callers[callee]; });
+  }
+  auto& order = module.callers_first;
+  for (uint32_t number = 0; number < callers.size(); ++number) {
+    if (is_reached(number) && callers[number] == 0) order.push_back(number);
+  }
+  for (uint32_t next = 0; next < order.size(); ++next) {
+    for_each_callee(module, order[next], [&](uint32_t callee) {
+      if (--callers[callee] == 0) order.push_back(callee);
     });
   }
   for (uint32_t number = 0; number < callers.size(); ++number) {
-    require(callers[number] == 0, *module.functions[number].inst,
-            "[None-04634] an entry point reaches this function through recursion");
+    if (callers[number] == 0) continue;
+    order.clear();
+    return require(!module.is_vulkan, *module.functions[number].inst,
+                   "[None-04634] an entry point reaches this function through recursion");
   }
 }
 
@@ -61,20 +67,22 @@ void check_no_recursion(const Module& module) {
 
 void spread_to_callees(const Module& module, std::span<uint64_t> bits_by_function) {
   if (module.calls.empty()) return;
+  for (const uint32_t caller : module.callers_first)
+    for_each_callee(module, caller,
+                    [&](uint32_t callee) { bits_by_function[callee] |= bits_by_function[caller]; });
+  if (!module.callers_first.empty()) return;
+
   Vec<uint32_t, 32> pending;
   for (uint32_t number = 0; number < bits_by_function.size(); ++number) {
     if (bits_by_function[number] != 0) pending.push_back(number);
   }
   while (!pending.empty()) {
     const uint32_t caller = pending.pop();
-    for (const Inst* call : calls_in(module, module.functions[caller])) {
-      const Inst& callee = call->link(3);
-      if (!callee.is(Op::Function)) continue;
-      uint64_t& bits = bits_by_function[callee.slot];
-      if ((bits_by_function[caller] & ~bits) == 0) continue;
-      bits |= bits_by_function[caller];
-      pending.push_back(callee.slot);
-    }
+    for_each_callee(module, caller, [&](uint32_t callee) {
+      if ((bits_by_function[caller] & ~bits_by_function[callee]) == 0) return;
+      bits_by_function[callee] |= bits_by_function[caller];
+      pending.push_back(callee);
+    });
   }
 }
 
@@ -99,8 +107,7 @@ void trace_entry_points(Module& module) {
     Stages& users = module.globals[use.variable].stages;
     users = users | module.functions[use.function].stages;
   }
-  if (module.is_vulkan && !module.calls.empty())
-    module.attempt([&] { check_no_recursion(module); });
+  if (!module.calls.empty()) module.attempt([&] { order_callers_first(module); });
 }
 
 }  // namespace spur::val

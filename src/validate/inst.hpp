@@ -74,7 +74,8 @@ enum class Role : uint16_t {
   SpecConstant = 1 << 9,
   Derived = 1 << 10,  // An access chain or a copy.
   BuiltInBlock = 1 << 11,
-  Faulty = 1 << 12,  // An error has been reported for it.
+  InvariantBlock = 1 << 12,  // A struct with an Invariant member.
+  Faulty = 1 << 13,          // An error has been reported for it.
 };
 
 // A set of types, and how an operand's type must relate to the result's.

@@ -69,6 +69,11 @@ struct DistantUse {
   const Inst* def;
 };
 
+struct TypePairs {
+  Vec<std::array<const Type*, 2>, 0> pairs;
+  HashIndex index;
+};
+
 // Thrown when no more errors are wanted.
 struct EnoughErrors {};
 
@@ -102,6 +107,7 @@ class Module {
   Vec<Function, 8> functions;
   Vec<Block, 64> blocks;
   Vec<const Inst*, 16> calls;
+  Vec<uint32_t, 16> callers_first;  // The functions that entry points reach; empty if they recurse.
   Vec<DistantUse, 128> distant_uses;
   Vec<EntryPoint, 2> entry_points;  // Sorted by function.
   Vec<const Inst*, 8> modes;        // Sorted by function, then by mode.
@@ -112,6 +118,8 @@ class Module {
   uint32_t all_contents = 0;  // Of every type.
   bool has_debug_info = false;
   bool has_relaxed_printf = false;  // An extension that the grammar does not list.
+  // What logically_match() has proven, without and with offsets. Types share their parts.
+  mutable TypePairs logical_matches[2];
   Vec<Finding, 0> findings;
 
   // Whether any of them is declared.

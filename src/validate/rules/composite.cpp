@@ -110,52 +110,7 @@ void check_copy_logical(const Module& module, const Inst& inst) {
           "has type {}, which does not logically match {}", input.type(), inst.type());
 }
 
-bool have_same_offsets(const Module& module, const Type& a, const Type& b) {
-  const std::span<const Decorations> others = module.members_of(b);
-  const Decorations* other = others.data();
-  for (const Decorations& member : module.members_of(a)) {
-    if (known_to_differ(member.value(Decoration::Offset), (other++)->value(Decoration::Offset)))
-      return false;
-  }
-  return true;
-}
-
 }  // namespace
-
-bool logically_match(const Module& module, const Type& a, const Type& b, bool same_offsets) {
-  struct Pair {
-    const Type* a;
-    const Type* b;
-  };
-  // Types share their parts, so a pair is compared only once.
-  Vec<Pair> pairs;
-  HashIndex seen;
-  const auto add = [&](const Type& x, const Type& y) {
-    if (x == y) return;
-    uint32_t& cell = seen.find_or_add(hash_combine(x.index, y.index), [&](uint32_t number) {
-      return *pairs[number - 1].a == x && *pairs[number - 1].b == y;
-    });
-    if (cell != 0) return;
-    pairs.push_back({&x, &y});
-    cell = pairs.size();
-  };
-  add(a, b);
-  for (uint32_t next = 0; next < pairs.size(); ++next) {
-    const Type& x = *pairs[next].a;
-    const Type& y = *pairs[next].b;
-    if (x.op != y.op || x.word_count != y.word_count) return false;
-    if (x.is(Op::TypeArray)) {
-      if (x.link(3) != y.link(3)) return false;
-      add(x.element(), y.element());
-    } else if (x.is(Op::TypeStruct) && (!same_offsets || have_same_offsets(module, x, y))) {
-      for (uint32_t member = 0; member < x.member_count(); ++member)
-        add(x.member(member), y.member(member));
-    } else {
-      return false;
-    }
-  }
-  return true;
-}
 
 void check_composite(const Module& module, const Inst& inst) {
   const auto [first, second] = inst.operands<2>();

@@ -1,6 +1,4 @@
 // Variables.
-#include <algorithm>
-
 #include "validate/rules/chapters.hpp"
 
 namespace spur::val {
@@ -151,11 +149,7 @@ void check_vulkan(const Module& module, const Variable& variable) {
   }
   if (storage != StorageClass::Function) check_vulkan_resource(variable);
   if (!one_of(storage, Input, Output)) {
-    const auto is_invariant = [](Decorations decorations) {
-      return decorations.has(Decoration::Invariant);
-    };
-    require(!is_invariant(inst.decorations) &&
-                (inst.block != 0 || std::ranges::none_of(module.members_of(type), is_invariant)),
+    require(!inst.has(Decoration::Invariant) && (inst.block != 0 || !type.is(Role::InvariantBlock)),
             inst, "[Invariant-04677] only inputs and outputs can be Invariant");
   } else {
     require(!type.holds(Content::BFloat16), inst,
