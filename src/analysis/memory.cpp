@@ -133,6 +133,11 @@ bool is_plain_access(Inst access) {
   return (mask & ~kHints) == 0 && !is_volatile(access.operand(0));
 }
 
+bool is_read_only_load(Inst inst) {
+  return inst.is(Op::Load) && is_plain_access(inst) &&
+         sharing_of(root_of(Load(inst).pointer())) == Sharing::ReadOnly;
+}
+
 bool may_alias(Inst first, Inst second) {
   const Inst a = root_of(first);
   const Inst b = root_of(second);

@@ -25,6 +25,9 @@ bool is_volatile(Inst pointer);
 // A load or a store with no duty beyond moving its value: it may be merged or removed.
 bool is_plain_access(Inst access);
 
+// A plain load of memory that nobody can change.
+bool is_read_only_load(Inst inst);
+
 // False only if the two certainly name disjoint memory.
 bool may_alias(Inst first, Inst second);
 

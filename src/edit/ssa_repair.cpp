@@ -11,11 +11,6 @@
 namespace spur::ir {
 namespace {
 
-bool is_read_only_load(Inst inst) {
-  return inst.is(Op::Load) && is_plain_access(inst) &&
-         sharing_of(root_of(Load(inst).pointer())) == Sharing::ReadOnly;
-}
-
 bool can_recompute(Inst value) {
   return is_read_only_load(value) ||
          (effects_of(value).is_pure() && !value.is(Op::Phi, Op::Variable, Op::FunctionParameter));

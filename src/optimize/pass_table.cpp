@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "optimize/table/loops.hpp"
 #include "spur/optimize.hpp"
 #include "support/failure.hpp"
 
@@ -10,7 +11,8 @@ namespace spur {
 namespace {
 
 constexpr std::span<const PassInfo> (*kGroups[])() = {
-    recipe_rows, engine_rows, rewrite_rows, housekeeping_rows, interface_rows, portability_rows,
+    recipe_rows,         engine_rows,       rewrite_rows,   loop_rows,
+    specialization_rows, housekeeping_rows, interface_rows, portability_rows,
 };
 
 Pipeline::Step parse_flag(std::string_view flag) {
@@ -66,6 +68,7 @@ std::optional<Diagnostic> Pipeline::add(std::string_view flag) {
   Result<Step> step = catch_failures([&] { return parse_flag(flag); });
   if (!step) return step.error();
   steps_.push_back(std::move(*step));
+  share_peeling_threshold(steps_);
   return std::nullopt;
 }
 

@@ -37,6 +37,8 @@ uint32_t parse_count(std::string_view text);
 std::span<const PassInfo> recipe_rows();
 std::span<const PassInfo> engine_rows();
 std::span<const PassInfo> rewrite_rows();
+std::span<const PassInfo> loop_rows();
+std::span<const PassInfo> specialization_rows();
 std::span<const PassInfo> housekeeping_rows();
 std::span<const PassInfo> interface_rows();
 std::span<const PassInfo> portability_rows();

@@ -36,3 +36,7 @@ spur_execution_test(engines
 add_test(NAME debug_info
   COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/debug_info.py
           --build ${PROJECT_BINARY_DIR} --glslang ${SPUR_GLSLANG})
+
+add_test(NAME execution.loops
+  COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/loops.py
+          --build ${PROJECT_BINARY_DIR} --glslang ${SPUR_GLSLANG} --driver ${SPUR_VULKAN_DRIVER})

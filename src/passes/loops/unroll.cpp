@@ -2,14 +2,12 @@
 // leaves, so what follows the loop already uses the right values.
 #include "passes/loops/unroll.hpp"
 
-#include "analysis/inst_effects.hpp"
 #include "analysis/trip_count.hpp"
 #include "edit/blocks.hpp"
 #include "edit/cfg_editor.hpp"
 #include "edit/cloner.hpp"
-#include "edit/values.hpp"
 #include "fold/folder.hpp"
-#include "ir/builder.hpp"
+#include "passes/loops/loop_edits.hpp"
 
 namespace spur::passes {
 namespace {
@@ -19,30 +17,33 @@ using namespace ir;
 constexpr uint32_t kMaxTrips = 4096;
 constexpr uint32_t kMaxUnrolledSize = 1 << 17;
 
-bool is_marked(Block block) {
-  if (!block.is_loop_header()) return false;
-  const uint32_t control = block.merge().word(2);
-  return has_any(control, LoopControlMask::Unroll) &&
-         !has_any(control, LoopControlMask::DontUnroll);
+bool is_marked(const Loop& loop) {
+  return loop.has_control(LoopControlMask::Unroll) &&
+         !loop.has_control(LoopControlMask::DontUnroll);
 }
 
 class Unroller {
  public:
-  Unroller(Block header, TripCount trips, const Cfg& cfg)
-      : cfg_(cfg),
-        module_(header.module()),
-        header_(header),
-        merge_(header.merge_block()),
-        continue_target_(header.continue_target()),
-        latch_(cfg.predecessors(header).front()),
-        blocks_(cfg.construct_blocks(header)),
+  Unroller(const Loop& loop, TripCount trips)
+      : loop_(loop),
+        cfg_(loop.cfg),
+        header_(loop.header),
+        merge_(loop.merge),
+        continue_target_(loop.continue_target),
+        latch_(loop.latch),
         trips_(trips),
-        has_breaks_(cfg.predecessors(merge_).size() > 1),
-        has_continues_(find_continues()) {}
+        has_breaks_(cfg_.predecessors(merge_).size() > 1),
+        has_continues_(loop.has_continues()) {}
 
   bool run() {
-    if (!has_plain_shape() || uint64_t{size()} * trips_.stays > kMaxUnrolledSize) return false;
-    if (has_breaks_ && !route_results_through_phis()) return false;
+    if (!has_plain_shape() ||
+        uint64_t{loop_.size(kMaxUnrolledSize)} * trips_.stays > kMaxUnrolledSize)
+      return false;
+    if (has_breaks_) {
+      // Any trip may be the one that leaves.
+      if (!can_route_results(loop_)) return false;
+      route_results_through_phis(loop_);
+    }
 
     const Block entry = insert_block_before(header_, cfg_);
     Block previous = entry;
@@ -56,7 +57,7 @@ class Unroller {
     for (const Carried& carried : carried_) carried.phi.set_operands({});
     collect_break_inputs();
 
-    Cloner cloner(module_);
+    Cloner cloner(header_.module());
     for (uint32_t trip = 0; trip < trips_.stays; ++trip) previous = add_trip(cloner, previous);
     finish_with_original();
     return true;
@@ -74,18 +75,10 @@ class Unroller {
     Block source;
   };
 
-  bool find_continues() const {
-    if (continue_target_ == header_) return false;
-    const std::span<const Block> sources = cfg_.predecessors(continue_target_);
-    if (sources.size() != 1) return true;
-    return sources[0] != header_ && (cfg_.construct(sources[0]) != header_ || sources[0].merge());
-  }
-
   bool has_plain_shape() const {
     // Both would need a construct, and one cannot break out of two.
     if (has_breaks_ && has_continues_) return false;
-    if (cfg_.predecessors(header_).size() != 2 || (has_breaks_ && merge_.is_loop_header()))
-      return false;
+    if (has_breaks_ && merge_.is_loop_header()) return false;
     if (has_continues_ &&
         (continue_target_.is_loop_header() || cfg_.header_merging_at(continue_target_)))
       return false;
@@ -93,55 +86,11 @@ class Unroller {
     return branch.is_jump() || branch.if_true() == merge_ || branch.if_false() == merge_;
   }
 
-  uint32_t size() const {
-    uint32_t count = 0;
-    for (const Block block : blocks_) {
-      for (const Inst inst : block.insts()) count += inst.has(Trait::DebugInfo) ? 0 : 1;
-    }
-    return count;
-  }
-
-  // Blocks of a neighbouring loop's copies have no index.
-  bool is_inside(Block block) const {
-    return Cfg::index(block) - Cfg::index(header_) < blocks_.size();
-  }
-
-  bool is_outside_use(Use use) const {
-    const auto phi = use.user().as<Phi>();
-    return !is_inside(phi ? phi.predecessor(Phi::input_of(use)) : use.user().block());
-  }
-
-  // Any trip may be the one that leaves, so each value that is used later needs a phi.
-  bool route_results_through_phis() {
-    Vec<Inst> results;
-    for (const Block block : blocks_) {
-      if (!cfg_.dominates(block, merge_)) continue;
-      for (const Inst inst : block.insts()) {
-        bool is_result = false;
-        for (const Use use : inst.uses()) is_result |= is_outside_use(use);
-        if (is_result && !can_pass_through_phi(inst.type())) return false;
-        if (is_result) results.push_back(inst);
-        for (const Use use : inst.debug_uses()) {
-          if (is_outside_use(use)) use.user().erase();
-        }
-      }
-    }
-    for (const Inst result : results) {
-      const Phi phi = add_phi(merge_, result.type());
-      copy_value_decorations(result, phi);
-      for (const Use use : result.uses()) {
-        if (is_outside_use(use)) use.set(phi);
-      }
-      for (const Block source : cfg_.predecessors(merge_)) phi.add_input(result, source);
-    }
-    return true;
-  }
-
   void collect_break_inputs() {
     for (const Phi phi : merge_.phis()) {
       for (uint32_t input = 0; input < phi.input_count(); ++input) {
         const Block source = phi.predecessor(input);
-        if (source != trips_.test && is_inside(source))
+        if (source != trips_.test && loop_.contains(source))
           break_inputs_.push_back({phi, phi.value(input), source});
       }
     }
@@ -149,7 +98,7 @@ class Unroller {
 
   // `previous` branches to the original header. Returns the copy's latch, which then does.
   Block add_trip(Cloner& cloner, Block previous) {
-    cloner.clone_blocks(blocks_, Block(header_.previous()));
+    cloner.clone_blocks(loop_.blocks, Block(header_.previous()));
     const Block start = cloner[header_];
     retarget(previous, header_, start);
     retarget(cloner[latch_], start, header_);
@@ -167,13 +116,6 @@ class Unroller {
     return cloner[latch_];
   }
 
-  static void retarget(Block block, Block from, Block to) {
-    const Terminator branch = block.terminator();
-    for (uint32_t i = 0; i < branch.operand_count(); ++i) {
-      if (branch.is_id(i) && branch.operand(i) == from) branch.set_operand(i, to);
-    }
-  }
-
   void finish_with_original() {
     for (const Carried& carried : carried_) carried.phi.replace_with(carried.value);
     remove_phi_inputs_from(trips_.test, merge_);
@@ -182,13 +124,12 @@ class Unroller {
       open_one_trip_loop(header_, continue_target_);
   }
 
+  const Loop& loop_;
   const Cfg& cfg_;
-  Module& module_;
   Block header_;
   Block merge_;
   Block continue_target_;
   Block latch_;
-  std::span<const Block> blocks_;
   TripCount trips_;
   bool has_breaks_;
   bool has_continues_;
@@ -199,22 +140,13 @@ class Unroller {
 }  // namespace
 
 bool unroll_marked_loops(Function function) {
-  const Features& features = function.module().features;
-  if (!function.entry().next() || !function.module().may_contain(Op::LoopMerge) ||
-      !features.is_structured())
-    return false;
-  const Cfg& cfg = Cfg::of(function);
-  // Last to first, so the snapshot stays true of every loop that does not hold an unrolled one.
-  uint32_t first_changed = cfg.size();
-  for (uint32_t index = cfg.size(); index-- > 0;) {
-    const Block header = cfg.order()[index];
-    if (!is_marked(header) || !cfg.is_reachable(header)) continue;
-    if (Cfg::index(header.merge_block()) > first_changed) continue;
+  const auto unroll = [](const Loop& loop) {
+    if (!is_marked(loop)) return false;
     const std::optional<TripCount> trips =
-        count_trips(header, cfg, kMaxTrips, fold::evaluate_integer);
-    if (trips && Unroller(header, *trips, cfg).run()) first_changed = index;
-  }
-  if (first_changed == cfg.size()) return false;
+        count_trips(loop.header, loop.cfg, kMaxTrips, fold::evaluate_integer);
+    return trips && Unroller(loop, *trips).run();
+  };
+  if (!edit_disjoint_loops(function, unroll)) return false;
   remove_unreachable_blocks(function);
   dissolve_trivial_constructs(function);
   sort_blocks(function);

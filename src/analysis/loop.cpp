@@ -1,0 +1,100 @@
+#include "analysis/loop.hpp"
+
+#include <algorithm>
+
+#include "analysis/inst_effects.hpp"
+#include "analysis/memory.hpp"
+
+namespace spur::ir {
+namespace {
+
+bool branches_to(Block block, Block target) {
+  const Terminator branch = block.terminator();
+  return branch.is_conditional() && one_of(target, branch.if_true(), branch.if_false());
+}
+
+bool only_computes(Block block) {
+  for (const Inst inst : block.insts()) {
+    if (!effects_of(inst).is_pure() && !inst.has(Trait::DebugInfo) && !is_read_only_load(inst))
+      return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+std::optional<Loop> Loop::at(Block header, const Cfg& cfg) {
+  if (!header.is_loop_header() || !cfg.is_reachable(header) || !cfg.has_back_edge(header) ||
+      cfg.predecessors(header).size() != 2 || Cfg::index(header.merge_block()) == Cfg::kNone)
+    return std::nullopt;
+  return Loop{cfg,
+              header,
+              header.merge_block(),
+              header.continue_target(),
+              cfg.predecessors(header).front(),
+              cfg.construct_blocks(header)};
+}
+
+bool Loop::holds(Use use) const {
+  const auto phi = use.user().as<Phi>();
+  return phi ? contains(phi.predecessor(Phi::input_of(use))) : defines(use.user());
+}
+
+uint32_t Loop::size(uint32_t limit) const {
+  uint32_t count = 0;
+  for (const Block block : blocks) {
+    for (const Inst inst : block.insts()) {
+      if (!inst.has(Trait::DebugInfo) && ++count > limit) return count;
+    }
+  }
+  return count;
+}
+
+Block Loop::entering_block() const { return cfg.predecessors(header).back(); }
+
+bool Loop::has_continues() const {
+  if (continue_target == header) return false;
+  const std::span<const Block> sources = cfg.predecessors(continue_target);
+  if (sources.size() != 1) return true;
+  const Block source = sources.front();
+  const bool is_top_level =
+      source == header || (cfg.construct(source) == header && !source.merge());
+  return !is_top_level || !(source.terminator().is_jump() || branches_to(source, merge));
+}
+
+bool Loop::is_self_contained() const {
+  const auto has_known_sources = [&](Block block) {
+    for (const Use use : block.uses()) {
+      const Block source = use.user().block();
+      if (use.user().as<Terminator>() && !contains(source) &&
+          !(block == header && source == entering_block()))
+        return false;
+    }
+    return true;
+  };
+  return cfg.is_reachable(merge) && !merge.is_loop_header() && has_known_sources(merge) &&
+         std::ranges::all_of(blocks, has_known_sources);
+}
+
+Block Loop::leading_test() const {
+  const Block test = header.terminator().is_jump() ? header.terminator().jump_target() : header;
+  const std::span<const Block> exits = cfg.predecessors(merge);
+  if (exits.size() != 1 || exits.front() != test || !branches_to(test, merge) ||
+      one_of(test, latch, continue_target) || continue_target == header ||
+      (test != header && test.merge()) || !latch.terminator().is_jump())
+    return {};
+  return only_computes(header) && only_computes(test) ? test : Block();
+}
+
+Block Loop::staying_successor(Block test) const {
+  const Terminator branch = test.terminator();
+  return branch.if_true() == merge ? branch.if_false() : branch.if_true();
+}
+
+bool has_structured_loops(Function function) {
+  const Module& module = function.module();
+  return function.entry().next() && module.may_contain(Op::LoopMerge) &&
+         module.features.is_structured();
+}
+
+}  // namespace spur::ir

@@ -1,0 +1,68 @@
+// One structured loop, and the questions about its shape that the loop passes share.
+#pragma once
+
+#include "analysis/cfg.hpp"
+
+namespace spur::ir {
+
+// Part of a Cfg snapshot. It stays true while only code outside the loop is edited.
+struct Loop {
+  // Empty unless `header` heads a loop that is entered by one edge and can repeat.
+  static std::optional<Loop> at(Block header, const Cfg& cfg);
+
+  // Blocks made since the snapshot are outside.
+  bool contains(Block block) const {
+    return Cfg::index(block) - Cfg::index(header) < blocks.size();
+  }
+  bool defines(Inst value) const { return !value.is_global() && contains(value.block()); }
+  // A phi uses its input at the end of the predecessor.
+  bool holds(Use use) const;
+
+  template <typename Visit>
+  void for_each_inst(Visit&& visit) const {
+    for (const Block block : blocks) {
+      for (const Inst inst : block.insts()) visit(inst);
+    }
+  }
+
+  // Without debug information. Stops counting once it is past `limit`.
+  uint32_t size(uint32_t limit) const;
+  bool has_control(LoopControlMask bit) const { return has_any(header.merge().word(2), bit); }
+  // The block outside that branches to the header.
+  Block entering_block() const;
+  // Whether the branches to the continue target are only legal because it is one.
+  bool has_continues() const;
+  // Whether the loop ends at a reachable block that heads no other loop, and no stray unreachable
+  // code branches into it. Only then can it be copied as a whole.
+  bool is_self_contained() const;
+  // If the only way to the merge block is a test before anything with an effect, the block that
+  // ends in it: the header or its successor. Otherwise null.
+  Block leading_test() const;
+  // The successor of `test` that is not the merge block.
+  Block staying_successor(Block test) const;
+
+  const Cfg& cfg;
+  Block header;
+  Block merge;
+  Block continue_target;
+  Block latch;
+  std::span<const Block> blocks;
+};
+
+bool has_structured_loops(Function function);
+
+// Offers `edit` the loops from last to first, leaving out those that hold one for which it returned
+// true, so that one snapshot serves them all. `edit` must not call Cfg::of().
+template <typename Edit>
+bool edit_disjoint_loops(Function function, Edit&& edit) {
+  if (!has_structured_loops(function)) return false;
+  const Cfg& cfg = Cfg::of(function);
+  uint32_t first_changed = cfg.size();
+  for (uint32_t index = cfg.size(); index-- > 0;) {
+    const std::optional<Loop> loop = Loop::at(cfg.order()[index], cfg);
+    if (loop && Cfg::index(loop->merge) <= first_changed && edit(*loop)) first_changed = index;
+  }
+  return first_changed != cfg.size();
+}
+
+}  // namespace spur::ir

@@ -1,0 +1,50 @@
+#include "analysis/uniformity.hpp"
+
+#include "analysis/control_dependence.hpp"
+#include "analysis/dataflow.hpp"
+#include "analysis/inst_effects.hpp"
+#include "analysis/memory.hpp"
+
+namespace spur::ir {
+namespace {
+
+// Whether it can differ between invocations even if its operands do not.
+bool starts_divergence(Inst inst) {
+  if (const auto load = inst.as<Load>())
+    return !is_read_only_load(load) || load.pointer().type().storage() == StorageClass::Input;
+  bool uses_undefined = inst.is_undef();
+  inst.for_each_id([&](Inst operand) { uses_undefined |= operand.is_undef(); });
+  return uses_undefined || !effects_of(inst).is_pure() || inst.type().has(Trait::Opaque) ||
+         inst.is(Op::ConvertPtrToU);
+}
+
+}  // namespace
+
+Uniformity::Uniformity(const Cfg& cfg) : divergent_(cfg.function().module()) {
+  const ControlDependence control(cfg);
+  Worklist<Inst> pending(cfg.function().module());
+  const auto diverge = [&](Inst inst) {
+    if (divergent_.insert(inst)) pending.push(inst);
+  };
+  for (const Inst parameter : cfg.function().parameters()) diverge(parameter);
+  for (const Block block : cfg.dominator_order()) {
+    for (const Inst inst : block.insts()) {
+      if (inst.type() && !inst.has(Trait::DebugInfo) && starts_divergence(inst)) diverge(inst);
+    }
+  }
+  pending.solve([&](Inst inst) {
+    if (inst.is(Op::Label)) {
+      diverge(Block(inst).terminator());
+    } else if (!inst.as<Terminator>()) {
+      for (const Use use : inst.uses()) diverge(use.user());
+    } else if (cfg.is_reachable(inst.block())) {
+      // Only some invocations take each of its edges.
+      control.for_each_dependent(inst.block(), diverge);
+      for (const Use use : inst.block().uses()) {
+        if (use.user().is(Op::Phi)) diverge(use.user());
+      }
+    }
+  });
+}
+
+}  // namespace spur::ir

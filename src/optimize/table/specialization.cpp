@@ -1,0 +1,32 @@
+// The flags for specialization constants.
+#include "optimize/table/adapters.hpp"
+#include "passes/specialization/default_values.hpp"
+#include "passes/specialization/freeze.hpp"
+
+namespace spur {
+namespace {
+
+using namespace passes;
+
+constexpr PassInfo kRows[] = {
+    {"--fold-spec-const-op-composite",
+     "Turn specialization operations and composites whose operands are known into constants.",
+     [](PassContext& context) {
+       return fold_spec_constants(context.module, context.settings.strict_float);
+     }},
+    {"--freeze-spec-const", "Turn specialization constants into constants with their defaults.",
+     on_module<freeze_spec_constants>},
+    {"--set-spec-const-default-value",
+     "Set the defaults of specialization constants. A value is a number, true, false, or a bit "
+     "pattern such as !0x1,0x2 with its low word first.",
+     [](PassContext& context) {
+       return set_default_values(context.module, parse_default_values(context.argument));
+     },
+     "\"<spec id>:<value> ...\"", [](std::string_view text) { parse_default_values(text); }},
+};
+
+}  // namespace
+
+std::span<const PassInfo> specialization_rows() { return kRows; }
+
+}  // namespace spur

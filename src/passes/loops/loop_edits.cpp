@@ -1,0 +1,113 @@
+#include "passes/loops/loop_edits.hpp"
+
+#include "analysis/call_graph.hpp"
+#include "analysis/inst_effects.hpp"
+#include "edit/blocks.hpp"
+#include "edit/cfg_editor.hpp"
+#include "edit/values.hpp"
+#include "ir/builder.hpp"
+
+namespace spur::passes {
+
+using namespace ir;
+
+namespace {
+
+Vec<Inst> results_of(const Loop& loop) {
+  Vec<Inst> results;
+  loop.for_each_inst([&](Inst inst) {
+    bool is_result = false;
+    for (const Use use : inst.uses()) is_result |= !loop.holds(use);
+    if (is_result && loop.cfg.dominates(inst.block(), loop.merge)) results.push_back(inst);
+  });
+  return results;
+}
+
+}  // namespace
+
+GrowthBudget::GrowthBudget(Function function) : left_(4096) {
+  for_each_inst(function, [&](Inst inst) { left_ += inst.has(Trait::DebugInfo) ? 0 : 4; });
+}
+
+bool GrowthBudget::spend_on(const Loop& loop, uint64_t copies) {
+  const uint32_t size = loop.size(kMaxLoopSize);
+  if (size > kMaxLoopSize || size * copies > left_) return false;
+  left_ -= size * copies;
+  return true;
+}
+
+void retarget(Block block, Block from, Block to) {
+  const Terminator branch = block.terminator();
+  for (uint32_t i = 0; i < branch.operand_count(); ++i) {
+    if (branch.is_id(i) && branch.operand(i) == from) branch.set_operand(i, to);
+  }
+}
+
+bool can_route_results(const Loop& loop) {
+  for (const Inst result : results_of(loop)) {
+    if (!can_pass_through_phi(result.type())) return false;
+  }
+  return true;
+}
+
+void route_results_through_phis(const Loop& loop) {
+  Vec<Block> exits;
+  InstSet seen(loop.header.module());
+  for (const Use use : loop.merge.uses()) {
+    const Block source = use.user().block();
+    if (use.user().as<Terminator>() && seen.insert(source)) exits.push_back(source);
+  }
+  for (const Inst result : results_of(loop)) {
+    const Phi phi = add_phi(loop.merge, result.type());
+    copy_value_decorations(result, phi);
+    const auto reroute = [&](auto uses) {
+      for (const Use use : uses) {
+        if (!loop.holds(use)) use.set(phi);
+      }
+    };
+    reroute(result.uses());
+    reroute(result.debug_uses());
+    for (const Block exit : exits) phi.add_input(result, exit);
+  }
+  // Debug information alone earns no phi.
+  loop.for_each_inst([&](Inst inst) {
+    for (const Use use : inst.debug_uses()) {
+      if (!loop.holds(use)) use.user().erase();
+    }
+  });
+}
+
+Block copy_loop_ahead(const Loop& loop, Cloner& cloner) {
+  const Block preheader = insert_block_before(loop.header, loop.cfg);
+  const Block between = preheader.function().add_block_after(preheader);
+  cloner.map(loop.merge, between);
+  cloner.clone_blocks(loop.blocks, preheader);
+  retarget(preheader, loop.header, cloner[loop.header]);
+  Builder::at_end(between).jump(loop.header);
+  for (const Phi phi : loop.header.phis()) {
+    const uint32_t input = phi.predecessor(0) == preheader ? 0 : 1;
+    phi.set_input(input, phi.value(input), between);
+  }
+  for (const Phi phi : preheader.phis()) phi.replace_with(phi.value(0));
+  return between;
+}
+
+void forget_trip_hints(Block header) {
+  constexpr uint32_t kKept = raw(LoopControlMask::Unroll) | raw(LoopControlMask::DontUnroll);
+  header.merge().set_operands(
+      {header.merge_block(), header.continue_target(), literal(header.merge().word(2) & kKept)});
+}
+
+void fold_decided_branches(Function function, const InstSet& decided) {
+  CfgEditor editor(function);
+  const std::span<const Block> order = editor.cfg().order();
+  for (size_t i = order.size(); i-- > 0;) {
+    if (!decided.contains(order[i]) || !editor.cfg().is_reachable(order[i])) continue;
+    const Terminator branch = order[i].terminator();
+    editor.keep_only_edge(order[i], branch.successor_for(Constant(branch.selector()).bits()));
+  }
+  editor.commit();
+  sort_blocks(function);
+}
+
+}  // namespace spur::passes

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <map>
+#include <string_view>
+
+#include "ir/module.hpp"
+
+namespace spur::passes {
+
+// By SpecId. A value is a number as in assembly, true or false, or a bit pattern: "!" and its
+// 32-bit words, low first, with commas between them.
+using DefaultValues = std::map<uint32_t, std::string_view>;
+
+// `text` holds <id>:<value> pairs with white space between them. Throws a Failure otherwise.
+DefaultValues parse_default_values(std::string_view text);
+
+// Ids that the module lacks are passed over. Throws a Failure if a value does not suit its type.
+bool set_default_values(ir::Module& module, const DefaultValues& values);
+
+}  // namespace spur::passes

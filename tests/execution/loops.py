@@ -1,0 +1,164 @@
+#!/usr/bin/env python3
+"""Runs each loop pass on seeded loops of the kind that it transforms, and compares the results.
+
+General random programs seldom give these passes work, so a pass that changes too few of the
+shaders fails too.
+"""
+
+from __future__ import annotations
+
+import argparse
+import random
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from compare import Shader, Tools
+
+TO_SSA = ["--ssa-rewrite", "--eliminate-dead-code-aggressive"]
+ARRAYS = "abcd"
+SHADER = """\
+#version 460
+#extension GL_EXT_control_flow_attributes : require
+layout(local_size_x = 1) in;
+layout(std430, set = 0, binding = 0) readonly buffer Src {{ int src[]; }};
+layout(std430, set = 0, binding = 1) writeonly buffer Dst {{ int dst[]; }};
+layout(push_constant) uniform Pushed {{ int p; int q; }};
+void main() {{
+  int id = int(gl_WorkGroupID.x), a[48], b[48], c[48], d[48];
+  for (int i = 0; i < 48; ++i) {{
+    int word = src[id * 48 + i];
+    a[i] = word; b[i] = word + i; c[i] = word * 3 - i; d[i] = word ^ (i * i);
+  }}
+  int x = src[id], y = src[id + 4], n = src[id + 8] & 7, s = 1, t = 2;
+  bool odd = (x & 1) != 0, big = p > 1;
+  {loops}
+  for (int i = 0; i < 48; ++i) s = s * 31 + a[i] + 3 * b[i] + 5 * c[i] + 7 * d[i];
+  dst[id * 2] = s;
+  dst[id * 2 + 1] = t;
+}}
+"""
+
+
+class Loops:
+    """Every counter stays between 0 and 12, so that the subscripts are in bounds."""
+
+    def __init__(self, seed: int) -> None:
+        self.pick = random.Random(seed).choice
+
+    def head(self) -> str:
+        return self.pick(
+            [
+                "int i = 0; i < 8; ++i",
+                "int i = 1; i <= 11; i += 2",
+                "int i = 9; i > 0; --i",
+                "int i = 12; i != 0; i -= 3",
+                "int i = 0; i < n; ++i",
+            ]
+        )
+
+    def element(self, arrays: str = ARRAYS) -> str:
+        index = self.pick(["i + 2"] * 4 + ["i + 1", "i + 3", "2 * i", "2 * i + 1", "20 - i", "40"])
+        return f"{self.pick(arrays)}[{index}]"
+
+    def assignment(self) -> str:
+        target = self.pick([self.element(), self.element(), self.element(), "s", "t"])
+        source = self.pick([self.element(), self.element(), "i", "x * y + i"])
+        return f"{target} = {target} * 3 + {source};"
+
+    def statement(self) -> str:
+        work = self.assignment()
+        return self.pick(
+            [
+                work,
+                f"if ((s & 3) == 1) {{ {work} continue; }}",
+                f"if (((t + i) & 7) == 2) {{ {work} break; }}",
+                f"[[unroll]] for (int j = 0; j < 3; ++j) {{ {work} t += j * (x + p); }}",
+                f"if (y != 0) t += (x & 255) / (y & 255 | 1) + {self.element()};",
+            ]
+        )
+
+    def any_loop(self, extra: str = "") -> str:
+        body = f"{self.statement()} {extra} {self.statement()}"
+        do_while = f"{{ int i = 0; [[unroll]] do {{ {body} }} while (++i < {self.pick('5n')}); }}"
+        return self.pick([f"[[unroll]] for ({self.head()}) {{ {body} }}"] * 3 + [do_while])
+
+    def switching(self) -> str:
+        one, other = self.assignment(), self.assignment()
+        choices = [
+            f"if (odd) {{ {one} }} else {{ {other} }}",
+            f"if (big) {{ {one} if (odd) break; }}",
+            f"if (odd) continue; if (big) {{ {one} }}",
+            f"switch (n) {{ case 0: {one} case 1: {other} break; case 3: continue; default: ++t; }}",
+        ]
+        return self.any_loop(self.pick(choices))
+
+    def turning(self) -> str:
+        def branch() -> str:
+            test = f"{self.pick(['i', '2 * i - 3', '9 - i'])} {self.pick(comparisons)}"
+            return f"if ({test} {self.pick('01379')}) {{ {self.assignment()} }} else t += s;"
+
+        comparisons = ["<", "<=", ">", ">=", "==", "!="]
+        return f"for ({self.head()}) {{ {branch()} {self.assignment()} {branch()} }}"
+
+    def adjacent(self) -> str:
+        head = self.head()
+        guard = self.pick(["", "", "if (i != y)", "for (int j = 0; j < 2; ++j)"])
+        loops = (f"for ({head}) {{ {guard} {self.assignment()} }}" for _ in range(3))
+        return self.pick([" ", " ", " a[3] = x; ", " x += t; "]).join(loops)
+
+    def crowded(self) -> str:
+        guard = self.pick(["", "", "if (i != y)", "if (a[i] > 1)", "for (int j = 0; j < 2; ++j)"])
+        first, second, third = (self.assignment() for _ in range(3))
+        return f"for ({self.head()}) {{ {first} {guard} {{ {second} {third} }} }}"
+
+
+PASSES: dict[str, Callable[[Loops], str]] = {
+    "--loop-invariant-code-motion": Loops.any_loop,
+    "--loop-unroll": Loops.any_loop,
+    "--loop-unroll-partial=3": Loops.any_loop,
+    "--loop-unswitch": Loops.switching,
+    "--loop-peeling": Loops.turning,
+    "--loop-fusion=64": Loops.adjacent,
+    "--loop-fission=2": Loops.crowded,
+}
+
+
+def check(flag: str, seeds: range, tools: Tools, folder: Path) -> bool:
+    changed = differing = 0
+    for seed in seeds:
+        loops = Loops(seed)
+        source = SHADER.format(loops="\n  ".join(PASSES[flag](loops) for _ in range(3)))
+        shader = Shader("loops", source, "vulkan1.2", compiler_flags=("-gV",) * (seed % 2))
+        module = tools.compile(shader, folder)
+        module.write_bytes(tools.optimize(module, shader.env, TO_SSA))
+        after = tools.optimize(module, shader.env, [flag])
+        if after == module.read_bytes():
+            continue
+        changed += 1
+        if tools.execute(after) != tools.execute(module.read_bytes()):
+            differing += 1
+            print(f"FAIL {flag}, seed {seed}\n{source}")
+    print(f"{flag}: changed {changed} of {len(seeds)} shaders, of which {differing} differ")
+    return differing == 0 and 2 * changed >= len(seeds)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--build", type=Path, default=Path("build"), help="the build folder")
+    parser.add_argument("--glslang", type=Path, required=True)
+    parser.add_argument("--driver", type=Path, required=True, help="the driver's manifest")
+    parser.add_argument("--seed", type=int, default=0, help="that of the first shader")
+    parser.add_argument("--programs", type=int, default=4, help="how many shaders for each pass")
+    options = parser.parse_args()
+
+    tools = Tools(options.build.resolve(), options.glslang, options.driver)
+    seeds = range(options.seed, options.seed + options.programs)
+    with tempfile.TemporaryDirectory(dir=tools.build) as folder:
+        passed = [check(flag, seeds, tools, Path(folder)) for flag in PASSES]
+    return 0 if all(passed) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
