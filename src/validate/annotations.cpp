@@ -61,7 +61,8 @@ void attach_direct(Module& module, const Inst& inst) {
 
 void attach_group(Module& module, const Inst& inst) {
   const Operand group = inst.operand(0);
-  require(group->is(Op::DecorationGroup), group, "must be an OpDecorationGroup");
+  require(group->is(Op::DecorationGroup) && group->index < inst.index, group,
+          "must be an earlier OpDecorationGroup");
   const bool is_member = inst.is(Op::GroupMemberDecorate);
   for (Operand target = group.next(); target; target = inst.at(target.position + 1 + is_member)) {
     require(!target->is(Op::DecorationGroup), target, "cannot be another group");

@@ -264,11 +264,6 @@ class Indexer {
   }
 
   void place_anywhere(Inst& inst) {
-    // Decorations refer back to these.
-    const bool declares_aliasing =
-        inst.op >= Op::AliasDomainDeclINTEL && inst.op <= Op::AliasScopeListDeclINTEL;
-    if (declares_aliasing && section_ <= Section::Annotations)
-      return enter(Section::Annotations, inst);
     if (section_ < Section::Globals) enter(Section::Globals, inst);
     if (inst.is(Op::Line, Op::NoLine)) return;
     if (inst.is(Op::ExtInst, Op::ExtInstWithForwardRefsKHR)) return place_extended(inst);

@@ -26,6 +26,16 @@ const Inst& Module::find_mode(const Inst& function, ExecutionMode mode) const {
   return found != modes.end() && key(*found) == wanted ? **found : kNothing;
 }
 
+void Module::note_stray(const Inst& inst, const char* message, Stages allowed,
+                        Stages strays) const {
+  if (options.max_errors == 0 || strays_.size() < options.max_errors)
+    strays_.push_back({inst.index, {}, message, {allowed, strays}});
+}
+
+void Module::record_strays() {
+  for (const Violation& violation : strays_) record(violation, RuleCategory::Data);
+}
+
 void Module::record(const Violation& violation, RuleCategory category) {
   if (violation.index != 0) {
     Inst& inst = insts[violation.index - 1];

@@ -190,15 +190,22 @@ class Module {
     attempt(RuleCategory::Data, check);
   }
 
+  void note_stray(const Inst& inst, const char* message, Stages allowed, Stages strays) const;
+  void record_strays();
+
  private:
   void record(const Violation& violation, RuleCategory category);
+
+  mutable Vec<Violation, 0> strays_;
 };
 
-// Requires that only entry points of the `allowed` stages reach `inst`.
+// Requires that only entry points of the `allowed` stages reach `inst`. The other rules still apply
+// to it, and are reported first.
 inline void require_stages(const Module& module, const Inst& inst, Stages allowed,
                            const char* message = "is for {} shaders, but a {} shader runs it") {
   const Stages strays = module.stages_of(inst) & (kAllStages - allowed);
-  require(strays == kNoStage, inst, message, allowed, strays);
+  if (strays != kNoStage) [[unlikely]]
+    module.note_stray(inst, message, allowed, strays);
 }
 
 inline void require_capability(const Module& module, const Inst& inst, Capability capability,

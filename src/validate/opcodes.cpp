@@ -121,12 +121,12 @@ class TableBuilder {
     set(Section::Sources, {String, Source, SourceContinued, SourceExtension});
     set(Section::Names, {Name, MemberName});
     set(Section::Processes, {ModuleProcessed});
+    set(Section::Annotations, {AliasDomainDeclINTEL, AliasScopeDeclINTEL, AliasScopeListDeclINTEL});
     set(Section::Globals, {AsmTargetINTEL, AsmINTEL});
     set(Section::Graphs,
         {GraphEntryPointARM, GraphARM, GraphInputARM, GraphSetOutputARM, GraphEndARM});
     set(Section::GlobalsOrFunctions, {Variable, UntypedVariableKHR, Undef, PoisonKHR, Line, NoLine,
-                                      ExtInst, ExtInstWithForwardRefsKHR, AliasDomainDeclINTEL,
-                                      AliasScopeDeclINTEL, AliasScopeListDeclINTEL});
+                                      ExtInst, ExtInstWithForwardRefsKHR});
   }
 
   // The opcodes whose class in the grammar is not their chapter here.

@@ -11,9 +11,9 @@ bool index_module(Module& module);
 void attach_decorations(Module& module);
 // Works out which stages reach each function and each global variable.
 void trace_entry_points(Module& module);
+void check_entry_points(Module& module);
 void check_instructions(Module& module);
 void check_control_flow(Module& module);
-void check_entry_points(Module& module);
 void check_decorations(Module& module);
 
 void check_graphs(Module& module);

@@ -39,8 +39,7 @@ bool may_look_ahead(Operand use, Op def_op) {
 
 bool takes_sampled_image(const Inst& user) {
   return class_of(user.op) == OpClass::Image || only_describes(user) ||
-         user.is(Op::CopyObject, Op::FragmentFetchAMD, Op::FragmentMaskFetchAMD,
-                 Op::ConvertSampledImageToUNV);
+         user.is(Op::CopyObject, Op::ConvertSampledImageToUNV);
 }
 
 void check_sampled_image_use(const Module& module, Operand use) {

@@ -30,9 +30,9 @@ void run_phases(Module& module) {
   if (!index_module(module)) return;
   attach_decorations(module);
   trace_entry_points(module);
+  check_entry_points(module);
   check_instructions(module);
   check_control_flow(module);
-  check_entry_points(module);
   check_decorations(module);
   check_graphs(module);
   check_variable_pointers(module);
@@ -53,6 +53,7 @@ std::vector<ValidationError> validate(const binary::View& view, TargetEnv env,
   Module module(view, env, options);
   try {
     run_phases(module);
+    module.record_strays();
   } catch (const EnoughErrors&) {
     return report(module);
   }

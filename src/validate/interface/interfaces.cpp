@@ -91,7 +91,7 @@ class ListCheck {
     require(entry_.stage != kMeshExt || storage == Input || type.is(Op::TypeArray), variable,
             "a mesh shader's output must be an array");
     const auto has_offset = [](Decorations member) { return member.has(Decoration::Offset); };
-    require(storage == Output || !type.holds(Content::ExplicitLayout) ||
+    require(storage == Output || entry_.stage == kMeshNv || !type.holds(Content::ExplicitLayout) ||
                 std::ranges::none_of(module_.members_of(type), has_offset),
             variable, "[Offset-12509] the members of an input cannot have an Offset");
     if (module_.is_vulkan) check_interpolation(variable, type, storage);

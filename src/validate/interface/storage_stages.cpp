@@ -56,9 +56,10 @@ void check_mesh_reads(Module& module, const Inst& function) {
 
 void check_storage_stages(Module& module) {
   for (const GlobalUse& use : module.global_uses)
-    module.attempt(
-        [&] { check_use(module, *use.user, module.globals[use.variable].inst->type().storage()); });
+    check_use(module, *use.user, module.globals[use.variable].inst->type().storage());
   for (const auto& function : module.functions) {
+    for (const Inst* inst = function.inst + 1; inst->is(Op::FunctionParameter); ++inst)
+      check_use(module, *inst, inst->type().storage());
     if (module.is_vulkan && overlap(function.stages, kMeshExt))
       check_mesh_reads(module, *function.inst);
   }

@@ -33,13 +33,13 @@ void check_vulkan_semantics(Operand semantics, uint32_t bits, Operand scope) {
   require(!inst.is(Op::MemoryBarrier) || is_ordered, semantics,
           "[MemorySemantics-10869] must acquire or release");
 
-  require(!is_ordered || scope->integer() != raw(Scope::Invocation), semantics,
-          "[None-04641] must be relaxed, because the scope is Invocation");
   require(!is_ordered || (bits & kVulkanMemories) != 0, semantics,
           "[MemorySemantics-10870] orders memory, so it must name Uniform, Workgroup, Image or "
           "Output memory");
   require(is_ordered || (bits & kVulkanMemories) == 0, semantics,
           "[MemorySemantics-10871] names a kind of memory, so it must acquire or release");
+  require(!is_ordered || scope->integer() != raw(Scope::Invocation), semantics,
+          "[None-04641] must be relaxed, because the scope is Invocation");
 }
 
 // The bits, if they are known.

@@ -48,6 +48,7 @@ void check_unique_types(Module& module);
 void check_debug_lines(Module& module);
 void check_processing_textures(Module& module);
 
+void check_storage_class(const Module& module, const Inst& inst, StorageClass storage);
 void require_derivatives(const Module& module, const Inst& inst);
 void check_fast_math_flags(const Inst& inst, uint32_t flags);
 void check_execution_scope(const Module& module, Operand scope);

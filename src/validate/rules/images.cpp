@@ -54,8 +54,6 @@ void check_texel(const Module& module, const Inst& inst, const Image& image, Tex
                                                  : kNumberVector.of(4);
   require(texel.is(shape), inst, "the texel must be {}, not {}", shape, texel);
   if (access.is(Read)) {
-    require(!module.is_vulkan || texel.lanes == 4, inst,
-            "[Result-04780] the texel must have four components");
     const Pattern in_opencl = image.depth == 1 ? kFloat : kNumberVector.of(4);
     require(!module.is_opencl || texel.is(in_opencl), inst, "in OpenCL, the texel must be {}",
             in_opencl);
@@ -142,6 +140,8 @@ void check_sampling(const Module& module, Operand operand, const Image& image, T
 void check_texel_access(const Module& module, const Inst& inst, TexelAccess access) {
   const auto [operand, coordinate] = inst.operands<2>();
   require(!access.is_sparse || !access.is_projective, inst, "is reserved");
+  require(!module.is_vulkan || !access.is(Read) || texel_type(inst, access).lanes == 4, inst,
+          "[Result-04780] the texel must have four components");
   const Image image = image_of(operand, access.is(Fetch, Read, Write) ? kImage : kSampledImage);
   check_texel(module, inst, image, access);
   check_coordinate(module, coordinate, image, access);

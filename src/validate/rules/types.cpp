@@ -133,11 +133,6 @@ void check_struct(const Module& module, const Type& type) {
   if (module.is_vulkan) check_vulkan_struct(module, type);
 }
 
-bool is_in_vulkan(StorageClass storage) {
-  using enum StorageClass;
-  return !one_of(storage, CrossWorkgroup, Generic, AtomicCounter) && storage < CodeSectionINTEL;
-}
-
 void check_pointer(const Module& module, const Type& type) {
   using enum StorageClass;
   const StorageClass storage = type.storage();
@@ -146,7 +141,7 @@ void check_pointer(const Module& module, const Type& type) {
   if (type.pointee().is(Op::TypeFunction))
     require_capability(module, type, FunctionPointersINTEL, "a pointer to a function");
   if (!module.is_vulkan) return;
-  require(is_in_vulkan(storage), type, "[None-04643] Vulkan has no {} storage class", storage);
+  check_storage_class(module, type, storage);
   if (type.is(Op::TypePointer)) return;
   require(one_of(storage, Image, UniformConstant, Workgroup, StorageBuffer, Uniform, PushConstant,
                  PhysicalStorageBuffer),
@@ -171,7 +166,8 @@ void check_forward_pointer(const Module& module, const Inst& inst) {
 void check_function_type(const Module& module, const Type& type) {
   const auto [returned, parameters] = type.operands<2>();
   const uint32_t limit = module.options.limits.function_arguments;
-  require(returned->is(Role::TypeName), returned, "must be a type");
+  require(returned->is(Role::TypeName) && !returned->is(Op::TypeFunction), returned,
+          "must be a type that values have");
   require(parameters.remaining() <= limit, type, "has {} parameters, over the limit of {}",
           parameters.remaining(), limit);
   for (Operand parameter = parameters; parameter; parameter = parameter.next())
@@ -184,6 +180,14 @@ bool may_repeat(const Type& type) {
 }
 
 }  // namespace
+
+void check_storage_class(const Module& module, const Inst& inst, StorageClass storage) {
+  using enum StorageClass;
+  const bool is_for_kernels =
+      one_of(storage, CrossWorkgroup, Generic) || storage >= CodeSectionINTEL;
+  require(!module.is_vulkan || (!is_for_kernels && storage != AtomicCounter), inst,
+          "[None-04643] Vulkan has no {} storage class", storage);
+}
 
 void check_type(const Module& module, const Inst& type) {
   switch (type.op) {

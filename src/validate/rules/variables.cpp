@@ -137,16 +137,18 @@ void check_vulkan_resource(const Variable& variable) {
   }
 }
 
+void check_vulkan_untyped(const Variable& variable) {
+  const Inst& inst = variable.inst;
+  require(variable.storage == UniformConstant, inst,
+          "[OpUntypedVariableKHR-11167] needs a Data Type");
+  require(inst.has(Decoration::BuiltIn), inst,
+          "[OpUntypedVariableKHR-11347] needs a Data Type, unless it is a descriptor heap");
+}
+
 void check_vulkan(const Module& module, const Variable& variable) {
   const Inst& inst = variable.inst;
   const Type& type = variable.type;
   const StorageClass storage = variable.storage;
-  if (!type) {
-    require(storage == UniformConstant, inst, "[OpUntypedVariableKHR-11167] needs a Data Type");
-    return require(
-        inst.has(Decoration::BuiltIn), inst,
-        "[OpUntypedVariableKHR-11347] needs a Data Type, unless it is a descriptor heap");
-  }
   if (storage != StorageClass::Function) check_vulkan_resource(variable);
   if (!one_of(storage, Input, Output)) {
     require(!inst.has(Decoration::Invariant) && (inst.block != 0 || !type.is(Role::InvariantBlock)),
@@ -190,11 +192,13 @@ void check_variable(const Module& module, const Inst& inst) {
   const Variable variable = {inst, data_type(inst), inst.operand(0).as<StorageClass>(),
                              inst.operand(inst.is(Op::UntypedVariableKHR) ? 2 : 1)};
   const Type& type = variable.type;
+  check_storage_class(module, inst, variable.storage);
+  if (variable.initializer && type) check_initializer(module, variable);
+  if (module.is_vulkan && inst.is(Op::UntypedVariableKHR) && !type) check_vulkan_untyped(variable);
   check_declaration(variable);
-  if (variable.initializer) check_initializer(module, variable);
   if (type.holds(Content::Bool)) check_booleans(module, variable);
   if (type.holds(Content::LogicalPointer)) check_held_pointer(module, variable);
-  if (module.is_vulkan) check_vulkan(module, variable);
+  if (module.is_vulkan && type) check_vulkan(module, variable);
   if (type.holds(Content::Narrow8, Content::Narrow16)) check_narrow(module, variable);
   if (type.pointee().holds(Content::Narrow8, Content::Narrow16) &&
       type.storage() != PhysicalStorageBuffer)
