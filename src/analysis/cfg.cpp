@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "support/failure.hpp"
+
 namespace spur::ir {
 
 const Cfg& Cfg::of(Function function) {
@@ -40,6 +42,10 @@ void Cfg::order_blocks() {
   const bool structured = function_.module().features.is_structured();
   Vec<Step, 64> stack = {{function_.entry().handle(), false}};
   const auto push = [&](Block next) {
+    // The kits rely on structured control flow, which an unchecked module may lack.
+    if (next.is_erased())
+      fail(ErrorKind::InvalidModule, "the control flow of function {} is malformed",
+           function_.id());
     if (index(next) == kNone) stack.push_back({next.handle(), false});
   };
   order_.clear();

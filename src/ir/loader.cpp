@@ -101,6 +101,16 @@ class Loader {
       ++first;
     }
     translate_operands(inst, first);
+    if (inst.is(Op::ConstantComposite, Op::CompositeConstruct)) check_constituents(inst);
+  }
+
+  void check_constituents(Inst composite) const {
+    const Type type = composite.type();
+    const uint32_t count = composite.operand_count();
+    const bool is_exact =
+        type.is_matrix() || (type.is_vector() && composite.is(Op::ConstantComposite));
+    if (is_exact ? count != type.element_count() : count == 0 && !type.is_struct())
+      reject("{} has {} constituents, which does not fit its type", op_name(), count);
   }
 
   bool give_own_opcode(Record& record) {
@@ -127,7 +137,7 @@ class Loader {
     inst.record().first_slot = slot;
     inst.record().operand_count = static_cast<uint16_t>(words.size() - first);
     module_.slots.extend(words.size() - first);
-    bool looks_ahead = false;
+    bool needs_check = false;
     for (uint32_t i = first; i < words.size(); ++i) {
       if (!is_id(kinds[i])) {
         module_.fill(slot++, inst.handle(), literal(words[i]));
@@ -135,13 +145,13 @@ class Loader {
       }
       const Handle value = resolve(words[i]);
       module_.fill(slot++, inst.handle(), {value, true});
-      if (value >= inst.handle()) {
-        looks_ahead = true;
+      if (value >= inst.handle() || module_.record(value).op == Op::Label) {
+        needs_check = true;
       } else if (value > first_local_ && value < function_.handle()) {
         check_visible(module_.at(value), function_);
       }
     }
-    if (looks_ahead || names_blocks_or_functions(inst.op())) forward_users_.push_back(inst);
+    if (needs_check || names_blocks_or_functions(inst.op())) forward_users_.push_back(inst);
   }
 
   static bool names_blocks_or_functions(Op op) {
@@ -308,10 +318,21 @@ class Loader {
       reject("{} uses id {}, which belongs to another function", op_name(), value.id());
   }
 
+  static bool takes_label(Inst user, uint32_t index) {
+    if (user.is(Op::Phi)) return index % 2 == 1;
+    if (user.is(Op::BranchConditional, Op::Switch)) return index != 0;
+    return user.is(Op::Branch, Op::SelectionMerge, Op::LoopMerge);
+  }
+
   void check_forward_references(Inst user) {
     source_ = &view_.instructions()[user.handle() - kLastSection - 1];
     const Function function = function_of(user);
     if (function) user.for_each_id([&](Inst value) { check_visible(value, function); });
+
+    for (uint32_t i = 0; i < user.operand_count() && function; ++i) {
+      if (user.is_id(i) && user.operand(i).is(Op::Label) && !takes_label(user, i))
+        reject("{} needs a value, and id {} is a label", op_name(), user.operand(i).id());
+    }
 
     const auto require_block = [&](Inst target) {
       if (!target.is(Op::Label))

@@ -6,6 +6,7 @@
 #include "edit/returns.hpp"
 #include "edit/ssa_repair.hpp"
 #include "optimize/pass_table.hpp"
+#include "passes/control/if_conversion.hpp"
 #include "passes/control/inline.hpp"
 #include "passes/loops/unroll.hpp"
 #include "passes/memory/private_to_local.hpp"
@@ -90,6 +91,13 @@ bool fold_only(PassContext& context) { return simplify_functions(context, {.fold
 
 bool forward_in_blocks(PassContext& context) {
   return simplify_functions(context, {.memory = TrackedMemory::Local});
+}
+
+bool if_conversion(PassContext& context) {
+  return for_each_live_function(context.module, [](Function function) {
+    const bool changed = convert_selections(function);
+    return convert_phis(function) || changed;
+  });
 }
 
 bool inline_everything(PassContext& context) {

@@ -11,6 +11,7 @@ bool dead_branches(PassContext& context);
 bool dead_parts(PassContext& context);
 bool fold_only(PassContext& context);
 bool forward_in_blocks(PassContext& context);
+bool if_conversion(PassContext& context);
 bool inline_everything(PassContext& context);
 bool inline_opaque(PassContext& context);
 bool number_in_blocks(PassContext& context);

@@ -5,6 +5,7 @@
 #include "optimize/observer.hpp"
 #include "passes/control/calls.hpp"
 #include "passes/control/interlock.hpp"
+#include "passes/interface/descriptors.hpp"
 #include "passes/interface/interpolation.hpp"
 #include "passes/memory/pointer_types.hpp"
 #include "passes/memory/private_to_local.hpp"
@@ -13,6 +14,7 @@
 #include "passes/module/dead_globals.hpp"
 #include "passes/module/dead_members.hpp"
 #include "passes/module/duplicates.hpp"
+#include "passes/module/housekeeping.hpp"
 
 namespace spur {
 namespace {
@@ -86,7 +88,8 @@ bool optimize_for_speed(PassContext& context) {
 bool optimize_for_size(PassContext& context) {
   constexpr CleanerPolicy kCleaning{.unrolls = false};
   Recipe recipe(context);
-  recipe.step("duplicates", remove_duplicates);
+  recipe.step("duplicates",
+              [](ir::Module& module) { return remove_duplicates(module, StructNames::Respected); });
   recipe.inline_calls<InlineWhereSmaller>(kCleaning);
   recipe.step("value parameters", pass_parameters_by_value);
   recipe.localize_globals();
@@ -106,9 +109,13 @@ bool legalize_hlsl(PassContext& context) {
   recipe.clean_functions(kCleaning);
   // Promotion has put real resources where the front end had stand-ins.
   if (recipe.step("pointer types", fix_pointer_types)) recipe.clean_functions(kCleaning);
+  recipe.step("descriptor arrays", [](ir::Module& module) {
+    return flatten_descriptor_arrays(module, OnObstacle::Skip);
+  });
   recipe.step("interpolants", fix_interpolants);
   recipe.step("interlocks", place_interlocks);
   recipe.sweep();
+  recipe.step("forward references", fix_forward_references);
   return recipe.changed();
 }
 

@@ -5,7 +5,6 @@
 #include "optimize/pass_table.hpp"
 #include "optimize/policies.hpp"
 #include "optimize/table/adapters.hpp"
-#include "passes/control/if_conversion.hpp"
 #include "passes/control/merge_blocks.hpp"
 #include "passes/loops/unroll.hpp"
 #include "passes/memory/copy_propagation.hpp"
@@ -48,8 +47,8 @@ constexpr PassInfo kRows[] = {
     {"--eliminate-local-single-store",
      "Promote the local variables that need no phi, such as those stored once.",
      policies::promote_without_phis},
-    {"--if-conversion", "Replace short, harmless selections by OpSelect.",
-     on_functions<convert_selections>},
+    {"--if-conversion", "Replace phis, and short harmless selections, by OpSelect.",
+     policies::if_conversion},
     {"--inline-entry-points-exhaustive", "Inline every call that can legally be inlined.",
      policies::inline_everything},
     {"--inline-entry-points-opaque",

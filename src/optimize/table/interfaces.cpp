@@ -97,7 +97,9 @@ constexpr PassInfo kRows[] = {
      "Split array and matrix inputs and outputs into scalars and vectors at the same locations.",
      on_module<split_stage_variables>},
     {"--legalize-multidim-array", "Give arrays of arrays of resources a single dimension.",
-     on_module<flatten_descriptor_arrays>},
+     [](PassContext& context) {
+       return flatten_descriptor_arrays(context.module, OnObstacle::Refuse);
+     }},
     {"--replace-desc-array-access-using-var-index",
      "Replace a variable index into a descriptor array by a switch over constant ones.",
      on_module<switch_on_descriptor_indexes>},

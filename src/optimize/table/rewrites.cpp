@@ -63,7 +63,7 @@ constexpr PassInfo kRows[] = {
      .kind = PassKind::Structural},
     {"--remove-duplicates",
      "Remove repeated capabilities, extensions, imports, decorations, types and constants.",
-     on_module<remove_duplicates>},
+     [](PassContext& context) { return remove_duplicates(context.module, StructNames::Ignored); }},
     {"--unify-const", "Keep one of each set of equal constants.", on_module<unify_constants>},
     {"--workaround-1209",
      "Turn OpUnreachable inside a loop into a break, for drivers that mishandle it.",

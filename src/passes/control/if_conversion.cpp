@@ -25,6 +25,48 @@ bool is_only_entered_from(Block block, Block source) {
   return true;
 }
 
+// Selecting between pointers would make variable pointers of them.
+bool can_become_select(Phi phi) {
+  return can_select(phi.type()) && !phi.type().has(Trait::LogicalPointer);
+}
+
+Inst select_for(Phi phi, Inst condition, Inst if_true, Inst if_false, const Builder& builder) {
+  if (if_true == if_false) return if_true;
+  Module& module = builder.module();
+  const Type type = phi.type();
+  if (type.is_vector() && !module.features.is_at_least(4)) {
+    condition =
+        builder.make(Op::CompositeConstruct, module.vector_type(condition.type(), type.lanes()),
+                     OperandList(type.lanes(), condition));
+  }
+  const Inst chosen = builder.make(Op::Select, type, {condition, if_true, if_false});
+  copy_value_decorations(phi, chosen);
+  return chosen;
+}
+
+bool select_at_merge(Block header, const Cfg& cfg) {
+  const Terminator branch = header.terminator();
+  const Block merge = header.merge_block();
+  if (cfg.predecessors(merge).size() != 2 || cfg.has_back_edge(merge)) return false;
+  const auto comes_from = [&](Block arm, Block source) {
+    return arm == merge ? source == header
+                        : sole_predecessor(arm) == header && cfg.dominates(arm, source);
+  };
+  bool changed = false;
+  for (const Phi phi : merge.phis()) {
+    if (phi.input_count() != 2 || !can_become_select(phi)) continue;
+    const uint32_t on_true = comes_from(branch.if_true(), phi.predecessor(0)) ? 0 : 1;
+    if (!comes_from(branch.if_true(), phi.predecessor(on_true)) ||
+        !comes_from(branch.if_false(), phi.predecessor(1 - on_true)) ||
+        !cfg.reaches(phi.value(0), header) || !cfg.reaches(phi.value(1), header))
+      continue;
+    phi.replace_with(select_for(phi, branch.selector(), phi.value(on_true), phi.value(1 - on_true),
+                                Builder::before(branch)));
+    changed = true;
+  }
+  return changed;
+}
+
 // Both ways of a branch, up to the block where they meet. Other edges may lead there too.
 class Diamond {
  public:
@@ -95,8 +137,7 @@ class Diamond {
       const Choice choice{phi, Phi::input_of(use), false_ordinal[phi] - 1};
       choices_.push_back(choice);
       if (phi.value(choice.true_input) == phi.value(choice.false_input)) continue;
-      // Selecting between pointers would make variable pointers of them.
-      if (!can_select(phi.type()) || phi.type().has(Trait::LogicalPointer)) return false;
+      if (!can_become_select(phi)) return false;
     }
     return true;
   }
@@ -110,29 +151,14 @@ class Diamond {
 
   void merge_inputs(Choice choice) const {
     const Phi phi = choice.phi;
-    const Inst chosen = select(phi.value(choice.true_input), phi.value(choice.false_input), phi);
+    const Inst chosen = select_for(phi, branch_.selector(), phi.value(choice.true_input),
+                                   phi.value(choice.false_input), Builder::before(branch_));
     if (phi.input_count() == 2) {
       phi.replace_with(chosen);
       return;
     }
     phi.set_input(choice.true_input, chosen, fork_);
     phi.remove_input(choice.false_input);
-  }
-
-  Inst select(Inst if_true, Inst if_false, Phi phi) const {
-    if (if_true == if_false) return if_true;
-    const Builder builder = Builder::before(branch_);
-    Module& module = builder.module();
-    const Type type = phi.type();
-    Inst condition = branch_.selector();
-    if (type.is_vector() && !module.features.is_at_least(4)) {
-      condition =
-          builder.make(Op::CompositeConstruct, module.vector_type(condition.type(), type.lanes()),
-                       OperandList(type.lanes(), condition));
-    }
-    const Inst chosen = builder.make(Op::Select, type, {condition, if_true, if_false});
-    copy_value_decorations(phi, chosen);
-    return chosen;
   }
 
   Block fork_;
@@ -144,6 +170,17 @@ class Diamond {
 };
 
 }  // namespace
+
+bool convert_phis(Function function) {
+  const Cfg& cfg = Cfg::of(function);
+  bool changed = false;
+  for (const Block block : cfg.dominator_order()) {
+    if (block.merge().is(Op::SelectionMerge) && block.terminator().is_conditional() &&
+        !has_any(block.merge().word(1), SelectionControlMask::DontFlatten))
+      changed |= select_at_merge(block, cfg);
+  }
+  return changed;
+}
 
 bool convert_selections(Function function) {
   if (!function.entry().next()) return false;

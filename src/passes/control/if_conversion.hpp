@@ -7,4 +7,7 @@ namespace spur::passes {
 // Replaces a selection whose arms are cheap and harmless by OpSelect. Respects DontFlatten.
 bool convert_selections(ir::Function function);
 
+// Where a selection must stay, still replaces the phis whose inputs are known before it.
+bool convert_phis(ir::Function function);
+
 }  // namespace spur::passes

@@ -7,6 +7,7 @@
 #include "edit/blocks.hpp"
 #include "edit/cloner.hpp"
 #include "edit/declarations.hpp"
+#include "edit/pointers.hpp"
 #include "edit/ssa_repair.hpp"
 #include "edit/values.hpp"
 #include "ir/builder.hpp"
@@ -24,6 +25,17 @@ bool is_any_array(Type type) { return type.is(Op::TypeArray, Op::TypeRuntimeArra
 Type innermost_element(Type type) {
   while (is_any_array(type)) type = type.element(0);
   return type;
+}
+
+// Whether every length is known and every use goes all the way down to an element.
+bool is_only_indexed(Variable variable) {
+  for (Type type = variable.value_type(); is_any_array(type); type = type.element(0)) {
+    if (type.is_array() && type.element_count() == 0) return false;
+  }
+  return all_accesses(variable, [](Use use) {
+    return use.user().is_global() ||
+           !is_any_array(use.user().operand(use.index()).type().pointee());
+  });
 }
 
 class ArrayFlattener {
@@ -236,7 +248,7 @@ bool resolve_binding_conflicts(Module& module) {
   return changed;
 }
 
-bool flatten_descriptor_arrays(Module& module) {
+bool flatten_descriptor_arrays(Module& module, OnObstacle on_obstacle) {
   bool changed = false;
   for (const Variable variable : global_variables(module)) {
     const Type type = variable.value_type();
@@ -245,6 +257,7 @@ bool flatten_descriptor_arrays(Module& module) {
                 StorageClass::StorageBuffer) ||
         !innermost_element(type).has(Trait::Opaque, Trait::Block, Trait::BufferBlock))
       continue;
+    if (on_obstacle == OnObstacle::Skip && !is_only_indexed(variable)) continue;
     ArrayFlattener(variable).run();
     changed = true;
   }

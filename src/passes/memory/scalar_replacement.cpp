@@ -89,16 +89,16 @@ class Splitter {
         if (const auto copy = use.user().as<CopyMemory>()) lower_copy(copy);
       }
     }
+    // Stores come last, so that they can pass over the elements that nothing else has asked for.
     for (const Use use : variable.uses()) {
       const Inst user = use.user();
       if (const auto chain = user.as<AccessChain>()) {
         shorten(chain);
       } else if (const auto load = user.as<Load>()) {
         split_load(load);
-      } else {
-        split_store(Store(user));
       }
     }
+    for (const Use use : variable.uses()) split_store(Store(use.user()));
     for (const Use use : variable.debug_uses()) {
       if (!is_debug_declaration(use.user())) continue;
       for (const Part& part : parts_)
@@ -157,20 +157,42 @@ class Splitter {
   void split_load(Load load) {
     const Builder builder = Builder::before(load);
     const uint32_t count = whole_.value_type().element_count();
-    OperandList elements;
-    for (uint32_t i = 0; i < count; ++i) elements.push_back(builder.load(part(i)));
-    load.rewrite(Op::CompositeConstruct, elements);
+    // Where only elements are taken, the whole need not be put together.
+    Vec<Inst> elements(count);
+    for (const Use use : load.uses()) {
+      const auto extract = use.user().as<Extract>();
+      if (!extract || extract.index_count() == 0 || extract.index(0) >= count) continue;
+      Inst& element = elements[extract.index(0)];
+      if (!element) element = builder.load(part(extract.index(0)));
+      OperandList operands = extract.raw_operands(1);
+      operands[0] = element;
+      if (operands.size() > 1) {
+        extract.set_operands(operands);
+      } else if (extract.is_decorated()) {
+        extract.rewrite(Op::CopyObject, operands);
+      } else {
+        extract.replace_with(element);
+      }
+    }
+    if (!load.is_used()) {
+      load.erase();
+      return;
+    }
+    OperandList constituents;
+    for (uint32_t i = 0; i < count; ++i)
+      constituents.push_back(elements[i] ? elements[i] : builder.load(part(i)));
+    load.rewrite(Op::CompositeConstruct, constituents);
   }
 
   void split_store(Store store) {
     const Builder builder = Builder::before(store);
     const Inst value = store.value();
-    const uint32_t count = whole_.value_type().element_count();
-    const bool is_spelled_out = value.is(Op::CompositeConstruct) && value.operand_count() == count;
-    for (uint32_t i = 0; i < count; ++i) {
-      const Type type = whole_.value_type().element(i);
-      builder.store(part(i),
-                    is_spelled_out ? value.operand(i) : builder.extract(type, value, {literal(i)}));
+    const bool is_spelled_out = value.is(Op::CompositeConstruct) &&
+                                value.operand_count() == whole_.value_type().element_count();
+    for (const Part& part : parts_) {
+      builder.store(part.variable, is_spelled_out ? value.operand(part.index)
+                                                  : builder.extract(part.variable.value_type(),
+                                                                    value, {literal(part.index)}));
     }
     store.erase();
   }

@@ -14,6 +14,27 @@ bool is_counter_buffer_link(Inst annotation) {
   return annotation.is(Op::DecorateId) && annotation.word(0) == raw(Decoration::CounterBuffer);
 }
 
+// A WorkgroupSize constant overrides the LocalSize of every entry point, unless all say the same.
+bool repeats_local_size(Inst size) {
+  constexpr uint32_t kDimensions = 3;
+  if (!size.is(Op::ConstantComposite) || size.operand_count() != kDimensions) return false;
+  InstSet agreeing(size.module());
+  for (const auto declaration : size.module().section<ModeDeclaration>(Section::ExecutionModes)) {
+    if (declaration.mode() != ExecutionMode::LocalSize) continue;
+    for (uint32_t i = 0; i < kDimensions; ++i) {
+      if (index_value(size.operand(i)) != declaration.word(ModeDeclaration::kFirstArgument + i))
+        return false;
+    }
+    agreeing.insert(declaration.function());
+  }
+  bool has_entry_point = false;
+  for (const auto entry_point : size.module().section<EntryPoint>(Section::EntryPoints)) {
+    if (!agreeing.contains(entry_point.function())) return false;
+    has_entry_point = true;
+  }
+  return has_entry_point;
+}
+
 class GlobalCollector {
  public:
   GlobalCollector(Module& module, const PassSettings& settings, DeadGlobalsPolicy policy)
@@ -46,8 +67,7 @@ class GlobalCollector {
     if (kind.has(Effect::IsType)) return !policy_.types;
     if (kind.has(Effect::IsDebugInfo)) return !global.is(Op::DebugInlinedAt);
     if (kind.has(Effect::Writes)) return !global.is(Op::TypeForwardPointer);
-    // A constant with BuiltIn is the workgroup size.
-    return !policy_.constants || global.has(Trait::BuiltIn) ||
+    return !policy_.constants || (global.has(Trait::BuiltIn) && !repeats_local_size(global)) ||
            (settings_.preserve_spec_constants && global.decoration(Decoration::SpecId));
   }
 

@@ -13,11 +13,11 @@ using namespace ir;
 
 class Unifier {
  public:
-  explicit Unifier(Module& module) : module_(module), replacement_(module), pinned_(module) {}
+  explicit Unifier(Module& module, StructNames names = StructNames::Ignored)
+      : module_(module), names_(names), replacement_(module), defined_(module), pinned_(module) {}
 
   // Later instructions are compared as if earlier duplicates were gone already.
   void visit(Inst inst) {
-    if (pinned_.contains(inst)) return;
     const Key key = key_of(inst);
     uint32_t hash = 0;
     for (const uint32_t word : key) hash = hash_combine(hash, word);
@@ -27,12 +27,19 @@ class Unifier {
       first = inst.handle();
       return;
     }
+    if (pinned_.contains(inst)) return;
     replacement_.set(inst, module_.at(first));
     duplicates_.push_back(inst);
   }
 
-  // A pointer type that is named before its definition keeps its identity.
-  void pin(Inst inst) { pinned_.insert(inst); }
+  // A pointer type that is used before its definition keeps its identity.
+  void pin_undefined_parts(Inst type) {
+    defined_.insert(type);
+    type.for_each_id([&](Inst part) {
+      if (is_type(part.op()) && !defined_.contains(part)) pinned_.insert(part);
+    });
+  }
+  bool is_duplicate(Inst inst) const { return static_cast<bool>(replacement_[inst]); }
 
   bool commit() {
     if (duplicates_.empty()) return false;
@@ -61,22 +68,26 @@ class Unifier {
       key.push_back(module_.target_of(inst).handle());
       return key;
     }
-    // Reflection tells structs apart by their names.
     for (const Inst annotation : inst.annotations()) {
-      if (inst.is(Op::TypeStruct) || !annotation.is(Op::Name)) append_words(annotation, key);
+      const bool is_name = annotation.is(Op::Name, Op::MemberName);
+      if (!is_name || (inst.is(Op::TypeStruct) && names_ == StructNames::Respected))
+        append_words(annotation, key);
     }
     return key;
   }
 
   Module& module_;
+  StructNames names_;
   SideTable<Inst> replacement_;
+  InstSet defined_;
   InstSet pinned_;
   HashIndex index_;
   Vec<Inst> duplicates_;
 };
 
 bool is_plain_value(Inst global) {
-  return (global.is_constant() || global.is_undef()) && !global.is_decorated();
+  const bool is_derived = global.is(Op::SpecConstantOp, Op::SpecConstantComposite);
+  return (global.is_constant() || global.is_undef() || is_derived) && !global.is_decorated();
 }
 
 // OpCopyLogical needs two different types.
@@ -105,7 +116,7 @@ bool unify_constants(Module& module) {
   return unifier.commit();
 }
 
-bool remove_duplicates(Module& module) {
+bool remove_duplicates(Module& module, StructNames names) {
   Unifier preamble(module);
   for (const Section section :
        {Section::Capabilities, Section::Extensions, Section::Imports, Section::Decorations}) {
@@ -114,10 +125,18 @@ bool remove_duplicates(Module& module) {
   const bool changed = preamble.commit();
   if (has_continued_declarations(module)) return changed;
 
-  Unifier globals(module);
+  Unifier globals(module, names);
+  Vec<Inst> announcements;
   for (const Inst global : module.globals()) {
-    if (global.is(Op::TypeForwardPointer)) globals.pin(global.operand(0));
+    if (global.is(Op::TypeForwardPointer)) {
+      announcements.push_back(global);
+    } else if (is_type(global.op())) {
+      globals.pin_undefined_parts(global);
+    }
     if (is_type(global.op()) || is_plain_value(global)) globals.visit(global);
+  }
+  for (const Inst announcement : announcements) {
+    if (globals.is_duplicate(announcement.operand(0))) announcement.erase();
   }
   if (!globals.commit()) return changed;
   if (module.may_contain(Op::CopyLogical)) relax_logical_copies(module);

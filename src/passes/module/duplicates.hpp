@@ -4,11 +4,14 @@
 
 namespace spur::passes {
 
-// Keeps one of each set of equal, undecorated constants. Specialization constants stay apart.
+// Keeps one of each set of equal, undecorated constants. Those that can be specialized stay apart.
 bool unify_constants(ir::Module& module);
 
+// Reflection tells structs apart by their names.
+enum class StructNames : uint8_t { Ignored, Respected };
+
 // Also keeps one of equal capabilities, extensions, imports, decorations, and types that carry the
-// same decorations and names.
-bool remove_duplicates(ir::Module& module);
+// same decorations.
+bool remove_duplicates(ir::Module& module, StructNames names);
 
 }  // namespace spur::passes

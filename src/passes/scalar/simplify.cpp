@@ -81,13 +81,14 @@ class Simplifier {
 
   // True if `inst` is gone.
   bool fold(Inst inst) {
-    for (;;) {
+    while (folds_left_ != 0) {
       const Inst previous = inst.previous();
       Vec<Handle, 8> operands;
       if (inst.operand_count() <= 8)
         inst.for_each_id([&](Inst id) { operands.push_back(id.handle()); });
       const Inst folded = folder_.fold(inst);
       if (!folded) return false;
+      --folds_left_;
       result_.changed = true;
       const Inst first_made = previous ? previous.next() : inst.block().first();
       if (folded != inst) inst.replace_uses_with(folded);
@@ -97,6 +98,7 @@ class Simplifier {
       for (const Handle operand : operands) erase_if_unused(module_.at(operand));
       if (folded != inst) return true;
     }
+    return false;
   }
 
   void visit_made(Inst first, Inst end) {
@@ -245,6 +247,8 @@ class Simplifier {
   MemoryTracker memory_;
   Vec<bool, 32> is_live_;
   Vec<Block> loop_heads_;
+  // Folding always ends on a valid module, but an unchecked one may define a value by itself.
+  uint64_t folds_left_ = uint64_t{8} * module_.records.size();
   uint32_t depth_ = 0;
   bool walk_is_over_ = false;
   SimplifyResult result_;

@@ -127,6 +127,10 @@ TEST(Loader, RefusesWhatWouldBreakTheIr) {
             "OpBranch needs a label, and id 2 is not one");
   EXPECT_EQ(load_error(with_blocks("%1 = OpLabel")),
             "OpFunctionEnd stands inside a block, which must first end with a terminator");
+  EXPECT_EQ(load_error(with_blocks("%1 = OpLabel %2 = OpIAdd %uint %x %1 OpReturn")),
+            "OpIAdd needs a value, and id 1 is a label");
+  EXPECT_EQ(load_error("%1 = OpTypeBool %2 = OpTypeVector %1 2 %3 = OpConstantComposite %2"),
+            "OpConstantComposite has 0 constituents, which does not fit its type");
   EXPECT_EQ(load_error("%1 = OpTypeStruct %1"),
             "OpTypeStruct needs a type that is declared before it");
 }
