@@ -12,6 +12,12 @@ namespace {
 
 using namespace ir;
 
+// In a shader, a conversion with a rounding mode may be used by nothing but stores.
+bool can_forward(Inst stored, Load load) {
+  return stored.type() == load.type() && keeps_non_uniform(load, stored) &&
+         !(stored.is(Op::FConvert) && stored.decoration(Decoration::FPRoundingMode));
+}
+
 class Simplifier {
  public:
   Simplifier(Function function, const fold::Folder& folder, SimplifyPolicy policy)
@@ -141,8 +147,7 @@ class Simplifier {
       return;
     }
     const MemoryTracker::Read read = memory_.look_up(load);
-    if (read.stored_value && read.stored_value.type() == load.type() &&
-        keeps_non_uniform(load, read.stored_value)) {
+    if (read.stored_value && can_forward(read.stored_value, load)) {
       replace(load, read.stored_value);
     } else if (!read.is_tracked && !is_plain_access(load)) {
       memory_.forget_everything();
