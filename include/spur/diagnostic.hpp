@@ -20,9 +20,9 @@ enum class ErrorKind {
 
 // All fields count from zero.
 struct Position {
-  size_t line = 0;    // In assembly text.
-  size_t column = 0;  // In assembly text.
-  size_t index = 0;   // A byte of assembly text, or a word of a binary.
+  size_t line = 0;                         // In assembly text.
+  size_t column = 0;                       // In assembly text.
+  size_t index = 0;                        // A byte of assembly text, or a word of a binary.
   std::optional<size_t> instruction = {};  // For a rule that an instruction breaks.
 };
 

@@ -52,15 +52,18 @@ uint32_t Loop::size(uint32_t limit) const {
 
 Block Loop::entering_block() const { return cfg.predecessors(header).back(); }
 
-bool Loop::has_continues() const {
-  if (continue_target == header) return false;
-  const std::span<const Block> sources = cfg.predecessors(continue_target);
+bool has_continue_statements(Block header, const Cfg& cfg) {
+  if (header.continue_target() == header) return false;
+  const std::span<const Block> sources = cfg.predecessors(header.continue_target());
   if (sources.size() != 1) return true;
   const Block source = sources.front();
   const bool is_top_level =
       source == header || (cfg.construct(source) == header && !source.merge());
-  return !is_top_level || !(source.terminator().is_jump() || branches_to(source, merge));
+  return !is_top_level ||
+         !(source.terminator().is_jump() || branches_to(source, header.merge_block()));
 }
+
+bool Loop::has_continues() const { return has_continue_statements(header, cfg); }
 
 bool Loop::is_self_contained() const {
   const auto has_known_sources = [&](Block block) {

@@ -65,4 +65,8 @@ bool edit_disjoint_loops(Function function, Edit&& edit) {
   return first_changed != cfg.size();
 }
 
+// Whether the loop's continue target is reached in any way but from the end of the body. Such
+// branches are only structured while it is a continue target.
+bool has_continue_statements(Block header, const Cfg& cfg);
+
 }  // namespace spur::ir

@@ -118,19 +118,6 @@ Block way_to_back_edge(Block block, const Cfg& cfg) {
   return header && cfg.is_in_continue_construct(header) ? header.merge_block() : Block();
 }
 
-bool has_continue_statements(Block header, const Cfg& cfg) {
-  const Block target = header.continue_target();
-  if (target == header) return false;
-  const std::span<const Block> sources = cfg.predecessors(target);
-  if (sources.size() != 1) return true;
-  const Block source = sources.front();
-  if (source != header && (cfg.construct(source) != header || source.merge())) return true;
-  bool forks = false;
-  source.terminator().for_each_successor(
-      [&](Block next) { forks |= !one_of(next, target, header.merge_block()); });
-  return forks;
-}
-
 Block sole_predecessor(Block block) {
   Block found;
   for (const Use use : block.uses()) {

@@ -39,10 +39,6 @@ void open_one_trip_loop(Block header, Block merge);
 // block that such a block is to jump to; null for a block elsewhere.
 Block way_to_back_edge(Block block, const Cfg& cfg);
 
-// Whether the loop's continue target is reached in any way but from the end of the body. Such
-// branches are only structured while it is a continue target.
-bool has_continue_statements(Block header, const Cfg& cfg);
-
 // The block that all edges into `block` come from, unreachable ones included; otherwise null.
 Block sole_predecessor(Block block);
 

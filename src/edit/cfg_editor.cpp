@@ -1,5 +1,6 @@
 #include "edit/cfg_editor.hpp"
 
+#include "analysis/loop.hpp"
 #include "edit/blocks.hpp"
 #include "ir/builder.hpp"
 

@@ -90,7 +90,8 @@ class Loops:
             f"if (odd) {{ {one} }} else {{ {other} }}",
             f"if (big) {{ {one} if (odd) break; }}",
             f"if (odd) continue; if (big) {{ {one} }}",
-            f"switch (n) {{ case 0: {one} case 1: {other} break; case 3: continue; default: ++t; }}",
+            f"switch (n) {{ case 0: {one} case 1: {other} break; "
+            "case 3: continue; default: ++t; }",
         ]
         return self.any_loop(self.pick(choices))
 

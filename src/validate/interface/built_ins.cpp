@@ -8,6 +8,10 @@ namespace {
 
 using enum BuiltIn;
 
+// A longer block repeats a built-in, which no interface may do. Looking no further keeps many
+// variables of one huge block linear.
+constexpr uint32_t kMostDistinctBuiltIns = 256;
+
 // A variable or a member with a BuiltIn decoration.
 struct Declaration {
   BuiltIn built_in;
@@ -18,10 +22,12 @@ struct Declaration {
 };
 
 template <typename Visit>
-void for_each_built_in(const Module& module, const Type& block, Visit&& visit) {
+void for_each_built_in(const Module& module, const Type& block, Visit&& visit,
+                       uint32_t limit = kMostDistinctBuiltIns) {
   if (!block.is(Role::BuiltInBlock)) return;
   uint32_t number = 0;
   for (const Decorations& member : module.members_of(block)) {
+    if (number == limit) break;
     const Annotation& annotation = *member.find(Decoration::BuiltIn);
     visit({static_cast<BuiltIn>(annotation.value()), *annotation.source, block.member(number++),
            member, true});
@@ -199,7 +205,8 @@ void check_built_ins(Module& module) {
   const auto check_declared = [&](const Declaration& declaration) {
     module.attempt([&] { check_type(module, declaration); });
   };
-  for (const TypeInfo& info : module.types) for_each_built_in(module, *info.type, check_declared);
+  for (const TypeInfo& info : module.types)
+    for_each_built_in(module, *info.type, check_declared, UINT32_MAX);
   for (const GlobalVariable& global : module.globals) {
     const Inst& variable = *global.inst;
     const auto check = [&](const Declaration& declaration) {
