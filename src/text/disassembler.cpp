@@ -30,6 +30,11 @@ class Disassembler {
   std::string run() && {
     if (options_.header) print_header(view_.header());
     const bool by_block = options_.nested_indent || options_.reorder_blocks;
+    if (!by_block && !options_.comments && !options_.offsets && !options_.color &&
+        !options_.allow_unknown) {
+      printer_.print_lines(view_.instructions(), opcode_column_);
+      return std::move(out_).take();
+    }
     for (std::span<const InstView> rest = view_.instructions(); !rest.empty();) {
       if (by_block && rest[0].op() == Op::Label) {
         const auto end = std::ranges::find(rest, Op::FunctionEnd, &InstView::op);
