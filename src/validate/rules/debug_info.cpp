@@ -63,8 +63,7 @@ bool is_integer_variable(const Inst& inst) {
       inst.ext_set == ExtSet::ShaderDebug ? encoding->integer().value_or(0) : encoding.literal();
   const std::optional<uint64_t> size = type.operand(1)->integer();
   return is_debug(type, DebugTypeBasic) &&
-         encoded == raw(ShaderDebugBaseTypeAttributeEncoding::Unsigned) &&
-         (size == 32 || size == 64);
+         encoded == raw(ShaderDebugBaseTypeAttributeEncoding::Unsigned) && one_of(size, 32U, 64U);
 }
 
 bool is_array_length(const Inst& inst, ExtSet set) {
