@@ -128,6 +128,10 @@ class Arithmetic {
     const double quotient = format.decode(*format.encode(x / y, Rounding::NearestEven));
     if (rest == 0) return estimate(std::copysign(0.0, has_sign_of_divisor ? y : x));
     if (quotient == std::trunc(quotient)) return std::nullopt;
+    // They also round the multiple of `y` that they subtract. Hashes magnify that, so a constant
+    // operand would give a visibly different result from the same value at run time.
+    const double multiple = y * (has_sign_of_divisor ? std::floor(quotient) : std::trunc(quotient));
+    if (!format.encode(multiple, Rounding::Unknown)) return std::nullopt;
     return estimate(has_sign_of_divisor && (rest < 0) != (y < 0) ? rest + y : rest);
   }
 

@@ -123,12 +123,17 @@ class Application {
     });
   }
 
-  // A new instruction or constant must be paid for by the inner ones that die.
+  // A new instruction, or a costlier one, must be paid for by the inner ones that die.
   bool is_no_larger() const {
     const bool adds = std::any_of(rule_.to.nodes + 1, rule_.to.nodes + rule_.to.size,
                                   [](const Node& node) { return node.kind == Node::Operation; });
-    return !adds || std::all_of(inner().begin(), inner().end(),
-                                [](Inst operation) { return operation.has_one_use(); });
+    const Node& result = rule_.to.nodes[0];
+    const bool is_costlier = result.kind == Node::Operation &&
+                             effects(result.op).has(Effect::Costly) &&
+                             !effects(root_.op()).has(Effect::Costly);
+    return !(adds || is_costlier) ||
+           std::all_of(inner().begin(), inner().end(),
+                       [](Inst operation) { return operation.has_one_use(); });
   }
 
   // One operation on variables.

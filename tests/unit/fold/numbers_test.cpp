@@ -120,6 +120,7 @@ TEST(Floats, DeclinesWhatDevicesDecide) {
   EXPECT_FALSE(on_floats(Op::GlslPow, {-2, 2}));
   EXPECT_FALSE(on_floats(Op::GlslSqrt, {-1}));
   EXPECT_FALSE(on_floats(Op::FMod, {1, 0.1F}));
+  EXPECT_FALSE(on_floats(Op::FMod, {78.233F, 3.14F}));
   EXPECT_FALSE(on_floats(Op::QuantizeToF16, {0.1F}));
   EXPECT_FALSE(on_floats(Op::FMul, {1e-30F, 1e-10F}));
   EXPECT_FALSE(on_floats(Op::FOrdEqual, {1e-40F, 0}, kShader, 1));
