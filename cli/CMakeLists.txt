@@ -11,13 +11,21 @@ if(LINUX)
   target_link_options(spur_cli PRIVATE -static-libstdc++ -static-libgcc)
 endif()
 
-# Each <name>_command.cpp is a command, which also answers to spirv-<name>.
+# Each <name>_command.cpp is a command.
+file(GLOB commands RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_command.cpp)
+list(TRANSFORM commands REPLACE ".cpp$" "")
+list(JOIN commands ", " declared)
+list(JOIN commands ", &" listed)
+configure_file(command_list.hpp.in command_list.hpp @ONLY)
+target_include_directories(spur_cli PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
+
+# Those that SPIRV-Tools has too also answer to spirv-<name>.
+list(TRANSFORM commands REPLACE "_command$" "" OUTPUT_VARIABLE tools)
+list(REMOVE_ITEM tools decode stats)
 set(bin ${PROJECT_BINARY_DIR}/compat/bin)
 file(MAKE_DIRECTORY ${bin})
-foreach(source IN LISTS sources)
-  if(source MATCHES "([a-z]+)_command.cpp$")
-    add_custom_command(TARGET spur_cli POST_BUILD
-      COMMAND ${CMAKE_COMMAND} -E create_symlink ../../$<TARGET_FILE_NAME:spur_cli>
-              ${bin}/spirv-${CMAKE_MATCH_1}${CMAKE_EXECUTABLE_SUFFIX})
-  endif()
+foreach(tool IN LISTS tools)
+  add_custom_command(TARGET spur_cli POST_BUILD
+    COMMAND ${CMAKE_COMMAND} -E create_symlink ../../$<TARGET_FILE_NAME:spur_cli>
+            ${bin}/spirv-${tool}${CMAKE_EXECUTABLE_SUFFIX})
 endforeach()

@@ -3,8 +3,9 @@
 #include "support/platform.hpp"
 
 namespace spur::cli {
+namespace {
 
-void run_as(Options& options) {
+void run(Options& options) {
   std::string input_path = "-";
   std::string output_path = "out.spv";
   AssembleOptions settings;
@@ -19,5 +20,9 @@ void run_as(Options& options) {
   const std::vector<uint32_t> words = input.check(assemble(input.contents(), settings));
   output.write(std::as_bytes(std::span(words)));
 }
+
+}  // namespace
+
+extern const Command as_command{"as", "Assemble text into a binary module", run};
 
 }  // namespace spur::cli

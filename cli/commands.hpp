@@ -1,14 +1,17 @@
-// The commands of the program. Each declares its options, parses them and does its work. It
-// reports an error by throwing a Failure, or an InputError if it has a place in a file.
+// The commands of the program. Each <name>_command.cpp defines `const Command <name>_command`, and
+// the build lists them.
 #pragma once
 
 #include "options.hpp"
 
 namespace spur::cli {
 
-void run_as(Options& options);
-void run_dis(Options& options);
-void run_opt(Options& options);
-void run_val(Options& options);
+struct Command {
+  std::string_view name;
+  std::string_view summary;
+  // Declares its options, parses them and does its work. It reports an error by throwing a Failure,
+  // or an InputError if it has a place in a file.
+  void (*run)(Options&);
+};
 
 }  // namespace spur::cli

@@ -3,8 +3,9 @@
 #include "support/platform.hpp"
 
 namespace spur::cli {
+namespace {
 
-void run_dis(Options& options) {
+void run(Options& options) {
   std::string input_path = "-";
   std::string output_path = "-";
   DisassembleOptions style;
@@ -30,5 +31,9 @@ void run_dis(Options& options) {
   const std::string text = input.check(disassemble(input.read_module(), style));
   output.write(std::as_bytes(std::span(text)));
 }
+
+}  // namespace
+
+extern const Command dis_command{"dis", "Disassemble a module into text", run};
 
 }  // namespace spur::cli

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "commands.hpp"
+#include "command_list.hpp"
 #include "messages.hpp"
 #include "support/failure.hpp"
 #include "support/platform.hpp"
@@ -10,33 +10,20 @@
 namespace spur::cli {
 namespace {
 
-struct Command {
-  std::string_view name;
-  std::string_view summary;
-  void (*run)(Options&);
-};
-
-constexpr Command kCommands[] = {
-    {"opt", "Optimize a module", run_opt},
-    {"val", "Check that a module is valid", run_val},
-    {"as", "Assemble text into a binary module", run_as},
-    {"dis", "Disassemble a module into text", run_dis},
-};
-
 std::string usage() {
   std::string text = "A fast SPIR-V toolchain\nUsage: spur COMMAND [OPTIONS] [FILE]\n\nCommands:\n";
-  for (const Command& command : kCommands)
-    text += fmt::format("  {:<10}{}\n", command.name, command.summary);
+  for (const Command* command : kCommands)
+    text += fmt::format("  {:<10}{}\n", command->name, command->summary);
   return text + "\n'spur COMMAND --help' lists a command's options.\n";
 }
 
 void run_command(std::string_view name, std::string program, Arguments arguments) {
   std::vector<std::string_view> names;
-  for (const Command& command : kCommands) {
-    names.push_back(command.name);
-    if (command.name != name) continue;
-    Options options(std::move(program), command.summary, std::move(arguments));
-    return command.run(options);
+  for (const Command* command : kCommands) {
+    names.push_back(command->name);
+    if (command->name != name) continue;
+    Options options(std::move(program), command->summary, std::move(arguments));
+    return command->run(options);
   }
   fail(ErrorKind::InvalidArgument, "unknown command '{}'{}", name, suggestion(name, names));
 }

@@ -52,9 +52,7 @@ void declare_settings(Options& options, OptimizeOptions& settings) {
                [&settings] { settings.on_timing = print_timing; });
 }
 
-}  // namespace
-
-void run_opt(Options& options) {
+void run(Options& options) {
   std::string input_path = "-";
   std::string output_path;
   std::optional<TargetEnv> env;
@@ -79,5 +77,9 @@ void run_opt(Options& options) {
       input.check(optimize(input.read_module(env), pipeline, settings));
   output.write(std::as_bytes(std::span(words)));
 }
+
+}  // namespace
+
+extern const Command opt_command{"opt", "Optimize a module", run};
 
 }  // namespace spur::cli

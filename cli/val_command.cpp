@@ -92,9 +92,7 @@ void print_errors(Dialect dialect, std::span<const Verdict> verdicts) {
   }
 }
 
-}  // namespace
-
-void run_val(Options& options) {
+void run(Options& options) {
   std::string path = "-";
   std::optional<TargetEnv> env;
   ValidateOptions settings;
@@ -122,5 +120,9 @@ void run_val(Options& options) {
   if (std::ranges::any_of(verdicts, [](const Verdict& verdict) { return !verdict.errors.empty(); }))
     throw Finished{1};
 }
+
+}  // namespace
+
+extern const Command val_command{"val", "Check that a module is valid", run};
 
 }  // namespace spur::cli

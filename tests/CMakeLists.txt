@@ -33,6 +33,11 @@ add_test(NAME docs.passes
   COMMAND Python3::Interpreter -B ${PROJECT_SOURCE_DIR}/tools/docs/pass_reference.py --check
           ${PROJECT_BINARY_DIR}/spur)
 
-add_subdirectory(execution)
+# A folder with a CMakeLists.txt declares its own tests.
+file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(suite IN LISTS suites)
+  cmake_path(GET suite PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()
 
 target_link_libraries(compat_tests PRIVATE SPIRV-Tools-opt)
