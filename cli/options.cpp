@@ -114,6 +114,10 @@ void Options::input(std::string& path) {
   parser_->app.add_option("FILE", path, "The input; - or none for standard input")->type_name("");
 }
 
+void Options::inputs(std::vector<std::string>& paths) {
+  parser_->app.add_option("FILE", paths, "The inputs; - for standard input")->type_name("");
+}
+
 void Options::output(std::string& path) {
   const std::string fallback = path.empty() ? "" : " (default: " + path + ")";
   value("-o", "FILE", "The output; - for standard output" + fallback,

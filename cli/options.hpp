@@ -50,6 +50,7 @@ class Options {
 
   // What most commands have. A path keeps its value if the command line gives none.
   void input(std::string& path);
+  void inputs(std::vector<std::string>& paths);
   void output(std::string& path);
   void target_env(std::optional<TargetEnv>& env);
 
