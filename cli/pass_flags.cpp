@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "input.hpp"
 #include "optimize/pass_table.hpp"
+#include "spur/stage_inputs.hpp"
 #include "support/failure.hpp"
 #include "support/platform.hpp"
 #include "text/file_kind.hpp"
@@ -12,6 +14,7 @@ namespace spur::cli {
 namespace {
 
 constexpr std::string_view kConfigFlag = "-Oconfig";
+constexpr std::string_view kNextStageFlag = "--next-stage";
 
 // Flags separated by white space. A word that begins with # comments out the rest of its line.
 Arguments read_config(const std::string& path) {
@@ -37,17 +40,23 @@ Arguments read_config(const std::string& path) {
   return words;
 }
 
+std::string flag_for_next_stage(const std::string& path) {
+  Input input(path);
+  return dead_output_stores_flag(input.check(live_inputs(input.read_module())));
+}
+
 bool take_pass(Pipeline& pipeline, std::string flag, Arguments& rest) {
   const std::string name = flag.substr(0, flag.find('='));
   const PassInfo* pass = find_pass(name);
-  if (!pass && name != kConfigFlag) return false;
+  if (!pass && name != kConfigFlag && name != kNextStageFlag) return false;
   const bool needs_argument =
       !pass || (!pass->argument.empty() && !pass->argument.starts_with('['));
   if (needs_argument && flag == name) {
     if (rest.empty()) fail(ErrorKind::InvalidArgument, "{} needs a value", name);
     flag = fmt::format("{}={}", name, take_first(rest));
   }
-  if (!pass) {
+  if (name == kNextStageFlag) flag = flag_for_next_stage(flag.substr(name.size() + 1));
+  if (name == kConfigFlag) {
     const Arguments words = read_config(flag.substr(name.size() + 1));
     rest.insert(rest.begin(), words.begin(), words.end());
   } else if (const std::optional<Diagnostic> error = pipeline.add(flag)) {
@@ -57,14 +66,16 @@ bool take_pass(Pipeline& pipeline, std::string flag, Arguments& rest) {
 }
 
 std::vector<std::string_view> flag_names() {
-  std::vector<std::string_view> names = {kConfigFlag};
+  std::vector<std::string_view> names = {kConfigFlag, kNextStageFlag};
   for (const PassDescription& pass : describe_passes()) names.push_back(pass.flag);
   return names;
 }
 
 std::string help() {
-  return fmt::format("Passes run in the order given. {}=FILE reads more flags from a file.\n\n{}",
-                     kConfigFlag, list_passes());
+  return fmt::format(
+      "Passes run in the order given. {}=FILE reads more flags from a file.\n"
+      "{}=FILE removes the stores to outputs that the stage in FILE does not read.\n\n{}",
+      kConfigFlag, kNextStageFlag, list_passes());
 }
 
 }  // namespace

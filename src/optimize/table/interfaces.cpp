@@ -1,10 +1,13 @@
 // The flags for descriptors, buffers and stage interfaces.
 #include "optimize/pass_table.hpp"
+#include "optimize/stage_inputs.hpp"
 #include "optimize/table/adapters.hpp"
 #include "passes/interface/buffers.hpp"
 #include "passes/interface/descriptors.hpp"
+#include "passes/interface/next_stage.hpp"
 #include "passes/interface/samplers.hpp"
 #include "passes/interface/split_variables.hpp"
+#include "passes/interface/trim_variables.hpp"
 #include "support/failure.hpp"
 
 namespace spur {
@@ -93,6 +96,13 @@ constexpr PassInfo kRows[] = {
     {"--eliminate-dead-output-components",
      "Drop the unused trailing elements of outputs. The next stage may then no longer match.",
      trim<StorageClass::Output, false>},
+    {"--eliminate-dead-output-stores",
+     "Remove stores to outputs other than these, as in 0,3,PointSize or none. --next-stage=FILE "
+     "finds the list in the next stage's module.",
+     [](PassContext& context) {
+       return remove_dead_output_stores(context.module, parse_live_inputs(context.argument));
+     },
+     "<live outputs>", [](std::string_view argument) { parse_live_inputs(argument); }},
     {"--interface-variable-scalar-replacement",
      "Split array and matrix inputs and outputs into scalars and vectors at the same locations.",
      on_module<split_stage_variables>},

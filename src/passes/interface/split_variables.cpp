@@ -6,6 +6,7 @@
 #include "edit/declarations.hpp"
 #include "edit/values.hpp"
 #include "ir/builder.hpp"
+#include "passes/interface/stage_variables.hpp"
 #include "support/failure.hpp"
 
 namespace spur::passes {
@@ -13,17 +14,8 @@ namespace {
 
 using namespace ir;
 
-// Far more than any device has; it keeps a declared length from driving the work.
-constexpr uint32_t kMostLocations = 4096;
-
-bool is_declaration(Inst user) { return user.is(Op::EntryPoint, Op::DecorateId); }
-
 uint32_t saturate(uint64_t value) {
   return static_cast<uint32_t>(std::min<uint64_t>(value, UINT32_MAX));
-}
-
-Type array_of(Type element, Inst length) {
-  return Type(element.module().intern(Op::TypeArray, {}, {element, length}));
 }
 
 // Moves the accesses of one variable to its elements. A per-vertex array stays around each.
@@ -268,49 +260,6 @@ class DescriptorSplitter {
   Vec<Variable> pending_;
 };
 
-bool is_per_vertex(Variable variable, ExecutionModel model) {
-  using enum ExecutionModel;
-  if (variable.decoration(Decoration::Patch)) return false;
-  if (variable.storage() == StorageClass::Output)
-    return one_of(model, TessellationControl, MeshNV, MeshEXT);
-  return one_of(model, TessellationControl, TessellationEvaluation, Geometry) ||
-         variable.decoration(Decoration::PerVertexKHR);
-}
-
-struct StageVariable {
-  Variable variable;
-  bool is_per_vertex;
-
-  Type type() const {
-    return is_per_vertex ? variable.value_type().element(0) : variable.value_type();
-  }
-};
-
-Vec<StageVariable> stage_variables(Module& module) {
-  enum class Arrayed : uint8_t { Unknown, No, Yes };
-  SideTable<Arrayed> arrayed(module);
-  Vec<StageVariable> found;
-  for (const auto entry_point : module.section<EntryPoint>(Section::EntryPoints)) {
-    entry_point.for_each_id([&](Inst listed) {
-      const auto variable = listed.as<Variable>();
-      if (!variable || !one_of(variable.storage(), StorageClass::Input, StorageClass::Output) ||
-          variable.has(Trait::BuiltIn) || variable.initializer())
-        return;
-      const bool per_vertex =
-          variable.value_type().is_array() && is_per_vertex(variable, entry_point.model());
-      const Arrayed here = per_vertex ? Arrayed::Yes : Arrayed::No;
-      if (arrayed[variable] == Arrayed::Unknown) {
-        found.push_back({variable, per_vertex});
-      } else if (arrayed[variable] != here) {
-        fail(ErrorKind::InvalidModule, "{} is per-vertex for only some entry points",
-             describe(variable));
-      }
-      arrayed.set(variable, here);
-    });
-  }
-  return found;
-}
-
 // 0 unless it is made of numbers alone and has a known size.
 uint32_t location_count(Type type) {
   uint64_t count = 1;
@@ -318,39 +267,6 @@ uint32_t location_count(Type type) {
     count = saturate(count * type.element_count());
   if (!type.lane_type().is_scalar()) return 0;
   return saturate(type.lane_type().width() == 64 && type.lanes() > 2 ? count * 2 : count);
-}
-
-// How many leading elements are accessed; nothing if that cannot be told.
-std::optional<uint32_t> used_prefix(StageVariable stage) {
-  const uint32_t level = stage.is_per_vertex ? 1 : 0;
-  uint32_t count = 1;
-  for (const Use use : stage.variable.uses()) {
-    if (is_declaration(use.user())) continue;
-    const auto chain = use.user().as<AccessChain>();
-    if (!chain || chain.index_count() <= level) return std::nullopt;
-    const std::optional<uint32_t> index = index_value(chain.index(level));
-    if (!index) return std::nullopt;
-    count = std::max(count, *index + 1);
-  }
-  return count;
-}
-
-Type shortened(Type type, uint32_t count) {
-  Module& module = type.module();
-  if (type.is_array()) return array_of(type.element(0), module.uint_constant(count));
-  OperandList members = type.raw_operands();
-  members.resize(count);
-  const Type result(module.add(Section::Globals, Op::TypeStruct, {}, members));
-  Vec<Inst> kept;
-  for (const Inst annotation : type.annotations()) {
-    const bool is_of_member = is_member_decoration(annotation) || annotation.is(Op::MemberName);
-    if (!is_of_member || annotation.word(0) < count) kept.push_back(annotation);
-  }
-  while (!kept.empty()) {
-    const Inst annotation = kept.pop();
-    module.annotate(result, annotation.op(), annotation.raw_operands());
-  }
-  return result;
 }
 
 }  // namespace
@@ -387,34 +303,6 @@ bool split_stage_variables(Module& module) {
     replacements.retire(whole);
   }
   return replacements.commit();
-}
-
-bool trim_stage_variables(Module& module, StorageClass storage, bool vertex_only) {
-  using enum ExecutionModel;
-  // Arrays must match between stages, so only those at the pipeline's two ends may shrink.
-  const ExecutionModel outer_stage = storage == StorageClass::Input ? Vertex : Fragment;
-  bool trims_arrays = true;
-  for (const auto entry_point : module.section<EntryPoint>(Section::EntryPoints)) {
-    const ExecutionModel model = entry_point.model();
-    if (model != Vertex && (vertex_only || !one_of(model, Fragment, Geometry, TessellationControl,
-                                                   TessellationEvaluation)))
-      return false;
-    trims_arrays &= model == outer_stage;
-  }
-  bool changed = false;
-  for (const StageVariable stage : stage_variables(module)) {
-    const Type type = stage.type();
-    if (stage.variable.storage() != storage || !(type.is_array() ? trims_arrays : type.is_struct()))
-      continue;
-    const std::optional<uint32_t> count = used_prefix(stage);
-    if (!count || *count >= type.element_count()) continue;
-    const Type trimmed = shortened(type, *count);
-    retype_variable(stage.variable, stage.is_per_vertex
-                                        ? array_of(trimmed, stage.variable.value_type().operand(1))
-                                        : trimmed);
-    changed = true;
-  }
-  return changed;
 }
 
 }  // namespace spur::passes

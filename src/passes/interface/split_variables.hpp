@@ -18,8 +18,4 @@ bool split_descriptors(ir::Module& module, DescriptorSplitting kinds);
 // locations. A per-vertex dimension stays. Fails on an index that is not constant.
 bool split_stage_variables(ir::Module& module);
 
-// Drops the unused trailing elements of input or output arrays and structs. With `vertex_only`, it
-// changes only what no other stage has to match.
-bool trim_stage_variables(ir::Module& module, StorageClass storage, bool vertex_only);
-
 }  // namespace spur::passes

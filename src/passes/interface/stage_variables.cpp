@@ -1,0 +1,53 @@
+#include "passes/interface/stage_variables.hpp"
+
+#include "edit/declarations.hpp"
+#include "support/failure.hpp"
+
+namespace spur::passes {
+
+using namespace ir;
+
+// A block may carry the decoration on its members instead.
+static bool is_per_patch(Variable variable) {
+  Type type = variable.value_type();
+  while (type.is_array()) type = type.element(0);
+  for (const Inst annotation : type.annotations()) {
+    if (decoration_kind(annotation) == Decoration::Patch) return true;
+  }
+  return static_cast<bool>(variable.decoration(Decoration::Patch));
+}
+
+bool is_per_vertex(Variable variable, ExecutionModel model) {
+  using enum ExecutionModel;
+  if (!variable.value_type().is_array() || is_per_patch(variable)) return false;
+  if (variable.storage() == StorageClass::Output)
+    return one_of(model, TessellationControl, MeshNV, MeshEXT);
+  return one_of(model, TessellationControl, TessellationEvaluation, Geometry) ||
+         variable.decoration(Decoration::PerVertexKHR);
+}
+
+Vec<StageVariable> stage_variables(Module& module) {
+  enum class Arrayed : uint8_t { Unknown, No, Yes };
+  SideTable<Arrayed> arrayed(module);
+  Vec<StageVariable> found;
+  for (const auto entry_point : module.section<EntryPoint>(Section::EntryPoints)) {
+    entry_point.for_each_id([&](Inst listed) {
+      const auto variable = listed.as<Variable>();
+      if (!variable || !one_of(variable.storage(), StorageClass::Input, StorageClass::Output) ||
+          variable.has(Trait::BuiltIn) || variable.initializer())
+        return;
+      const bool per_vertex = is_per_vertex(variable, entry_point.model());
+      const Arrayed here = per_vertex ? Arrayed::Yes : Arrayed::No;
+      if (arrayed[variable] == Arrayed::Unknown) {
+        found.push_back({variable, per_vertex});
+      } else if (arrayed[variable] != here) {
+        fail(ErrorKind::InvalidModule, "{} is per-vertex for only some entry points",
+             describe(variable));
+      }
+      arrayed.set(variable, here);
+    });
+  }
+  return found;
+}
+
+}  // namespace spur::passes

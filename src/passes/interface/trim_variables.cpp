@@ -1,0 +1,76 @@
+#include "passes/interface/trim_variables.hpp"
+
+#include <algorithm>
+
+#include "edit/declarations.hpp"
+#include "passes/interface/stage_variables.hpp"
+
+namespace spur::passes {
+namespace {
+
+using namespace ir;
+
+// How many leading elements are accessed; nothing if that cannot be told.
+std::optional<uint32_t> used_prefix(StageVariable stage) {
+  const uint32_t level = stage.is_per_vertex ? 1 : 0;
+  uint32_t count = 1;
+  for (const Use use : stage.variable.uses()) {
+    if (is_declaration(use.user())) continue;
+    const auto chain = use.user().as<AccessChain>();
+    if (!chain || chain.index_count() <= level) return std::nullopt;
+    const std::optional<uint32_t> index = index_value(chain.index(level));
+    if (!index) return std::nullopt;
+    count = std::max(count, *index + 1);
+  }
+  return count;
+}
+
+Type shortened(Type type, uint32_t count) {
+  Module& module = type.module();
+  if (type.is_array()) return array_of(type.element(0), module.uint_constant(count));
+  OperandList members = type.raw_operands();
+  members.resize(count);
+  const Type result(module.add(Section::Globals, Op::TypeStruct, {}, members));
+  Vec<Inst> kept;
+  for (const Inst annotation : type.annotations()) {
+    const bool is_of_member = is_member_decoration(annotation) || annotation.is(Op::MemberName);
+    if (!is_of_member || annotation.word(0) < count) kept.push_back(annotation);
+  }
+  while (!kept.empty()) {
+    const Inst annotation = kept.pop();
+    module.annotate(result, annotation.op(), annotation.raw_operands());
+  }
+  return result;
+}
+
+}  // namespace
+
+bool trim_stage_variables(Module& module, StorageClass storage, bool vertex_only) {
+  using enum ExecutionModel;
+  // Arrays must match between stages, so only those at the pipeline's two ends may shrink.
+  const ExecutionModel outer_stage = storage == StorageClass::Input ? Vertex : Fragment;
+  bool trims_arrays = true;
+  for (const auto entry_point : module.section<EntryPoint>(Section::EntryPoints)) {
+    const ExecutionModel model = entry_point.model();
+    if (model != Vertex && (vertex_only || !one_of(model, Fragment, Geometry, TessellationControl,
+                                                   TessellationEvaluation)))
+      return false;
+    trims_arrays &= model == outer_stage;
+  }
+  bool changed = false;
+  for (const StageVariable stage : stage_variables(module)) {
+    const Type type = stage.type();
+    if (stage.variable.storage() != storage || !(type.is_array() ? trims_arrays : type.is_struct()))
+      continue;
+    const std::optional<uint32_t> count = used_prefix(stage);
+    if (!count || *count >= type.element_count()) continue;
+    const Type trimmed = shortened(type, *count);
+    retype_variable(stage.variable, stage.is_per_vertex
+                                        ? array_of(trimmed, stage.variable.value_type().operand(1))
+                                        : trimmed);
+    changed = true;
+  }
+  return changed;
+}
+
+}  // namespace spur::passes
