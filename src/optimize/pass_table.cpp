@@ -11,8 +11,9 @@ namespace spur {
 namespace {
 
 constexpr std::span<const PassInfo> (*kGroups[])() = {
-    recipe_rows,         engine_rows,       rewrite_rows,   loop_rows,
-    specialization_rows, housekeeping_rows, interface_rows, portability_rows,
+    recipe_rows,    engine_rows,         rewrite_rows,
+    loop_rows,      specialization_rows, housekeeping_rows,
+    interface_rows, portability_rows,    instrumentation_rows,
 };
 
 Pipeline::Step parse_flag(std::string_view flag) {

@@ -42,5 +42,6 @@ std::span<const PassInfo> specialization_rows();
 std::span<const PassInfo> housekeeping_rows();
 std::span<const PassInfo> interface_rows();
 std::span<const PassInfo> portability_rows();
+std::span<const PassInfo> instrumentation_rows();
 
 }  // namespace spur

@@ -1,0 +1,65 @@
+// Where the parts of explicitly laid-out types lie in memory.
+#pragma once
+
+#include "ir/ops.hpp"
+#include "ir/side_table.hpp"
+
+namespace spur::instrument {
+
+// The decorations of a struct member, which also govern the matrices inside it.
+struct MemberLayout {
+  uint32_t offset = 0;
+  uint32_t matrix_stride = 0;
+  bool is_row_major = false;
+};
+
+// An access chain, typed or not.
+class Chain : public ir::OpCursor<Op::AccessChain, Op::InBoundsAccessChain,
+                                  Op::UntypedAccessChainKHR, Op::UntypedInBoundsAccessChainKHR> {
+ public:
+  using OpCursor::OpCursor;
+  ir::Inst base() const { return operand(first_index() - 1); }
+  ir::Type base_type() const {
+    return as<ir::AccessChain>() ? base().type().pointee() : ir::Type(operand(0));
+  }
+  // The indexes are the operands from here on.
+  uint32_t first_index() const { return as<ir::AccessChain>() ? 1 : 2; }
+};
+
+// A snapshot of the module's types and access chains.
+class Layouts {
+ public:
+  explicit Layouts(ir::Module& module);
+
+  MemberLayout member(ir::Type structure, uint32_t index) const {
+    return members_[member_number(structure, index)];
+  }
+  // That of the innermost member that `pointer` is known to point into.
+  MemberLayout around(ir::Inst pointer) const { return members_[member_around_[pointer]]; }
+
+  // The bytes between the elements of an array, a matrix or a vector.
+  static uint32_t stride(ir::Type type, MemberLayout layout);
+  // How many bytes `access` reaches from `pointer` on; 0 if it does not say.
+  uint32_t extent_of_access(ir::Inst access, ir::Inst pointer) const;
+  bool holds_address(ir::Type type) const { return holds_address_.contains(type); }
+
+ private:
+  void add_struct(ir::Type structure);
+  void add_pointer(ir::Inst pointer);
+  uint32_t member_number(ir::Type structure, uint32_t index) const {
+    return index < structure.element_count() ? first_member_[structure] + index : 0;
+  }
+  // From the first byte to the last, without trailing padding.
+  uint32_t extent(ir::Type type, MemberLayout layout) const;
+
+  Vec<MemberLayout> members_ = {MemberLayout{}};  // The first stands for none.
+  ir::SideTable<uint32_t> first_member_;
+  ir::SideTable<uint32_t> member_around_;
+  ir::SideTable<uint32_t> struct_extent_;
+  ir::InstSet holds_address_;
+};
+
+// Whether the instruction reads or writes what its operand points to.
+bool accesses_memory_through(ir::Inst inst, uint32_t operand);
+
+}  // namespace spur::instrument
