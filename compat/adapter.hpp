@@ -1,4 +1,4 @@
-// What the adapters of both libraries share: the opaque objects, and conversions to and from the
+// What the adapters of all libraries share: the opaque objects, and conversions to and from the
 // C interface's types.
 #pragma once
 
@@ -8,7 +8,7 @@
 #include <optional>
 #include <span>
 
-#include "spirv-tools/libspirv.h"
+#include "spirv-tools/libspirv.hpp"
 #include "spur/diagnostic.hpp"
 #include "spur/optimize.hpp"
 #include "spur/target_env.hpp"
@@ -16,6 +16,7 @@
 
 struct spv_context_t {
   spur::TargetEnv env;
+  spvtools::MessageConsumer consumer = {};
 };
 
 struct spv_validator_options_t {
@@ -75,12 +76,24 @@ inline spv_binary new_binary(std::span<const uint32_t> words) {
   return new spv_binary_t{code.release(), words.size()};
 }
 
-// Hands `error` to the caller, if it asked for it, and gives the matching result.
-inline spv_result_t report(const Diagnostic& error, spv_diagnostic* out) {
+inline spv_message_level_t level_of(const Diagnostic& error) {
+  return error.kind == ErrorKind::Internal ? SPV_MSG_INTERNAL_ERROR : SPV_MSG_ERROR;
+}
+
+inline void tell(const spvtools::MessageConsumer& consumer, const Diagnostic& error) {
+  if (consumer) consumer(level_of(error), "input", to_c(error.position), error.message.c_str());
+}
+
+// Hands `error` to the caller if it asked for it, or else to the context's consumer, and gives the
+// matching result.
+inline spv_result_t report(spv_const_context context, const Diagnostic& error,
+                           spv_diagnostic* out) {
   if (out) {
     spv_position_t position = to_c(error.position);
     *out = spvDiagnosticCreate(&position, error.message.c_str());
     if (*out) (*out)->isTextSource = error.kind == ErrorKind::InvalidText;
+  } else {
+    tell(context->consumer, error);
   }
   return to_c(error.kind);
 }

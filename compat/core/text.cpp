@@ -43,14 +43,15 @@ spv_result_t spvTextToBinaryWithOptions(spv_const_context context, const char* t
   if (diagnostic) *diagnostic = nullptr;
   if (!context || !binary) return SPV_ERROR_INVALID_POINTER;
   return compat::guarded([&] {
-    if (!text) return compat::report({ErrorKind::InvalidText, "there is no text"}, diagnostic);
+    if (!text)
+      return compat::report(context, {ErrorKind::InvalidText, "there is no text"}, diagnostic);
     // Callers often count the terminating null.
     const std::string_view buffer(text, length);
     const auto words = assemble(
         buffer.substr(0, buffer.find('\0')),
         {.env = context->env,
          .preserve_numeric_ids = has_any(options, SPV_TEXT_TO_BINARY_OPTION_PRESERVE_NUMERIC_IDS)});
-    if (!words) return compat::report(words.error(), diagnostic);
+    if (!words) return compat::report(context, words.error(), diagnostic);
     *binary = compat::new_binary(*words);
     return SPV_SUCCESS;
   });
@@ -63,7 +64,7 @@ spv_result_t spvBinaryToText(spv_const_context context, const uint32_t* binary, 
   if (!context || (!text && !prints)) return SPV_ERROR_INVALID_POINTER;
   return compat::guarded([&] {
     const auto result = disassemble({binary, binary ? word_count : 0}, from_bits(options));
-    if (!result) return compat::report(result.error(), diagnostic);
+    if (!result) return compat::report(context, result.error(), diagnostic);
     if (prints) {
       std::fwrite(result->data(), 1, result->size(), stdout);
     } else {

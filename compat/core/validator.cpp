@@ -25,7 +25,7 @@ spv_result_t validate(spv_const_context context, spur::ValidateOptions options,
     options.max_errors = 1;
     const std::vector<spur::ValidationError> errors = spur::validate(words, context->env, options);
     if (errors.empty()) return SPV_SUCCESS;
-    spur::compat::report(spur::to_diagnostic(errors[0]), diagnostic);
+    spur::compat::report(context, spur::to_diagnostic(errors[0]), diagnostic);
     return to_result(errors[0].category);
   });
 }

@@ -66,11 +66,14 @@ class Pipeline {
   struct Step {
     const PassInfo* pass;
     std::string argument;
+    bool preserve_interface = false;
   };
 
   // Appends the pass that `flag` names, as in "-O" or "--scalar-replacement=50". If there is none,
   // or its argument is wrong, says why and changes nothing.
   [[nodiscard]] std::optional<Diagnostic> add(std::string_view flag);
+  // The same, and can set OptimizeOptions::preserve_interface for this step alone.
+  [[nodiscard]] std::optional<Diagnostic> add(std::string_view flag, bool preserve_interface);
 
   std::span<const Step> steps() const { return steps_; }
 

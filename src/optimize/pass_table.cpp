@@ -65,9 +65,12 @@ std::vector<PassDescription> describe_passes() {
   return all;
 }
 
-std::optional<Diagnostic> Pipeline::add(std::string_view flag) {
+std::optional<Diagnostic> Pipeline::add(std::string_view flag) { return add(flag, false); }
+
+std::optional<Diagnostic> Pipeline::add(std::string_view flag, bool preserve_interface) {
   Result<Step> step = catch_failures([&] { return parse_flag(flag); });
   if (!step) return step.error();
+  step->preserve_interface = preserve_interface;
   steps_.push_back(std::move(*step));
   share_peeling_threshold(steps_);
   return std::nullopt;

@@ -49,6 +49,7 @@ std::vector<uint32_t> run(std::span<const uint32_t> words, const Pipeline& pipel
   for (const Pipeline::Step& step : pipeline.steps()) {
     snapshot(step.pass->flag);
     PassContext context{module, settings, step.argument, observer};
+    context.settings.preserve_interface |= step.preserve_interface;
     const auto work = [&] { return run_pass(*step.pass, context); };
     module.edited |= step.pass->kind == PassKind::Recipe
                          ? observer.uncounted_step(step.pass->flag, module, work)

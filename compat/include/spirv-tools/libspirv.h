@@ -16,7 +16,12 @@
 #else
 #define SPIRV_TOOLS_EXPORT
 #endif
+
+#if defined(SPIRV_TOOLS_IMPLEMENTATION) && !defined(_WIN32)
+#define SPIRV_TOOLS_LOCAL __attribute__((visibility("hidden")))
+#else
 #define SPIRV_TOOLS_LOCAL
+#endif
 
 #define SPV_BIT(shift) (1 << (shift))
 #define SPV_FORCE_16_BIT_ENUM(name) SPV_FORCE_16BIT_##name = 0x7fff
@@ -183,6 +188,10 @@ typedef enum spv_operand_type_t {
   SPV_OPERAND_TYPE_NUM_OPERAND_TYPES,
   SPV_FORCE_32_BIT_ENUM(spv_operand_type_t),
 } spv_operand_type_t;
+
+// Whether a parsed operand can have this type, and whether it is then a mask of bits.
+SPIRV_TOOLS_EXPORT bool spvOperandIsConcrete(spv_operand_type_t type);
+SPIRV_TOOLS_EXPORT bool spvOperandIsConcreteMask(spv_operand_type_t type);
 
 typedef enum spv_ext_inst_type_t {
   SPV_EXT_INST_TYPE_NONE = 0,

@@ -31,6 +31,13 @@ constexpr PassInfo kRows[] = {
     {"--eliminate-dead-code-aggressive",
      "Remove the instructions, constructs, functions and globals that no output depends on.",
      policies::aggressive_dead_code},
+    {"--eliminate-dead-code-and-outputs",
+     "Like --eliminate-dead-code-aggressive, and also remove unused outputs. The next stage may "
+     "then no longer match.",
+     [](PassContext& context) {
+       const bool changed = policies::aggressive_dead_code(context);
+       return dead_globals<DeadGlobalsPolicy{.outputs = true}>(context) || changed;
+     }},
     {"--eliminate-dead-const", "Remove unused constants.",
      dead_globals<DeadGlobalsPolicy{.types = false, .variables = false}>},
     {"--eliminate-dead-functions", "Remove functions that no entry point or export reaches.",

@@ -6,6 +6,7 @@
 #include "optimize/table/adapters.hpp"
 #include "passes/control/calls.hpp"
 #include "passes/control/code_sink.hpp"
+#include "passes/control/interlock.hpp"
 #include "passes/control/unreachable_in_loops.hpp"
 #include "passes/interface/interpolation.hpp"
 #include "passes/memory/access_chains.hpp"
@@ -42,6 +43,9 @@ constexpr PassInfo kRows[] = {
     {"--convert-local-access-chains",
      "Turn accesses to local variables through constant indexes into extractions and insertions.",
      on_functions<convert_local_access_chains>},
+    {"--dedupe-interlock-invocation",
+     "Make each path through a fragment shader begin and end its interlock once.",
+     on_module<place_interlocks>},
     {"--eliminate-dead-members",
      "Remove struct members that are never accessed; the others keep their offsets.",
      on_module<remove_dead_members>},

@@ -87,7 +87,8 @@ class GlobalCollector {
                            !entry_point.is(Op::EntryPoint) ||
                            module_.features.has(Capability::GeometryShaderPassthroughNV);
     entry_point.for_each_id([&](Inst listed) {
-      if (keeps_all || !is_variable(listed) || listed.word(0) == raw(StorageClass::Output))
+      if (keeps_all || !is_variable(listed) ||
+          (listed.word(0) == raw(StorageClass::Output) && !policy_.outputs))
         keep(listed);
     });
   }

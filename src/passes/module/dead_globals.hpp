@@ -15,8 +15,10 @@ struct DeadGlobalsPolicy {
   bool types = true;
   bool constants = true;
   bool variables = true;
-  // An unused variable is also taken off the entry points' lists, unless it is an output.
+  // An unused variable is also taken off the entry points' lists.
   bool trims_interfaces = true;
+  // The next stage may read an output that nothing writes.
+  bool outputs = false;
 };
 
 // Removes unused types, constants and variables. Functions all count as used.
