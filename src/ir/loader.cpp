@@ -215,6 +215,10 @@ class Loader {
     module_.insert(phi.handle(), block_.handle(), before.handle());
   }
 
+  bool is_debug_instruction(Inst inst) const {
+    return inst.has(Trait::DebugInfo) || (inst.as<ExtInst>() && is_debug_info(source_->ext_set()));
+  }
+
   void place_in_function(Inst inst) {
     if (inst.is(Op::Label)) {
       module_.give_body(inst.handle());
@@ -222,7 +226,10 @@ class Loader {
       block_ = Block(inst);
       for (const Inst early : early_debug_info_) module_.insert(early.handle(), block_.handle(), 0);
       early_debug_info_.clear();
-    } else if (inst.has(Trait::DebugInfo) && !function_.entry()) {
+    } else if (is_debug_instruction(inst) && function_.entry()) {
+      const Block before = function_.last_block();
+      module_.insert(inst.handle(), before.handle(), before.last().handle());
+    } else if (is_debug_instruction(inst)) {
       early_debug_info_.push_back(inst);
     } else if (inst.is(Op::FunctionParameter) && !function_.entry()) {
       module_.insert(inst.handle(), function_.parameter_holder().handle(), 0);
@@ -378,7 +385,7 @@ class Loader {
   Block block_;
   uint32_t location_ = 0;
   Handle first_local_ = kNoHandle;
-  // OpenCL.DebugInfo.100 may describe parameters before the first block. The IR keeps it inside.
+  // Debug information may stand before and between blocks. The IR keeps it inside them.
   Vec<Inst, 4> early_debug_info_;
   // Checked at the end, when everything that they name has been read.
   Vec<Inst, 64> forward_users_;

@@ -1,17 +1,26 @@
 #include "passes/interface/samplers.hpp"
 
+#include <algorithm>
+
 #include "analysis/call_graph.hpp"
 #include "edit/cloner.hpp"
 #include "edit/declarations.hpp"
 #include "edit/ssa_repair.hpp"
 #include "edit/values.hpp"
 #include "ir/builder.hpp"
+#include "passes/control/inline.hpp"
 #include "support/failure.hpp"
 
 namespace spur::passes {
 namespace {
 
 using namespace ir;
+
+bool is_bound_at(Variable variable, BindingPoint point) {
+  return variable.value_type().is(Op::TypeImage, Op::TypeSampler) &&
+         decoration_value(variable, Decoration::DescriptorSet) == point.set &&
+         decoration_value(variable, Decoration::Binding) == point.binding;
+}
 
 Vec<Inst> loads_of(Variable variable) {
   Vec<Inst> loads;
@@ -25,6 +34,40 @@ Vec<Inst> loads_of(Variable variable) {
     loads.push_back(use.user());
   }
   return loads;
+}
+
+// A variable cannot change its type while a parameter stands for it.
+bool inline_calls_that_take(Module& module, std::span<const BindingPoint> points) {
+  struct Policy final : InlinePolicy {
+    explicit Policy(Module& module) : carriers(module) {}
+    bool wants(Call call) override {
+      bool found = false;
+      call.for_each_id([&](Inst argument) { found |= carriers.contains(argument); });
+      return found;
+    }
+    InstSet carriers;
+  } policy(module);
+  Vec<Inst> pending;
+  for (const Variable variable : global_variables(module)) {
+    if (std::ranges::any_of(points,
+                            [&](BindingPoint point) { return is_bound_at(variable, point); }))
+      pending.push_back(variable);
+  }
+  bool is_passed = false;
+  while (!pending.empty()) {
+    const Inst pointer = pending.pop();
+    if (!policy.carriers.insert(pointer)) continue;
+    for (const Use use : pointer.uses()) {
+      const auto call = use.user().as<Call>();
+      if (!call) continue;
+      is_passed = true;
+      uint32_t position = 0;
+      for (const Inst parameter : call.callee().parameters()) {
+        if (++position == use.index()) pending.push_back(parameter);
+      }
+    }
+  }
+  return is_passed && inline_calls(module, policy);
 }
 
 bool can_be_sampled(Type image) {
@@ -212,15 +255,12 @@ class SamplerSplitter {
 
 bool combine_image_samplers(Module& module, std::span<const BindingPoint> points) {
   VariableReplacements replacements(module);
-  bool changed = false;
+  bool changed = inline_calls_that_take(module, points);
   for (const BindingPoint point : points) {
     Variable image;
     Variable sampler;
     for (const Variable variable : global_variables(module)) {
-      if (!variable.value_type().is(Op::TypeImage, Op::TypeSampler) ||
-          decoration_value(variable, Decoration::DescriptorSet) != point.set ||
-          decoration_value(variable, Decoration::Binding) != point.binding)
-        continue;
+      if (!is_bound_at(variable, point)) continue;
       Variable& role = variable.value_type().is(Op::TypeImage) ? image : sampler;
       if (role) {
         fail(ErrorKind::InvalidModule, "{} and {} share binding {}:{}", describe(role),

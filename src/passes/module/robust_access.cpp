@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/call_graph.hpp"
+#include "edit/declarations.hpp"
 #include "edit/features.hpp"
 #include "edit/values.hpp"
 #include "ir/builder.hpp"
@@ -53,30 +54,85 @@ Inst clamp_to_value(const Builder& builder, Inst index, Inst count) {
   return clamp(builder, widen(index, Op::SConvert), last);
 }
 
-// Of the runtime array that the first `level` indexes of `chain` lead to.
-Inst runtime_length(const Builder& builder, AccessChain chain, uint32_t level) {
-  while (level == 0) {
-    Inst base = chain.base();
-    while (base.is(Op::CopyObject)) base = base.operand(0);
-    chain = base.as<AccessChain>();
-    if (!chain) refuse("a runtime array is not reached through its block");
-    level = chain.index_count();
-  }
-  OperandList path = chain.indexes();
-  path.resize(level - 1);
-  Type block = chain.base().type().pointee();
-  for (uint32_t i = 0; i + 1 < level; ++i)
-    block = block.element(index_value(chain.index(i)).value_or(0));
-  const Inst pointer =
-      path.empty() ? chain.base() : builder.access_chain(block, chain.base(), path);
-  if (!path.empty()) copy_value_decorations(chain, pointer);
-  return builder.make(Op::ArrayLength, builder.module().int_type(32, false),
-                      {pointer, literal(block.element_count() - 1)});
+bool is_untyped_chain(Inst inst) {
+  return inst.is(Op::UntypedAccessChainKHR, Op::UntypedInBoundsAccessChainKHR);
 }
 
-bool clamp_chain(AccessChain chain) {
-  const Builder builder = Builder::before(chain);
-  Type type = chain.base().type().pointee();
+// A typed or untyped access chain.
+struct Chain {
+  Inst inst;
+
+  uint32_t first_index() const { return is_untyped_chain(inst) ? 2 : 1; }
+  uint32_t index_count() const { return inst.operand_count() - first_index(); }
+  Inst index(uint32_t level) const { return inst.operand(first_index() + level); }
+  Inst base() const {
+    Inst base = inst.operand(first_index() - 1);
+    while (base.is(Op::CopyObject)) base = base.operand(0);
+    return base;
+  }
+  Type type_at(uint32_t levels) const {
+    Type type = is_untyped_chain(inst) ? Type(inst.operand(0)) : base().type().pointee();
+    for (uint32_t i = 0; i < levels && type; ++i)
+      type = type.element(index_value(index(i)).value_or(0));
+    return type;
+  }
+  Inst pointer_at(const Builder& builder, uint32_t levels) const {
+    if (levels == 0) return base();
+    OperandList operands = inst.raw_operands();
+    operands.resize(first_index() + levels);
+    const Type type = is_untyped_chain(inst)
+                          ? inst.type()
+                          : inst.module().pointer_type(inst.type().storage(), type_at(levels));
+    const Inst pointer = builder.make(inst.op(), type, operands);
+    copy_value_decorations(inst, pointer);
+    return pointer;
+  }
+};
+
+bool is_chain(Inst inst) { return inst.as<AccessChain>() || is_untyped_chain(inst); }
+
+// Of the runtime array that the first `level` indexes of `chain` lead to.
+Inst runtime_length(const Builder& builder, Chain chain, uint32_t level) {
+  while (level == 0) {
+    if (!is_chain(chain.base())) refuse("a runtime array is not reached through its block");
+    chain = {chain.base()};
+    level = chain.index_count();
+  }
+  const Type block = chain.type_at(level - 1);
+  const Inst pointer = chain.pointer_at(builder, level - 1);
+  const Type count = builder.module().int_type(32, false);
+  const Operand member = literal(block.element_count() - 1);
+  return pointer.type().pointee()
+             ? builder.make(Op::ArrayLength, count, {pointer, member})
+             : builder.make(Op::UntypedArrayLengthKHR, count, {block, pointer, member});
+}
+
+// Null for an untyped pointer to the start of something that declares no type.
+Type declared_pointee(Inst pointer) {
+  if (is_chain(pointer)) return Chain{pointer}.type_at(Chain{pointer}.index_count());
+  if (pointer.is(Op::UntypedVariableKHR))
+    return pointer.operand_count() > 1 ? Type(pointer.operand(1)) : Type();
+  if (pointer.type().pointee() || pointer.is(Op::BufferPointerEXT)) return pointer.type().pointee();
+  refuse(fmt::format("the untyped pointer {} may lead anywhere", describe(pointer)));
+}
+
+// Bounds come from types, so an untyped chain must see the type that its base really has.
+void require_true_type(Chain chain) {
+  const Type declared = declared_pointee(chain.base());
+  if (declared && declared != chain.type_at(0))
+    refuse(fmt::format("{} reads memory as another type than it has", describe(chain.inst)));
+}
+
+// A shader cannot ask how large a descriptor heap is.
+bool indexes_heap(Chain chain) {
+  const std::optional<uint32_t> built_in = decoration_value(chain.base(), Decoration::BuiltIn);
+  return built_in == raw(BuiltIn::ResourceHeapEXT) || built_in == raw(BuiltIn::SamplerHeapEXT);
+}
+
+bool clamp_chain(Chain chain) {
+  if (is_untyped_chain(chain.inst)) require_true_type(chain);
+  const Builder builder = Builder::before(chain.inst);
+  Type type = chain.type_at(0);
   bool changed = false;
   for (uint32_t level = 0; level < chain.index_count(); ++level) {
     const Inst index = chain.index(level);
@@ -86,7 +142,8 @@ bool clamp_chain(AccessChain chain) {
     if (type.is_vector() || type.is_matrix()) {
       clamped = clamp_to_constant(builder, index, type.element_count());
     } else if (type.is(Op::TypeRuntimeArray)) {
-      clamped = clamp_to_value(builder, index, runtime_length(builder, chain, level));
+      if (!indexes_heap(chain))
+        clamped = clamp_to_value(builder, index, runtime_length(builder, chain, level));
     } else if (type.is(Op::TypeArray, Op::TypeVectorIdEXT)) {
       const auto length = type.operand(1).as<Constant>();
       clamped = length ? clamp_to_constant(builder, index, length.bits())
@@ -95,7 +152,7 @@ bool clamp_chain(AccessChain chain) {
       refuse(fmt::format("an access chain leads into {}", grammar::name(type.op())));
     }
     changed |= clamped != index;
-    chain.set_operand(1 + level, clamped);
+    chain.inst.set_operand(chain.first_index() + level, clamped);
     type = type.element(index_value(index).value_or(0));
   }
   return changed;
@@ -120,12 +177,17 @@ Inst coordinate_bounds(const Builder& builder, Inst image, Type type) {
 }
 
 void clamp_texel_pointer(Inst pointer) {
-  constexpr uint32_t kCoordinate = 1, kSample = 2, kMultisampled = 4;
+  constexpr uint32_t kMultisampled = 4;
   Module& module = pointer.module();
   require(module, Capability::ImageQuery);
   const Builder builder = Builder::before(pointer);
-  const Inst image = builder.load(pointer.operand(0));
-  copy_value_decorations(pointer.operand(0), image);
+  // The untyped form names the image's type first.
+  const uint32_t first = pointer.is(Op::ImageTexelPointer) ? 0 : 1;
+  const uint32_t coordinate = first + 1, sample = first + 2;
+  const Inst source = pointer.operand(first);
+  const Inst image = builder.make(
+      Op::Load, first == 0 ? source.type().pointee() : Type(pointer.operand(0)), {source});
+  copy_value_decorations(source, image);
   const auto clamp_operand = [&](uint32_t operand, Inst count) {
     const Type type = count.type();
     const Inst one = module.constant(type, 1);
@@ -133,11 +195,10 @@ void clamp_texel_pointer(Inst pointer) {
         builder.make(Op::ISub, type, {builder.make(Op::GlslSMax, type, {count, one}), one});
     pointer.set_operand(operand, clamp(builder, pointer.operand(operand), last));
   };
-  clamp_operand(kCoordinate,
-                coordinate_bounds(builder, image, pointer.operand(kCoordinate).type()));
+  clamp_operand(coordinate, coordinate_bounds(builder, image, pointer.operand(coordinate).type()));
   if (image.type().word(kMultisampled) != 0)
-    clamp_operand(kSample,
-                  builder.make(Op::ImageQuerySamples, pointer.operand(kSample).type(), {image}));
+    clamp_operand(sample,
+                  builder.make(Op::ImageQuerySamples, pointer.operand(sample).type(), {image}));
 }
 
 }  // namespace
@@ -146,8 +207,7 @@ bool clamp_accesses(Module& module) {
   if (!module.features.has(Capability::Shader)) refuse("the module is not a shader");
   if (module.features.addressing != AddressingModel::Logical) refuse("addressing is not Logical");
   for (const Capability capability :
-       {Capability::VariablePointersStorageBuffer, Capability::RuntimeDescriptorArray,
-        Capability::UntypedPointersKHR}) {
+       {Capability::VariablePointersStorageBuffer, Capability::RuntimeDescriptorArray}) {
     if (module.features.has(capability))
       refuse(fmt::format("the module has the capability {}",
                          grammar::name(OperandKind::Capability, raw(capability))));
@@ -155,8 +215,10 @@ bool clamp_accesses(Module& module) {
   return for_each_live_function(module, [](Function function) {
     bool changed = false;
     for_each_inst(function, [&](Inst inst) {
-      if (const auto chain = inst.as<AccessChain>()) changed |= clamp_chain(chain);
-      if (!inst.is(Op::ImageTexelPointer)) return;
+      if (is_chain(inst)) changed |= clamp_chain({inst});
+      if (inst.is(Op::UntypedPtrAccessChainKHR, Op::UntypedInBoundsPtrAccessChainKHR))
+        refuse(fmt::format("{} has no bounds", grammar::name(inst.op())));
+      if (!inst.is(Op::ImageTexelPointer, Op::UntypedImageTexelPointerEXT)) return;
       clamp_texel_pointer(inst);
       changed = true;
     });
