@@ -5,6 +5,14 @@
 #include "support/failure.hpp"
 
 namespace spur::ir {
+namespace {
+
+bool heads_construct(Block block, const Features& features) {
+  return block.merge() &&
+         (features.is_structured() || (features.has_exact_loops && block.is_loop_header()));
+}
+
+}  // namespace
 
 const Cfg& Cfg::of(Function function) {
   Module& module = function.module();
@@ -39,7 +47,7 @@ void Cfg::order_blocks() {
     Handle block;
     bool is_exit;
   };
-  const bool structured = function_.module().features.is_structured();
+  const Features& features = function_.module().features;
   Vec<Step, 64> stack = {{function_.entry().handle(), false}};
   const auto push = [&](Block next) {
     // The kits rely on structured control flow, which an unchecked module may lack.
@@ -58,7 +66,7 @@ void Cfg::order_blocks() {
       block.body().index = kEntered;
       stack.push_back({step.block, true});
       block.terminator().for_each_successor(push);
-      if (structured && block.merge()) {
+      if (heads_construct(block, features)) {
         if (block.is_loop_header()) push(block.continue_target());
         push(block.merge_block());
       }
@@ -146,7 +154,8 @@ void Cfg::number_dominator_tree() {
 }
 
 void Cfg::nest_constructs() {
-  const bool structured = function_.module().features.is_structured();
+  const Features& features = function_.module().features;
+  const bool structured = features.is_structured() || features.has_exact_loops;
   Node inside;  // What holds for a block at the current point.
   for (uint32_t at = 0; at < size(); ++at) {
     const Block block = order_[at];
@@ -157,7 +166,7 @@ void Cfg::nest_constructs() {
     current.loop = inside.loop;
     current.breakable = inside.breakable;
     current.in_continue = inside.in_continue;
-    if (!block.merge()) continue;
+    if (structured ? !heads_construct(block, features) : !block.merge()) continue;
 
     if (const uint32_t merge = index(block.merge_block()); merge != kNone)
       nodes_[merge].merged_header = at;

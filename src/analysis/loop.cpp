@@ -53,7 +53,7 @@ uint32_t Loop::size(uint32_t limit) const {
 Block Loop::entering_block() const { return cfg.predecessors(header).back(); }
 
 bool has_continue_statements(Block header, const Cfg& cfg) {
-  if (header.continue_target() == header) return false;
+  if (header.continue_target() == header || !header.module().features.is_structured()) return false;
   const std::span<const Block> sources = cfg.predecessors(header.continue_target());
   if (sources.size() != 1) return true;
   const Block source = sources.front();
@@ -97,7 +97,7 @@ Block Loop::staying_successor(Block test) const {
 bool has_structured_loops(Function function) {
   const Module& module = function.module();
   return function.entry().next() && module.may_contain(Op::LoopMerge) &&
-         module.features.is_structured();
+         (module.features.is_structured() || module.features.has_exact_loops);
 }
 
 }  // namespace spur::ir

@@ -20,6 +20,9 @@ struct Features {
   bool has_debug_info = false;  // Imports one of the sets with scopes and variables.
   // Merges and call returns are then observable through subgroup operations.
   bool reconverges_maximally = false;
+  // In a kernel a merge instruction is only a hint, except while this is set: each OpLoopMerge then
+  // describes its loop exactly.
+  bool has_exact_loops = false;
   AddressingModel addressing = AddressingModel::Logical;
 
   bool has(Capability capability) const { return capabilities.contains(capability); }

@@ -8,6 +8,7 @@
 #include "optimize/pass_table.hpp"
 #include "passes/control/if_conversion.hpp"
 #include "passes/control/inline.hpp"
+#include "passes/loops/kernel_loops.hpp"
 #include "passes/loops/unroll.hpp"
 #include "passes/memory/private_to_local.hpp"
 #include "passes/memory/promote.hpp"
@@ -149,7 +150,7 @@ bool unroll(PassContext& context) {
   constexpr uint32_t kMaxNesting = 8;
   return rewrite_functions(context, [](Function function) {
     uint32_t levels = 0;
-    while (levels < kMaxNesting && unroll_marked_loops(function)) ++levels;
+    while (levels < kMaxNesting && with_declared_loops(function, unroll_marked_loops)) ++levels;
     return levels > 0;
   });
 }

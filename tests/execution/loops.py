@@ -8,15 +8,19 @@ shaders fails too.
 from __future__ import annotations
 
 import argparse
+import os
 import random
+import struct
 import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from compare import Shader, Tools
 
 TO_SSA = ["--ssa-rewrite", "--eliminate-dead-code-aggressive"]
+OP_LOOP_MERGE, OP_SELECTION_MERGE = 246, 247
+SHADER_CAPABILITY, KERNEL_CAPABILITY = (struct.pack("2HI", 17, 2, number) for number in (1, 6))
 ARRAYS = "abcd"
 SHADER = """\
 #version 460
@@ -44,7 +48,8 @@ void main() {{
 class Loops:
     """Every counter stays between 0 and 12, so that the subscripts are in bounds."""
 
-    def __init__(self, seed: int) -> None:
+    def __init__(self, seed: int, has_switches: bool = True) -> None:
+        self.has_switches = has_switches
         self.pick = random.Random(seed).choice
 
     def head(self) -> str:
@@ -93,7 +98,7 @@ class Loops:
             f"switch (n) {{ case 0: {one} case 1: {other} break; "
             "case 3: continue; default: ++t; }",
         ]
-        return self.any_loop(self.pick(choices))
+        return self.any_loop(self.pick(choices if self.has_switches else choices[:-1]))
 
     def turning(self) -> str:
         def branch() -> str:
@@ -126,22 +131,57 @@ PASSES: dict[str, Callable[[Loops], str]] = {
 }
 
 
-def check(flag: str, seeds: range, tools: Tools, folder: Path) -> bool:
+def instructions(module: bytes) -> Iterator[bytes]:
+    """The header comes first."""
+    at, size = 0, 20
+    while at < len(module):
+        size = size if at == 0 else 4 * struct.unpack_from("2H", module, at)[1]
+        yield module[at : at + size]
+        at += size
+
+
+def without_structure(module: bytes, keep_hints: bool) -> bytes:
+    def stays(instruction: bytes) -> bool:
+        (opcode,) = struct.unpack_from("H", instruction)
+        if opcode == OP_LOOP_MERGE:
+            return keep_hints and any(instruction[12:16])
+        return opcode != OP_SELECTION_MERGE
+
+    return b"".join(filter(stays, instructions(module)))
+
+
+def optimize_as_kernel(flag: str, module: Path, tools: Tools) -> bytes:
+    """The driver has no kernels, so a shader only passes for one while it is optimized."""
+    shader = without_structure(module.read_bytes(), keep_hints=True)
+    kernel = module.with_suffix(".kernel")
+    kernel.write_bytes(shader.replace(SHADER_CAPABILITY, KERNEL_CAPABILITY, 1))
+    after = tools.optimize(kernel, "spv1.6", ["--skip-validation", flag])
+    if after == kernel.read_bytes():
+        return module.read_bytes()
+    return without_structure(after, False).replace(KERNEL_CAPABILITY, SHADER_CAPABILITY, 1)
+
+
+def check(flag: str, seeds: range, tools: Tools, folder: Path, as_kernel: bool) -> bool:
     changed = differing = 0
     for seed in seeds:
-        loops = Loops(seed)
+        # The driver crashes on a switch that has no merge instruction.
+        loops = Loops(seed, has_switches=not as_kernel)
         source = SHADER.format(loops="\n  ".join(PASSES[flag](loops) for _ in range(3)))
         shader = Shader("loops", source, "vulkan1.2", compiler_flags=("-gV",) * (seed % 2))
         module = tools.compile(shader, folder)
         module.write_bytes(tools.optimize(module, shader.env, TO_SSA))
-        after = tools.optimize(module, shader.env, [flag])
+        if as_kernel:
+            after = optimize_as_kernel(flag, module, tools)
+        else:
+            after = tools.optimize(module, shader.env, [flag])
         if after == module.read_bytes():
             continue
         changed += 1
         if tools.execute(after) != tools.execute(module.read_bytes()):
             differing += 1
             print(f"FAIL {flag}, seed {seed}\n{source}")
-    print(f"{flag}: changed {changed} of {len(seeds)} shaders, of which {differing} differ")
+    kind = "kernels" if as_kernel else "shaders"
+    print(f"{flag}: changed {changed} of {len(seeds)} {kind}, of which {differing} differ")
     return differing == 0 and 2 * changed >= len(seeds)
 
 
@@ -157,7 +197,9 @@ def main() -> int:
     tools = Tools(options.build.resolve(), options.glslang, options.driver)
     seeds = range(options.seed, options.seed + options.programs)
     with tempfile.TemporaryDirectory(dir=tools.build) as folder:
-        passed = [check(flag, seeds, tools, Path(folder)) for flag in PASSES]
+        passed = [check(flag, seeds, tools, Path(folder), False) for flag in PASSES]
+        os.environ["MESA_SPIRV_FORCE_UNSTRUCTURED"] = "1"
+        passed += [check(flag, seeds[::2], tools, Path(folder), True) for flag in PASSES]
     return 0 if all(passed) else 1
 
 

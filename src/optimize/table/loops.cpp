@@ -5,6 +5,7 @@
 #include "passes/loops/fission.hpp"
 #include "passes/loops/fusion.hpp"
 #include "passes/loops/hoist.hpp"
+#include "passes/loops/kernel_loops.hpp"
 #include "passes/loops/partial_unroll.hpp"
 #include "passes/loops/peel.hpp"
 #include "passes/loops/unswitch.hpp"
@@ -24,11 +25,20 @@ void check_positive(std::string_view argument) {
   if (parse_count(argument) == 0) fail(ErrorKind::InvalidArgument, "the number must be 1 or more");
 }
 
+bool on_loops(ir::Module& module, const std::function<bool(ir::Function)>& step) {
+  return ir::for_each_live_function(
+      module, [&](ir::Function function) { return with_declared_loops(function, step); });
+}
+
+template <bool (*kStep)(ir::Function)>
+bool on_loops(PassContext& context) {
+  return on_loops(context.module, kStep);
+}
+
 template <bool (*kStep)(ir::Function, uint32_t), uint32_t kDefault = 0>
 bool with_count(PassContext& context) {
   const uint32_t count = context.argument.empty() ? kDefault : parse_count(context.argument);
-  return ir::for_each_live_function(context.module,
-                                    [&](ir::Function function) { return kStep(function, count); });
+  return on_loops(context.module, [&](ir::Function function) { return kStep(function, count); });
 }
 
 constexpr PassInfo kRows[] = {
@@ -39,7 +49,7 @@ constexpr PassInfo kRows[] = {
      "Join adjacent loops with equal trip counts, if at most this many values are then alive.",
      with_count<fuse_loops>, "<registers>", check_positive},
     {"--loop-invariant-code-motion", "Move what is the same in every trip out of loops.",
-     on_functions<hoist_loop_invariants>},
+     on_loops<hoist_loop_invariants>},
     {kPeeling,
      "Give the first or last trips of a counted loop a loop of their own, where that removes a "
      "branch.",
@@ -55,7 +65,7 @@ constexpr PassInfo kRows[] = {
      with_count<unroll_partially>, "<factor>", check_positive},
     {"--loop-unswitch",
      "Move branches on invariant values out of loops, with a copy of the loop for each outcome.",
-     on_functions<unswitch_loops>},
+     on_loops<unswitch_loops>},
     {"--strength-reduction",
      "Multiply, divide and take unsigned remainders by powers of two with shifts and masks.",
      on_functions<reduce_strength>},
