@@ -31,10 +31,11 @@ struct Options::Parser {
   std::vector<std::string> sift() {
     std::vector<std::string> kept;
     while (!arguments.empty() && arguments.front() != "--") {
+      split_attached_value();
       const std::string word = take_first(arguments);
       const std::string name = word.substr(0, word.find('='));
       if (word.size() < 2 || word[0] != '-') {
-        kept.push_back(word);
+        (operands ? *operands : kept).push_back(word);
       } else if (const CLI::Option* option = app.get_option_no_throw(name)) {
         kept.push_back(name);
         const bool has_value = name != word;
@@ -49,8 +50,18 @@ struct Options::Parser {
         reject_flag(name);
       }
     }
-    kept.insert(kept.end(), arguments.begin(), arguments.end());
+    // CLI11 would take a word such as "[a,b]" for a list.
+    if (operands && !arguments.empty()) arguments.pop_front();
+    std::ranges::copy(arguments, std::back_inserter(operands ? *operands : kept));
     return kept;
+  }
+
+  // Reads "-j4" as "-j=4".
+  void split_attached_value() {
+    std::string& word = arguments.front();
+    if (word.size() > 2 && word[0] == '-' && word[2] >= '0' && word[2] <= '9' &&
+        app.get_option_no_throw(word.substr(0, 2)) != nullptr)
+      word.insert(2, "=");
   }
 
   [[noreturn]] void reject_flag(const std::string& name) const {
@@ -64,6 +75,7 @@ struct Options::Parser {
   CLI::App app;
   Arguments arguments;
   FlagFamily family;
+  std::vector<std::string>* operands = nullptr;
 };
 
 Options::Options(std::string program, std::string_view summary, Arguments arguments)
@@ -116,6 +128,12 @@ void Options::input(std::string& path) {
 
 void Options::inputs(std::vector<std::string>& paths) {
   parser_->app.add_option("FILE", paths, "The inputs; - for standard input")->type_name("");
+}
+
+void Options::operands(std::vector<std::string>& words) { parser_->operands = &words; }
+
+void Options::describe_operand(std::string_view name, std::string_view help) {
+  parser_->app.add_option(std::string(name), CLI::callback_t(), std::string(help));
 }
 
 void Options::output(std::string& path) {

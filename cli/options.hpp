@@ -51,6 +51,10 @@ class Options {
   // What most commands have. A path keeps its value if the command line gives none.
   void input(std::string& path);
   void inputs(std::vector<std::string>& paths);
+  // The words that are no flags, and all after "--", exactly as they are.
+  void operands(std::vector<std::string>& words);
+  // Only for the help.
+  void describe_operand(std::string_view name, std::string_view help);
   void output(std::string& path);
   void target_env(std::optional<TargetEnv>& env);
 

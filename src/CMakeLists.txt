@@ -16,7 +16,8 @@ target_compile_definitions(spur PRIVATE SPUR_VERSION="${PROJECT_VERSION}")
 target_include_directories(spur
   PUBLIC ${PROJECT_SOURCE_DIR}/include
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${generated})
-target_link_libraries(spur PRIVATE fmt::fmt)
+find_package(Threads REQUIRED)
+target_link_libraries(spur PRIVATE fmt::fmt Threads::Threads)
 
 # For the program and the tests, which also see the headers under src/.
 add_library(spur_internal INTERFACE)

@@ -1,16 +1,25 @@
 #include "support/platform.hpp"
 
 #include <fcntl.h>
+#include <spawn.h>
+#include <sys/ioctl.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <atomic>
 #include <cerrno>
 #include <csignal>
 #include <filesystem>
 #include <system_error>
+#include <thread>
 #include <utility>
+#include <vector>
 
 #include "support/failure.hpp"
+
+extern char** environ;  // NOLINT(readability-redundant-declaration): only glibc declares it.
 
 namespace spur::platform {
 namespace {
@@ -74,9 +83,64 @@ Descriptor create_beside(const fs::path& target, std::string& name) {
   }
 }
 
+// A signal handler has nowhere else to put it.
+std::atomic<int> caught_signal = 0;
+
+[[noreturn]] void cannot_run(const std::string& program, int reason) {
+  std::string_view hint;
+  if (reason == ENOEXEC) hint = "; a script must begin with a line such as #!/bin/sh";
+  if (reason == ENOENT && access(program.c_str(), F_OK) == 0) {
+    hint = program.find('/') == std::string::npos ? "; put ./ before a name in this folder"
+                                                  : "; its #! line names a missing program";
+  }
+  fail(ErrorKind::InvalidArgument, "cannot run '{}': {}{}", program,
+       std::generic_category().message(reason), hint);
+}
+
+// The child leads a process group of its own, so that one signal reaches all that it starts.
+pid_t spawn(std::span<const std::string> command, const std::string& log_path) {
+  std::vector<char*> arguments;
+  for (const std::string& word : command) arguments.push_back(const_cast<char*>(word.c_str()));
+  arguments.push_back(nullptr);
+
+  posix_spawn_file_actions_t files;
+  posix_spawn_file_actions_init(&files);
+  posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  posix_spawn_file_actions_addopen(&files, STDOUT_FILENO,
+                                   log_path.empty() ? "/dev/null" : log_path.c_str(),
+                                   O_WRONLY | O_CREAT | O_TRUNC, kNewFileMode);
+  posix_spawn_file_actions_adddup2(&files, STDOUT_FILENO, STDERR_FILENO);
+
+  sigset_t ignored_here;
+  sigemptyset(&ignored_here);
+  sigaddset(&ignored_here, SIGXFSZ);
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setsigdefault(&attributes, &ignored_here);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF);
+
+  pid_t child = 0;
+  const int error =
+      posix_spawnp(&child, arguments[0], &files, &attributes, arguments.data(), environ);
+  posix_spawnattr_destroy(&attributes);
+  posix_spawn_file_actions_destroy(&files);
+  if (error != 0) cannot_run(command[0], error);
+  return child;
+}
+
+ProgramEnd kill_group(pid_t leader, ProgramEnd::Cause cause) {
+  kill(-leader, SIGKILL);
+  waitpid(leader, nullptr, 0);
+  return {cause};
+}
+
 }  // namespace
 
-void prepare_process() { std::signal(SIGXFSZ, SIG_IGN); }
+void prepare_process() {
+  std::signal(SIGXFSZ, SIG_IGN);
+  // If it were inherited as ignored, the exit status of a child would be lost.
+  std::signal(SIGCHLD, SIG_DFL);
+}
 
 std::string read_file(const std::string& path) {
   const Descriptor file(path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC));
@@ -129,6 +193,58 @@ void OutputFile::write(std::span<const std::byte> contents) const {
   const int reason = errno;
   unlink(temporary.c_str());
   cannot("write", path_, reason);
+}
+
+std::optional<uint32_t> error_terminal_width() {
+  constexpr uint32_t kUsualWidth = 80;
+  winsize size = {};
+  if (ioctl(STDERR_FILENO, TIOCGWINSZ, &size) != 0) return std::nullopt;
+  return size.ws_col != 0 ? size.ws_col : kUsualWidth;
+}
+
+TemporaryFolder::TemporaryFolder(const std::string& parent) {
+  const fs::path place = parent.empty() ? fs::temp_directory_path() : fs::path(parent);
+  path_ = (fs::absolute(place) / "spur-XXXXXX").string();
+  if (mkdtemp(path_.data()) == nullptr) cannot("make a folder in", place.string());
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
+}
+
+void catch_interrupts() {
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT}) {
+    // One that is ignored, as under nohup, stays so.
+    if (std::signal(signal, SIG_IGN) != SIG_IGN)
+      std::signal(signal, [](int caught) { caught_signal = caught; });
+  }
+}
+
+std::optional<int> interrupt_status() {
+  constexpr int kEndedBySignal = 128;
+  const int signal = caught_signal;
+  return signal != 0 ? std::optional(kEndedBySignal + signal) : std::nullopt;
+}
+
+// POSIX cannot wait for one child with a time limit, so this polls. The pauses grow with the time
+// taken, which keeps them a small part of it.
+ProgramEnd run_program(std::span<const std::string> command, const RunOptions& options) {
+  using namespace std::chrono_literals;
+  using Cause = ProgramEnd::Cause;
+  const pid_t child = spawn(command, options.log_path);
+  for (const auto start = std::chrono::steady_clock::now();;) {
+    int status = 0;
+    const pid_t ended = waitpid(child, &status, WNOHANG);
+    if (ended < 0) cannot_run(command[0], errno);
+    if (ended == child && WIFEXITED(status)) return {Cause::Exited, WEXITSTATUS(status)};
+    if (ended == child) return {Cause::Crashed, WTERMSIG(status)};
+
+    const auto taken = std::chrono::steady_clock::now() - start;
+    if (interrupt_status()) return kill_group(child, Cause::Interrupted);
+    if (options.timeout && taken > *options.timeout) return kill_group(child, Cause::TimedOut);
+    std::this_thread::sleep_for(std::clamp<std::chrono::nanoseconds>(taken / 32, 200us, 20ms));
+  }
 }
 
 }  // namespace spur::platform

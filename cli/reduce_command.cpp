@@ -1,0 +1,155 @@
+#include <algorithm>
+#include <cstdlib>
+
+#include "commands.hpp"
+#include "input.hpp"
+#include "optimize/pass_table.hpp"
+#include "progress.hpp"
+#include "script_test.hpp"
+#include "spur/reduce.hpp"
+#include "support/failure.hpp"
+#include "validator_flags.hpp"
+
+namespace spur::cli {
+namespace {
+
+struct Request {
+  std::string input_path;
+  std::string output_path;
+  std::optional<TargetEnv> env;
+  ScriptTest::Settings script;
+  ReduceOptions settings;
+};
+
+std::chrono::duration<double> parse_seconds(const std::string& text) {
+  char* end = nullptr;
+  const double seconds = std::strtod(text.c_str(), &end);
+  if (*end != '\0' || !(seconds > 0))
+    fail(ErrorKind::InvalidArgument, "'{}' is not a positive number of seconds", text);
+  return std::chrono::duration<double>(seconds);
+}
+
+std::shared_ptr<const reduction::Finder> finder_named(const std::string& name) {
+  std::vector<std::string_view> names;
+  for (const auto& finder : reduction::builtin_finders()) {
+    if (finder->name() == name) return finder;
+    names.push_back(finder->name());
+  }
+  fail(ErrorKind::InvalidArgument, "unknown finder '{}'{}", name, suggestion(name, names));
+}
+
+void declare_search(Options& options, ReduceOptions& settings, reduction::Finders& chosen) {
+  options.number("-j", "Run this many tests at once; the result is the same", settings.jobs);
+  options.value("--step-limit", "N", "Stop after this many candidates",
+                [&settings](const std::string& text) { settings.step_limit = parse_count(text); });
+  options.number("--target-function", "Change only the function with this id; 0 for all",
+                 settings.target_function);
+  options.flag("--no-undef", "Never bring in OpUndef", settings.allow_undef, false);
+  options.flag("--keep-ids", "Do not renumber the result", settings.compact_ids, false);
+  options.value("--finder", "NAME", "Use only this finder; may be repeated",
+                [&chosen](const std::string& name) { chosen.push_back(finder_named(name)); });
+  options.flag("--list-finders", "List the finders", [] {
+    for (const auto& finder : reduction::builtin_finders())
+      print(fmt::format("{}\n", finder->name()));
+    throw Finished();
+  });
+}
+
+void declare_validity(Options& options, ReduceOptions& settings) {
+  options.flag("--allow-invalid", "Validate neither the input nor the candidates",
+               settings.allow_invalid);
+  options.flag("--fail-on-validation-error", "Stop if a finder makes an invalid module",
+               settings.fail_on_validation_error);
+  declare_validator_flags(options, settings.validation);
+  options.number("--max-id-bound", "The largest id bound that a module may have",
+                 settings.validation.limits.id_bound);
+}
+
+Request parse_request(Options& options) {
+  Request request;
+  std::vector<std::string> operands;
+  reduction::Finders chosen;
+  options.operands(operands);
+  options.describe_operand("FILE", "The input; - for standard input");
+  options.describe_operand("TEST", "A program that exits with 0 if a module is interesting");
+  options.describe_operand("ARGUMENTS", "For TEST, before the module's path; flags need -- first");
+  options.output(request.output_path);
+  options.target_env(request.env);
+  options.value("--timeout", "SECONDS", "End a test that takes longer, and count it as a no",
+                [&](const std::string& text) { request.script.timeout = parse_seconds(text); });
+  options.value("--temp-file-prefix", "PREFIX", "How the candidates' names begin (default: temp_)",
+                [&](const std::string& prefix) { request.script.file_prefix = prefix; });
+  declare_search(options, request.settings, chosen);
+  declare_validity(options, request.settings);
+  options.parse();
+
+  if (operands.size() < 2)
+    fail(ErrorKind::InvalidArgument,
+         "name an input, and a test that exits with 0 if it is interesting");
+  if (request.output_path.empty()) fail(ErrorKind::InvalidArgument, "no output; name one with -o");
+  request.input_path = operands.front();
+  request.script.command.assign(operands.begin() + 1, operands.end());
+  request.settings.env = request.env.value_or(kDefaultTargetEnv);
+  if (!chosen.empty()) request.settings.finders = std::move(chosen);
+  return request;
+}
+
+[[noreturn]] void explain(const Diagnostic& error, const Input& input) {
+  if (!one_of(error.kind, ErrorKind::InvalidBinary, ErrorKind::InvalidModule)) throw Failure{error};
+  InputError located = input.locate(error);
+  if (error.kind == ErrorKind::InvalidModule)
+    located.excerpt += "note: --allow-invalid reduces a module that fails validation\n";
+  throw located;
+}
+
+std::string summarize(size_t input_words, const Reduction& result, uint64_t timeouts,
+                      const std::string& time) {
+  std::string text = fmt::format("{} -> {} bytes, {} tests", input_words * sizeof(uint32_t),
+                                 result.module.size() * sizeof(uint32_t), result.tests);
+  if (timeouts != 0) text += fmt::format(" ({} timed out)", timeouts);
+  text += ", " + time;
+  if (result.ending == Reduction::Ending::StepLimit) text += "; stopped at the step limit";
+  if (platform::interrupt_status()) text += "; interrupted";
+  return text + '\n';
+}
+
+void end_if_interrupted() {
+  if (const std::optional<int> status = platform::interrupt_status()) throw Finished{*status};
+}
+
+void run(Options& options) {
+  Request request = parse_request(options);
+  const platform::OutputFile output(request.output_path);
+  Input input(request.input_path);
+  const std::span<const uint32_t> words = input.read_module(request.env);
+
+  platform::catch_interrupts();
+  ScriptTest script(std::move(request.script));
+  Progress progress;
+  progress.show("testing the input");
+  ReduceOptions& settings = request.settings;
+  settings.should_stop = [] { return platform::interrupt_status().has_value(); };
+  settings.on_progress = [&](const ReduceProgress& now) {
+    progress.show(
+        fmt::format("{} bytes  {} tests  {}", now.words * sizeof(uint32_t), now.tests, now.finder));
+  };
+  const auto save = [&](std::span<const uint32_t> best) { output.write(std::as_bytes(best)); };
+  if (output.is_replaced()) settings.on_best = save;
+
+  const Result<Reduction> result =
+      reduce(words, std::bind_front(&ScriptTest::is_interesting, &script), settings);
+  if (!result) {
+    end_if_interrupted();
+    explain(result.error(), input);
+  }
+  if (!output.is_replaced()) save(result->module);
+  progress.print(summarize(words.size(), *result, script.timeouts(), progress.elapsed()));
+  end_if_interrupted();
+}
+
+}  // namespace
+
+extern const Command reduce_command{"reduce", "Shrink a module while a test finds it interesting",
+                                    run};
+
+}  // namespace spur::cli

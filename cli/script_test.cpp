@@ -1,0 +1,54 @@
+#include "script_test.hpp"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+
+#include "messages.hpp"
+
+namespace spur::cli {
+namespace {
+
+namespace fs = std::filesystem;
+using Cause = platform::ProgramEnd::Cause;
+
+std::string describe(platform::ProgramEnd end) {
+  if (end.cause == Cause::TimedOut) return "took longer than --timeout";
+  return fmt::format("{} {}", end.cause == Cause::Crashed ? "died of signal" : "exited with status",
+                     end.code);
+}
+
+std::string tail_of(const std::string& log_path) {
+  constexpr size_t kMostBytes = 2000;
+  std::string log = platform::read_file(log_path);
+  if (log.size() > kMostBytes) log.replace(0, log.size() - kMostBytes, "...");
+  return log.empty() || log.ends_with('\n') ? log : log + '\n';
+}
+
+}  // namespace
+
+ScriptTest::ScriptTest(Settings settings)
+    : settings_(std::move(settings)),
+      folder_(fs::path(settings_.file_prefix).parent_path().string()) {}
+
+bool ScriptTest::is_interesting(std::span<const uint32_t> module) {
+  const uint64_t number = runs_++;
+  const fs::path stem = folder_.path() / fs::path(settings_.file_prefix).filename();
+  const std::string path = fmt::format("{}{:04}.spv", stem.string(), number);
+  platform::OutputFile(path).write(std::as_bytes(module));
+
+  std::vector<std::string> command = settings_.command;
+  command.push_back(path);
+  const std::string log_path = number == 0 ? path + ".log" : "";
+  const platform::ProgramEnd end = platform::run_program(command, {settings_.timeout, log_path});
+  fs::remove(path);
+
+  if (end.cause == Cause::TimedOut) ++timeouts_;
+  if (end.cause == Cause::Exited && end.code == 0) return true;
+  if (number != 0 || end.cause == Cause::Interrupted) return false;
+  throw InputError{
+      .message = fmt::format("the input is not interesting: '{}' {}", command[0], describe(end)),
+      .excerpt = tail_of(log_path)};
+}
+
+}  // namespace spur::cli

@@ -1,0 +1,29 @@
+#include "reduce/edges.hpp"
+
+#include "edit/blocks.hpp"
+
+namespace spur::reduction {
+
+using namespace ir;
+
+bool leads_to(Block source, Block target) {
+  bool found = false;
+  source.terminator().for_each_successor([&](Block successor) { found |= successor == target; });
+  return found;
+}
+
+void drop_stale_phi_inputs(Block source, Block target) {
+  if (leads_to(source, target)) return;
+  for (const Phi phi : target.phis()) {
+    for (uint32_t input = phi.input_count(); input-- > 0;) {
+      if (phi.predecessor(input) == source) phi.remove_input(input);
+    }
+  }
+}
+
+void sweep(Function function) {
+  remove_unreachable_blocks(function);
+  sort_blocks(function);
+}
+
+}  // namespace spur::reduction

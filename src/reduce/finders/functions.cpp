@@ -1,0 +1,122 @@
+// Finders that remove entry points, functions and parameters.
+#include "ir/builder.hpp"
+#include "reduce/finders.hpp"
+
+namespace spur::reduction {
+namespace {
+
+using namespace ir;
+
+// Reflection data may describe a function as an entry point.
+bool is_reflected(Function function) {
+  for (const Use use : function.uses()) {
+    if (use.user().as<ExtInst>()) return true;
+  }
+  return false;
+}
+
+void remove_entry_point(EntryPoint entry_point) {
+  const Function function = entry_point.function();
+  entry_point.erase();
+  for (const Use use : function.uses()) {
+    if (use.user().is(Op::EntryPoint)) return;
+  }
+  for (const Use use : function.uses()) {
+    if (use.user().as<ModeDeclaration>()) use.user().erase();
+  }
+}
+
+bool is_call_of(Use use) { return use.user().is(Op::FunctionCall) && use.index() == 0; }
+
+bool is_only_called(Function function) {
+  for (const Use use : function.uses()) {
+    if (!is_call_of(use)) return false;
+  }
+  return true;
+}
+
+bool can_remove_calls(Function function, const Fillers& fillers) {
+  for (const Use use : function.uses()) {
+    if (!is_call_of(use) || !fillers.can_remove(use.user())) return false;
+  }
+  return true;
+}
+
+bool points_to_local(Inst parameter) {
+  const Type type = parameter.type();
+  return type.is(Op::TypePointer) && type.storage() == StorageClass::Function;
+}
+
+OperandList without(Inst inst, uint32_t dropped) {
+  OperandList operands;
+  for (uint32_t i = 0; i < inst.operand_count(); ++i) {
+    if (i != dropped) operands.push_back(inst.raw_operand(i));
+  }
+  return operands;
+}
+
+void remove_parameter(Function function, Inst parameter, const Fillers& fillers) {
+  // The callee comes before a call's arguments, and the return type before a signature's.
+  uint32_t operand = 1;
+  for (Inst before = parameter.previous(); before; before = before.previous()) ++operand;
+  for (const Use use : function.uses()) use.user().set_operands(without(use.user(), operand));
+
+  if (fillers.can_remove(parameter)) {
+    fillers.remove(parameter);
+  } else {
+    const Variable local = add_variable(function, parameter.type().pointee());
+    local.set_type(parameter.type());
+    parameter.replace_with(local);
+  }
+}
+
+void update_signature(Function function) {
+  OperandList types = {function.return_type()};
+  for (const Inst parameter : function.parameters()) types.push_back(parameter.type());
+  function.set_operand(1, function.module().intern(Op::TypeFunction, {}, types));
+}
+
+}  // namespace
+
+void find_entry_points(Search& search) {
+  if (search.has_target()) return;
+  Module& module = search.bench.module();
+  const bool needs_one = !module.features.has(Capability::Linkage);
+  for (const auto entry_point : module.section<EntryPoint>(Section::EntryPoints)) {
+    if (is_reflected(entry_point.function())) continue;
+    search.offer([=] { return !needs_one || entry_point.previous() || entry_point.next(); },
+                 [=] { remove_entry_point(entry_point); });
+  }
+}
+
+void find_functions(Search& search) {
+  if (search.has_target()) return;
+  const Fillers& fillers = search.bench.fillers();
+  for (const Function function : search.bench.module().functions()) {
+    if (!is_only_called(function)) continue;
+    search.offer([function, &fillers] { return can_remove_calls(function, fillers); },
+                 [function, &fillers] {
+                   for (const Use use : function.uses()) fillers.remove(use.user());
+                   function.erase();
+                 });
+  }
+}
+
+void find_parameters(Search& search) {
+  Workbench& bench = search.bench;
+  for (const Function function : search.functions()) {
+    // The callers would change too.
+    if (search.has_target() ? function.is_used() : !is_only_called(function)) continue;
+    for (const Inst parameter : function.parameters()) {
+      const auto is_removable = [parameter, &bench] {
+        return bench.fillers().can_remove(parameter) || points_to_local(parameter);
+      };
+      search.offer(is_removable, [function, parameter, &bench] {
+        remove_parameter(function, parameter, bench.fillers());
+        bench.defer(function, [function] { update_signature(function); });
+      });
+    }
+  }
+}
+
+}  // namespace spur::reduction

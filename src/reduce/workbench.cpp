@@ -1,0 +1,79 @@
+#include "reduce/workbench.hpp"
+
+#include <algorithm>
+
+#include "ir/loader.hpp"
+#include "ir/writer.hpp"
+#include "support/failure.hpp"
+
+namespace spur::reduction {
+namespace {
+
+using namespace ir;
+
+// The kits would give the input's OpUndef new uses unnoticed, but intern() shuns what is decorated.
+void hide_undefs(Module& module) {
+  for (const Inst global : module.globals()) {
+    if (global.is_undef()) global.record().traits |= raw(Trait::OtherDecoration);
+  }
+}
+
+}  // namespace
+
+Listing& Workbench::listing() { return listing_ ? *listing_ : listing_.emplace(view_); }
+
+bool Workbench::load() {
+  if (loaded_) return true;
+  if (std::ranges::any_of(view_.instructions(), &binary::InstView::is_unknown)) return false;
+  auto loaded = std::make_unique<Loaded>();
+  try {
+    ir::load(view_, loaded->module);
+  } catch (const Failure&) {
+    return false;
+  }
+  loaded->fillers.emplace(loaded->module);
+  if (!allows_undef_) hide_undefs(loaded->module);
+  loaded_ = std::move(loaded);
+  return true;
+}
+
+CfgEditor& Workbench::cfg_editor(Function function) {
+  if (cfg_editor_ && cfg_editor_->cfg().function() != function) commit_cfg_edits();
+  return cfg_editor_ ? *cfg_editor_ : cfg_editor_.emplace(function);
+}
+
+void Workbench::commit_cfg_edits() {
+  if (cfg_editor_) cfg_editor_->commit();
+  cfg_editor_.reset();
+}
+
+void Workbench::defer(Inst subject, std::function<void()> repair) {
+  if (loaded_->deferred_subjects.insert(subject)) repairs_.push_back(std::move(repair));
+}
+
+// False if one remains that is not allowed.
+bool Workbench::settle_new_undefs() {
+  if (keeps_new_undefs_) return true;
+  for (const Inst global : module().globals()) {
+    if (!global.is_undef() || global.handle() < module().loaded_end) continue;
+    if (fillers().has_zero(global.type())) {
+      global.rewrite(Op::ConstantNull, {});
+    } else if (!allows_undef_) {
+      return false;
+    }
+  }
+  return true;
+}
+
+std::optional<std::vector<uint32_t>> Workbench::finish() {
+  if (!loaded_ || !module().edited) return listing().write();
+  commit_cfg_edits();
+  for (const std::function<void()>& repair : repairs_) repair();
+  if (!settle_new_undefs()) return std::nullopt;
+  // Renumbering would lose the target function, so the id limit is left to the validator.
+  std::vector<uint32_t> words = write(module(), UINT32_MAX);
+  if (must_shrink_ && words.size() >= view_.words().size()) return std::nullopt;
+  return words;
+}
+
+}  // namespace spur::reduction
