@@ -40,4 +40,4 @@ foreach(suite IN LISTS suites)
   add_subdirectory(${folder})
 endforeach()
 
-target_link_libraries(compat_tests PRIVATE SPIRV-Tools-opt)
+target_link_libraries(compat_tests PRIVATE SPIRV-Tools-opt SPIRV-Tools-link)

@@ -269,7 +269,8 @@ void check_anywhere(const Module& module, const Inst& inst, Decoration kind) {
 
 void check_parameters(const Inst& inst, Operand kind) {
   const Operand parameter = kind.next();
-  const bool has_ids = static_cast<bool>(*parameter);
+  // SPV_INTEL_function_variants gives its condition with a plain OpDecorate.
+  const bool has_ids = *parameter && kind.as<Decoration>() != ConditionalINTEL;
   require(has_ids == inst.is(Op::DecorateId, Op::MemberDecorateIdEXT), inst,
           has_ids ? "{} takes ids, so it needs OpDecorateId" : "{} takes no ids",
           kind.as<Decoration>());
