@@ -82,7 +82,8 @@ class DescriptorChecker {
   void run() {
     const CallGraph calls(kit_.module());
     for (const Function function : calls.bottom_up()) {
-      if (calls.closes_cycle(function)) refuse(fmt::format("{} is recursive", describe(function)));
+      if (calls.closes_cycle(function) && (checks_buffers_ || checks_images_))
+        refuse(fmt::format("{} is recursive", describe(function)));
       for (const Site site : sites_of(function)) check(site);
       if (kit_.has_changed()) localize_image_handles(function);
     }
@@ -93,7 +94,9 @@ class DescriptorChecker {
   void note_variable(Inst variable) {
     if (is_own_buffer(variable)) own_buffers_.insert(variable);
     const Type type = data_type(variable);
-    if (!type.is_array() && !(type.is(Op::TypeRuntimeArray) && checks_.length)) return;
+    // A texel's record names the descriptor, even if that is not checked.
+    const bool traces_runtime_arrays = checks_.length || checks_.texel;
+    if (!type.is_array() && !(type.is(Op::TypeRuntimeArray) && traces_runtime_arrays)) return;
     checks_buffers_ |= is_buffer_pointer(variable.type());
     checks_images_ |=
         storage_of(variable) == StorageClass::UniformConstant && type.has(Trait::Opaque);
@@ -123,8 +126,9 @@ class DescriptorChecker {
   }
 
   void check_buffer(Site site, Inst pointer) {
+    const auto chain = pointer.as<Chain>();
+    if (own_buffers_.contains(chain ? chain.base() : pointer)) return;
     const Reference reference = tracer_.trace(pointer, site.inst);
-    if (own_buffers_.contains(reference.origin)) return;
     if (reference.is_whole_array) refuse(site.inst, "it accesses a whole array of buffers");
     check_index(site, reference);
     const uint32_t extent = checks_.buffer ? layouts_.extent_of_access(site.inst, pointer) : 0;

@@ -134,7 +134,7 @@ Reference DescriptorTracer::extend(Reference reference, Chain chain) {
     const std::optional<uint32_t> known = index_value(index);
     if (reference.is_whole_array) {
       reference.is_whole_array = false;
-      reference.index = code.index_word(index);
+      reference.index = index;
     } else if (!checks_.buffer) {
       break;
     } else if (type.is_struct()) {
@@ -207,7 +207,7 @@ void DescriptorTracer::complete_dead_calls() {
 }
 
 Inst DescriptorTracer::index(const Reference& reference, const Emitter& code) const {
-  if (reference.index) return reference.index;
+  if (reference.index) return code.index_word(reference.index);
   return is_parameter(reference) ? code.extract(reference.origin, kIndex) : code.word(0);
 }
 

@@ -13,13 +13,13 @@ inline bool is_handle(Type type) {
 // What a global variable holds, whether or not it is typed.
 Type data_type(Inst variable);
 
-// A place in a descriptor. Its values are words that are ready wherever the traced value is.
+// A place in a descriptor. Its values are ready wherever the traced value is.
 struct Reference {
   // A variable; or a parameter that was added for the callers to describe a descriptor in.
   Inst origin;
   bool is_whole_array = false;
   Inst index;  // Null if no array was indexed.
-  // The offset into a buffer is the sum of these two. The first may be null.
+  // The offset into a buffer is the sum of these two. The first is a word, or null.
   Inst varying_offset;
   uint64_t fixed_offset = 0;
   Inst sampler;  // What OpSampledImage added.

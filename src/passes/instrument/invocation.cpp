@@ -125,7 +125,7 @@ Variable add_invocation_variable(Module& module) {
       if (!entry_point.raw_operands().contains(input)) entry_point.append_operand(input);
     }
   }
-  if (identified.empty()) refuse("the module has no entry point");
+  if (identified.empty()) refuse("it has no entry point");
   return invocation;
 }
 

@@ -18,6 +18,8 @@ Type accessed_type(Inst access, Inst pointer) {
   constexpr uint32_t kAtomicStoreValue = 3;
   if (const Type pointee = pointer.type().pointee()) return pointee;
   if (const auto store = access.as<Store>()) return store.value().type();
+  if (const auto copy = access.as<CopyMemory>())
+    return (pointer == copy.target() ? copy.source() : copy.target()).type().pointee();
   if (access.is(Op::AtomicStore)) return access.operand(kAtomicStoreValue).type();
   return access.type();
 }

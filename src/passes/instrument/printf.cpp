@@ -5,13 +5,6 @@
 namespace spur::instrument {
 namespace {
 
-constexpr uint32_t kFormat = 2;
-
-bool is_printf(Inst inst) {
-  const auto extended = inst.as<ExtInst>();
-  return extended && extended.set() == ExtSet::DebugPrintf && inst.operand_count() > kFormat;
-}
-
 // Narrow integers are filled with zeros whatever their sign, as in SPIRV-Tools.
 Inst widen(Inst value, const Emitter& code) {
   Module& module = code.module();
@@ -44,12 +37,12 @@ void append_words(Inst print, Inst argument, OperandList& words) {
 }
 
 void replace_by_record(Kit& kit, Site site) {
-  const Inst print = site.inst;
-  const Inst format = print.operand(kFormat);
+  const Printf print(site.inst);
+  const Inst format = print.format();
   if (!format.is(Op::String)) refuse(print, "the format of printf is no OpString");
   OperandList payload = {kit.module().uint_constant(format.id())};
-  for (uint32_t i = kFormat + 1; i < print.operand_count(); ++i)
-    append_words(print, print.operand(i), payload);
+  for (uint32_t i = 0; i < print.argument_count(); ++i)
+    append_words(print, print.argument(i), payload);
   kit.record(Builder::before(print), site, payload);
   print.erase();
 }
@@ -76,7 +69,7 @@ bool spur::passes::record_printfs(ir::Module& module, InstrumentOptions options)
   Kit kit(module, options, Binding::Printf);
   for (const Function function : module.functions()) {
     for (const Site site : sites_of(function)) {
-      if (is_printf(site.inst)) replace_by_record(kit, site);
+      if (Printf::of(site.inst)) replace_by_record(kit, site);
     }
   }
   if (kit.has_changed()) remove_printf_import(module);

@@ -1,8 +1,9 @@
 // What an instrumented shader and its host agree on. The numbers are those of SPIRV-Tools 2023.1.
 #pragma once
 
-#include <cstdint>
 #include <string_view>
+
+#include "ir/ops.hpp"
 
 namespace spur::instrument {
 
@@ -26,6 +27,24 @@ enum class ErrorCode : uint32_t {
   StorageBuffer = 5,       // The same.
   UniformTexelBuffer = 6,  // Index, texel, size.
   StorageTexelBuffer = 7,  // The same.
+};
+
+// The one instruction of NonSemantic.DebugPrintf.
+class Printf : public ir::Narrowed {
+ public:
+  using Narrowed::Narrowed;
+  // Null if `inst` is anything else.
+  static Printf of(ir::Inst inst) {
+    const auto extended = inst.as<ir::ExtInst>();
+    const bool is_printf = extended && extended.set() == ExtSet::DebugPrintf;
+    return is_printf && inst.operand_count() > kFormat ? Printf(inst) : Printf();
+  }
+  ir::Inst format() const { return operand(kFormat); }
+  uint32_t argument_count() const { return operand_count() - kFormat - 1; }
+  ir::Inst argument(uint32_t index) const { return operand(kFormat + 1 + index); }
+
+ private:
+  static constexpr uint32_t kFormat = 2;
 };
 
 }  // namespace spur::instrument
