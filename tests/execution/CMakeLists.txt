@@ -12,12 +12,19 @@ if(NOT (SPUR_VULKAN_DRIVER AND SPUR_VULKAN_HEADERS AND SPUR_VULKAN_LOADER AND SP
   return()
 endif()
 
-add_executable(run_compute runner/device.cpp runner/kernel.cpp runner/main.cpp)
-target_include_directories(run_compute SYSTEM PRIVATE ${SPUR_VULKAN_HEADERS})
-target_link_libraries(run_compute PRIVATE ${SPUR_VULKAN_LOADER})
+add_library(runner_device STATIC runner/device.cpp)
+target_include_directories(runner_device SYSTEM PUBLIC ${SPUR_VULKAN_HEADERS})
+target_link_libraries(runner_device PUBLIC ${SPUR_VULKAN_LOADER})
 # The driver brings a newer C++ runtime of its own, and is not ours to sanitize.
-target_compile_options(run_compute PRIVATE -fno-sanitize=all)
-target_link_options(run_compute PRIVATE -fno-sanitize=all -static-libstdc++ -static-libgcc)
+target_compile_options(runner_device PUBLIC -fno-sanitize=all)
+target_link_options(runner_device PUBLIC -fno-sanitize=all -static-libstdc++ -static-libgcc)
+
+add_executable(run_compute runner/kernel.cpp runner/main.cpp)
+add_executable(run_scene runner/scene.cpp runner/scene_main.cpp)
+add_executable(run_draw runner/draw_main.cpp)
+foreach(runner run_compute run_scene run_draw)
+  target_link_libraries(${runner} PRIVATE runner_device)
+endforeach()
 
 # Each further argument is one sequence of optimizer flags, as in "--ccp --merge-blocks".
 function(spur_execution_test name)
@@ -37,6 +44,8 @@ add_test(NAME debug_info
   COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/debug_info.py
           --build ${PROJECT_BINARY_DIR} --glslang ${SPUR_GLSLANG})
 
-add_test(NAME execution.loops
-  COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/loops.py
-          --build ${PROJECT_BINARY_DIR} --glslang ${SPUR_GLSLANG} --driver ${SPUR_VULKAN_DRIVER})
+foreach(script loops instrumentation interfaces)
+  add_test(NAME execution.${script}
+    COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${script}.py
+            --build ${PROJECT_BINARY_DIR} --glslang ${SPUR_GLSLANG} --driver ${SPUR_VULKAN_DRIVER})
+endforeach()

@@ -1,7 +1,9 @@
 #include "device.hpp"
 
+#include <filesystem>
+#include <fstream>
 #include <stdexcept>
-#include <string>
+#include <vector>
 
 namespace spur::runner {
 namespace {
@@ -65,6 +67,15 @@ void check(VkResult result, const char* action) {
     throw std::runtime_error(std::string(action) + " failed: " + std::to_string(result));
 }
 
+void flush(VkCommandBuffer commands) {
+  const VkMemoryBarrier barrier{VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr,
+                                VK_ACCESS_MEMORY_WRITE_BIT,
+                                VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT};
+  vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
+                       VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_HOST_BIT, 0, 1,
+                       &barrier, 0, nullptr, 0, nullptr);
+}
+
 Device::Device() : physical_(first_device()), device_(create_device(physical_)) {
   vkGetDeviceQueue(device_, 0, 0, &queue_);
   const VkCommandPoolCreateInfo pool_info{.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
@@ -77,22 +88,85 @@ Device::Device() : physical_(first_device()), device_(create_device(physical_)) 
   check(vkAllocateCommandBuffers(device_, &info, &commands_), "allocating a command buffer");
 }
 
+VkDeviceMemory Device::allocate(const VkMemoryRequirements& needs) const {
+  const VkMemoryAllocateFlagsInfo flags{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO, nullptr,
+                                        VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
+  const VkMemoryAllocateInfo info{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, &flags, needs.size,
+                                  host_memory_type(physical_, needs.memoryTypeBits)};
+  VkDeviceMemory memory = {};
+  check(vkAllocateMemory(device_, &info, nullptr, &memory), "allocating memory");
+  return memory;
+}
+
 Buffer Device::make_buffer(size_t word_count) const {
+  constexpr VkBufferUsageFlags kUsage =
+      VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
+      VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT |
+      VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT;
   const VkBufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
                                 .size = word_count * sizeof(uint32_t),
-                                .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT};
+                                .usage = kUsage};
   VkBuffer buffer = {};
   check(vkCreateBuffer(device_, &info, nullptr, &buffer), "creating a buffer");
   VkMemoryRequirements needs;
   vkGetBufferMemoryRequirements(device_, buffer, &needs);
-  const VkMemoryAllocateInfo allocation{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr, needs.size,
-                                        host_memory_type(physical_, needs.memoryTypeBits)};
-  VkDeviceMemory memory = {};
+  VkDeviceMemory memory = allocate(needs);
   void* mapped = nullptr;
-  check(vkAllocateMemory(device_, &allocation, nullptr, &memory), "allocating memory");
   check(vkBindBufferMemory(device_, buffer, memory, 0), "binding memory");
   check(vkMapMemory(device_, memory, 0, VK_WHOLE_SIZE, 0, &mapped), "mapping memory");
   return {buffer, {static_cast<uint32_t*>(mapped), word_count}};
+}
+
+Image Device::make_image(uint32_t side, VkClearColorValue color) const {
+  const VkImageCreateInfo info{
+      .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+      .imageType = VK_IMAGE_TYPE_2D,
+      .format = Image::kFormat,
+      .extent = {side, side, 1},
+      .mipLevels = 1,
+      .arrayLayers = 1,
+      .samples = VK_SAMPLE_COUNT_1_BIT,
+      .usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT |
+               VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT};
+  Image image = {};
+  check(vkCreateImage(device_, &info, nullptr, &image.handle), "creating an image");
+  VkMemoryRequirements needs;
+  vkGetImageMemoryRequirements(device_, image.handle, &needs);
+  check(vkBindImageMemory(device_, image.handle, allocate(needs), 0), "binding memory");
+  const VkImageViewCreateInfo view{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+                                   .image = image.handle,
+                                   .viewType = VK_IMAGE_VIEW_TYPE_2D,
+                                   .format = Image::kFormat,
+                                   .subresourceRange = Image::kWhole};
+  check(vkCreateImageView(device_, &view, nullptr, &image.view), "creating an image view");
+
+  VkCommandBuffer commands = begin();
+  const VkImageMemoryBarrier to_general{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+                                        .dstAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
+                                        .newLayout = VK_IMAGE_LAYOUT_GENERAL,
+                                        .image = image.handle,
+                                        .subresourceRange = Image::kWhole};
+  vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT, VK_PIPELINE_STAGE_TRANSFER_BIT,
+                       0, 0, nullptr, 0, nullptr, 1, &to_general);
+  vkCmdClearColorImage(commands, image.handle, VK_IMAGE_LAYOUT_GENERAL, &color, 1, &Image::kWhole);
+  finish();
+  return image;
+}
+
+VkShaderModule Device::make_shader(std::span<const uint32_t> module) const {
+  const VkShaderModuleCreateInfo info{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                      .codeSize = module.size_bytes(),
+                                      .pCode = module.data()};
+  VkShaderModule shader = {};
+  check(vkCreateShaderModule(device_, &info, nullptr, &shader), "loading the module");
+  return shader;
+}
+
+VkShaderModule Device::read_shader(const std::string& path) const {
+  std::vector<uint32_t> words(std::filesystem::file_size(path) / sizeof(uint32_t));
+  std::ifstream(path, std::ios::binary)
+      .read(reinterpret_cast<char*>(words.data()), std::ssize(std::as_bytes(std::span(words))));
+  return make_shader(words);
 }
 
 VkCommandBuffer Device::begin() const {
@@ -102,6 +176,7 @@ VkCommandBuffer Device::begin() const {
 }
 
 void Device::finish() const {
+  flush(commands_);
   check(vkEndCommandBuffer(commands_), "recording commands");
   const VkSubmitInfo info{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
                           .commandBufferCount = 1,

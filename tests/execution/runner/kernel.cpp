@@ -9,14 +9,8 @@ constexpr VkDescriptorType kStorage = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
 constexpr VkShaderStageFlagBits kCompute = VK_SHADER_STAGE_COMPUTE_BIT;
 constexpr uint32_t kWordSize = sizeof(uint32_t);
 
-VkPipeline compile(VkDevice device, VkPipelineLayout layout, std::span<const uint32_t> module,
+VkPipeline compile(VkDevice device, VkPipelineLayout layout, VkShaderModule shader,
                    std::span<const uint32_t> values) {
-  const VkShaderModuleCreateInfo code{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                      .codeSize = module.size_bytes(),
-                                      .pCode = module.data()};
-  VkShaderModule shader = {};
-  check(vkCreateShaderModule(device, &code, nullptr, &shader), "loading the module");
-
   std::vector<VkSpecializationMapEntry> entries;
   for (uint32_t id = 0; id < values.size(); ++id)
     entries.push_back({id, id * kWordSize, kWordSize});
@@ -48,7 +42,7 @@ Kernel::Kernel(const Device& device, std::span<const uint32_t> module,
                                         .pushConstantRangeCount = 1,
                                         .pPushConstantRanges = &pushed};
   check(vkCreatePipelineLayout(device.handle(), &info, nullptr, &layout_), "creating a layout");
-  pipeline_ = compile(device.handle(), layout_, module, specialization);
+  pipeline_ = compile(device.handle(), layout_, device.make_shader(module), specialization);
 }
 
 VkDescriptorSetLayout Kernel::bind_buffers() {
@@ -94,10 +88,6 @@ void Kernel::run(const std::array<uint32_t, kPushedWords>& pushed) const {
                           nullptr);
   vkCmdPushConstants(commands, layout_, kCompute, 0, sizeof(pushed), pushed.data());
   vkCmdDispatch(commands, kWorkgroups, 1, 1);
-  const VkMemoryBarrier to_host{VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr,
-                                VK_ACCESS_SHADER_WRITE_BIT, VK_ACCESS_HOST_READ_BIT};
-  vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, VK_PIPELINE_STAGE_HOST_BIT,
-                       0, 1, &to_host, 0, nullptr, 0, nullptr);
   device_.finish();
 }
 
