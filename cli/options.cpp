@@ -127,7 +127,8 @@ void Options::input(std::string& path) {
 }
 
 void Options::inputs(std::vector<std::string>& paths) {
-  parser_->app.add_option("FILE", paths, "The inputs; - for standard input")->type_name("");
+  operands(paths);
+  describe_operand("FILE...", "The inputs; - for standard input");
 }
 
 void Options::operands(std::vector<std::string>& words) { parser_->operands = &words; }

@@ -91,6 +91,15 @@ class VariantMerger {
       // It cannot have a condition of its own.
       if (program_.op(inst) == Op::TypeForwardPointer) require(program_.operand(inst, 1), all_);
     }
+    for (const Section section : {Section::ExecutionModes, Section::Decorations}) {
+      for (const Id inst : program_.section(section)) {
+        if (!program_.is_live(inst)) continue;
+        // They last as long as their target, wherever that turns out to be.
+        program_.for_each_operand(inst, [&](Id id) {
+          if (id != program_.operand(inst, 1)) require(id, all_);
+        });
+      }
+    }
     while (!worklist_.empty()) spread_from(worklist_.pop());
   }
 

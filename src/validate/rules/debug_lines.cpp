@@ -29,9 +29,10 @@ class SourceLines {
     ranges_[std::exchange(current_, 0)] = {};
   }
 
-  // Empty if the text is not known.
+  // Empty if the text is not known. Slang says that with an empty string.
   std::span<const uint32_t> of(const Inst& source) const {
     const auto [begin, end] = source.is(Op::String) ? Range() : ranges_[source.index];
+    if (end == begin + 1 && lengths_[begin] == 0) return {};
     return {lengths_.data() + begin, end - begin};
   }
 
