@@ -34,7 +34,24 @@ bool Workbench::load() {
   loaded->fillers.emplace(loaded->module);
   if (!allows_undef_) hide_undefs(loaded->module);
   loaded_ = std::move(loaded);
+  detach_group_targets();
   return true;
+}
+
+void Workbench::detach_group_targets() {
+  for (const Inst inst : module().section(Section::Decorations)) {
+    if (!inst.is(Op::GroupDecorate)) continue;
+    loaded_->group_targets.emplace_back(inst, inst.raw_operands(1));
+    inst.set_operands({inst.operand(0)});
+  }
+}
+
+void Workbench::restore_group_targets() {
+  for (const auto& [inst, targets] : std::exchange(loaded_->group_targets, {})) {
+    for (const Operand target : targets) {
+      if (!module().at(target.value).is_erased()) inst.append_operand(target);
+    }
+  }
 }
 
 CfgEditor& Workbench::cfg_editor(Function function) {
@@ -69,6 +86,7 @@ std::optional<std::vector<uint32_t>> Workbench::finish() {
   if (!loaded_ || !module().edited) return listing().write();
   commit_cfg_edits();
   for (const std::function<void()>& repair : repairs_) repair();
+  restore_group_targets();
   if (!settle_new_undefs()) return std::nullopt;
   // Renumbering would lose the target function, so the id limit is left to the validator.
   std::vector<uint32_t> words = write(module(), UINT32_MAX);

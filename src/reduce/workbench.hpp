@@ -31,6 +31,10 @@ class Workbench final : public Draft {
   // Runs `repair` after the last edit. Later calls for the same `subject` are ignored.
   void defer(ir::Inst subject, std::function<void()> repair);
 
+  // Until this is called, which finish() does, OpGroupDecorate has no targets. So a group neither
+  // keeps a value alive nor passes to the one that replaces it.
+  void restore_group_targets();
+
   // Otherwise the OpUndef that an edit brings in becomes a constant, where its type has one.
   void keep_new_undefs() { keeps_new_undefs_ = true; }
   void discard_unless_smaller() { must_shrink_ = true; }
@@ -43,9 +47,11 @@ class Workbench final : public Draft {
     ir::Module module;
     std::optional<Fillers> fillers;
     ir::InstSet deferred_subjects{module};
+    std::vector<std::pair<ir::Inst, ir::OperandList>> group_targets;
   };
 
   Listing& listing();
+  void detach_group_targets();
   void commit_cfg_edits();
   bool settle_new_undefs();
 

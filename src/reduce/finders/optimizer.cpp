@@ -46,6 +46,7 @@ void run_pass(ir::Module& module, std::string_view flag) {
 void find_optimizer_steps(Search& search) {
   if (search.has_target()) return;
   search.bench.discard_unless_smaller();
+  search.bench.restore_group_targets();
   for (size_t i = std::size(kSteps); i-- > 0;) {
     search.offer([&module = search.bench.module(), i] {
       for (const std::string_view flag : kSteps[i]) {
