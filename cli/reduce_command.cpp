@@ -44,7 +44,8 @@ void declare_search(Options& options, ReduceOptions& settings, reduction::Finder
                 [&settings](const std::string& text) { settings.step_limit = parse_count(text); });
   options.number("--target-function", "Change only the function with this id; 0 for all",
                  settings.target_function);
-  options.flag("--no-undef", "Never bring in OpUndef", settings.allow_undef, false);
+  options.flag("--no-undef", "Bring in no OpUndef, and zero locals that lose a store",
+               settings.allow_undef, false);
   options.flag("--keep-ids", "Do not renumber the result", settings.compact_ids, false);
   options.value("--finder", "NAME", "Use only this finder; may be repeated",
                 [&chosen](const std::string& name) { chosen.push_back(finder_named(name)); });

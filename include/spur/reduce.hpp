@@ -98,7 +98,7 @@ struct ReduceOptions {
   std::optional<uint32_t> step_limit;
   // How many tests run at once. The result is the same for any number.
   uint32_t jobs = 1;
-  // Whether the built-in finders may bring in OpUndef.
+  // Whether the built-in finders may bring in OpUndef, or leave a local variable unwritten.
   bool allow_undef = true;
   // Tries numbering the ids from 1 as the last step, unless there is a target function.
   bool compact_ids = true;

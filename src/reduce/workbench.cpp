@@ -7,18 +7,8 @@
 #include "support/failure.hpp"
 
 namespace spur::reduction {
-namespace {
 
 using namespace ir;
-
-// The kits would give the input's OpUndef new uses unnoticed, but intern() shuns what is decorated.
-void hide_undefs(Module& module) {
-  for (const Inst global : module.globals()) {
-    if (global.is_undef()) global.record().traits |= raw(Trait::OtherDecoration);
-  }
-}
-
-}  // namespace
 
 Listing& Workbench::listing() { return listing_ ? *listing_ : listing_.emplace(view_); }
 
@@ -32,7 +22,7 @@ bool Workbench::load() {
     return false;
   }
   loaded->fillers.emplace(loaded->module);
-  if (!allows_undef_) hide_undefs(loaded->module);
+  loaded->undef_guard.emplace(loaded->module, !allows_undef_);
   loaded_ = std::move(loaded);
   detach_group_targets();
   return true;
@@ -68,26 +58,12 @@ void Workbench::defer(Inst subject, std::function<void()> repair) {
   if (loaded_->deferred_subjects.insert(subject)) repairs_.push_back(std::move(repair));
 }
 
-// False if one remains that is not allowed.
-bool Workbench::settle_new_undefs() {
-  if (keeps_new_undefs_) return true;
-  for (const Inst global : module().globals()) {
-    if (!global.is_undef() || global.handle() < module().loaded_end) continue;
-    if (fillers().has_zero(global.type())) {
-      global.rewrite(Op::ConstantNull, {});
-    } else if (!allows_undef_) {
-      return false;
-    }
-  }
-  return true;
-}
-
 std::optional<std::vector<uint32_t>> Workbench::finish() {
   if (!loaded_ || !module().edited) return listing().write();
   commit_cfg_edits();
   for (const std::function<void()>& repair : repairs_) repair();
   restore_group_targets();
-  if (!settle_new_undefs()) return std::nullopt;
+  if (!keeps_new_undefs_ && !loaded_->undef_guard->settle(fillers())) return std::nullopt;
   // Renumbering would lose the target function, so the id limit is left to the validator.
   std::vector<uint32_t> words = write(module(), UINT32_MAX);
   if (must_shrink_ && words.size() >= view_.words().size()) return std::nullopt;

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "edit/cfg_editor.hpp"
-#include "reduce/fillers.hpp"
 #include "reduce/listing.hpp"
+#include "reduce/undef_guard.hpp"
 
 namespace spur::reduction {
 
@@ -46,6 +46,7 @@ class Workbench final : public Draft {
   struct Loaded {
     ir::Module module;
     std::optional<Fillers> fillers;
+    std::optional<UndefGuard> undef_guard;
     ir::InstSet deferred_subjects{module};
     std::vector<std::pair<ir::Inst, ir::OperandList>> group_targets;
   };
@@ -53,7 +54,6 @@ class Workbench final : public Draft {
   Listing& listing();
   void detach_group_targets();
   void commit_cfg_edits();
-  bool settle_new_undefs();
 
   const binary::View& view_;
   bool allows_undef_;

@@ -66,6 +66,7 @@ void remove_parameter(Function function, Inst parameter, const Fillers& fillers)
   } else {
     const Variable local = add_variable(function, parameter.type().pointee());
     local.set_type(parameter.type());
+    initialize_with_zero(local, fillers);
     parameter.replace_with(local);
   }
 }
