@@ -96,9 +96,10 @@ Reference DescriptorTracer::trace(Inst value, Inst user) {
 }
 
 Reference DescriptorTracer::start_at(Inst source, Inst user) {
+  if (source.is(Op::BufferPointerEXT) || (is_global_variable(source) && !data_type(source)))
+    refuse(user, "its descriptor is in a heap, which the table of descriptors cannot describe");
   if (is_global_variable(source) && storage_of(source) != StorageClass::Private) {
     const Type type = data_type(source);
-    if (!type) refuse(user, fmt::format("{} is a heap, or has no type", describe(source)));
     const Type descriptor = is_array(type) ? type.element(0) : type;
     if (is_array(descriptor))
       refuse(user, fmt::format("{} is an array of arrays; run --legalize-multidim-array first",
