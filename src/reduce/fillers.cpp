@@ -43,11 +43,10 @@ Inst Fillers::zero(Type type) const {
 
 Inst Fillers::one(Type type) const { return module_.constant(type, bits_of_one(type.lane_type())); }
 
-void Fillers::remove(Inst value) const {
+void Fillers::replace_uses(Inst value) const {
   const Type type = value.type();
   for (const Use use : value.uses())
     use.set(is_divisor(use.user(), use.index()) && has_one(type) ? one(type) : zero(type));
-  value.erase();
 }
 
 }  // namespace spur::reduction

@@ -23,7 +23,11 @@ class Fillers {
 
   bool can_remove(ir::Inst value) const { return !value.is_used() || has_zero(value.type()); }
   // Its users get zero instead, or one to divide by.
-  void remove(ir::Inst value) const;
+  void replace_uses(ir::Inst value) const;
+  void remove(ir::Inst value) const {
+    replace_uses(value);
+    value.erase();
+  }
 
  private:
   ir::Module& module_;

@@ -32,6 +32,8 @@ constexpr Row kRows[] = {
     {"selections", find_needless_selections},
     {"merge-blocks", find_mergeable_blocks},
     {"parameters", find_parameters},
+    {"return-values", find_return_values},
+    {.name = "function-to-entry-point", .find = find_entry_point_heirs, .guesses = true},
     {"operand-to-constant", find_operands_to_constants},
     {"operand-to-dominating-id", find_operands_to_dominating_ids},
     {"operand-to-undef", find_operands_to_undef},

@@ -32,6 +32,8 @@ void find_any_instructions(Search& search);
 void find_entry_points(Search& search);
 void find_functions(Search& search);
 void find_parameters(Search& search);
+void find_return_values(Search& search);
+void find_entry_point_heirs(Search& search);
 
 // optimizer.cpp
 void find_optimizer_steps(Search& search);

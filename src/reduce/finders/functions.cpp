@@ -1,4 +1,4 @@
-// Finders that remove entry points, functions and parameters.
+// Finders that remove entry points, functions, and the parts of their signatures.
 #include "ir/builder.hpp"
 #include "reduce/finders.hpp"
 
@@ -77,6 +77,24 @@ void update_signature(Function function) {
   function.set_operand(1, function.module().intern(Op::TypeFunction, {}, types));
 }
 
+void remove_result(Function function, const Fillers& fillers) {
+  const Type void_type = function.module().void_type();
+  for (const Use use : function.uses()) {
+    fillers.replace_uses(use.user());
+    use.user().set_type(void_type);
+  }
+  for (const Block block : function.blocks()) {
+    if (block.last().is(Op::ReturnValue)) block.last().rewrite(Op::Return, {});
+  }
+  function.set_type(void_type);
+  update_signature(function);
+}
+
+// With a target, its callers must stay as they are.
+bool can_change_signature(const Search& search, Function function) {
+  return search.has_target() ? !function.is_used() : is_only_called(function);
+}
+
 }  // namespace
 
 void find_entry_points(Search& search) {
@@ -106,8 +124,7 @@ void find_functions(Search& search) {
 void find_parameters(Search& search) {
   Workbench& bench = search.bench;
   for (const Function function : search.functions()) {
-    // The callers would change too.
-    if (search.has_target() ? function.is_used() : !is_only_called(function)) continue;
+    if (!can_change_signature(search, function)) continue;
     for (const Inst parameter : function.parameters()) {
       const auto is_removable = [parameter, &bench] {
         return bench.fillers().can_remove(parameter) || points_to_local(parameter);
@@ -117,6 +134,28 @@ void find_parameters(Search& search) {
         bench.defer(function, [function] { update_signature(function); });
       });
     }
+  }
+}
+
+void find_return_values(Search& search) {
+  const Fillers& fillers = search.bench.fillers();
+  for (const Function function : search.functions()) {
+    if (function.return_type().is_void() || !can_change_signature(search, function)) continue;
+    search.offer([function, &fillers] { return can_remove_calls(function, fillers); },
+                 [function, &fillers] { remove_result(function, fillers); });
+  }
+}
+
+// What the test needs often ends up in a function that an empty entry point no longer calls.
+// Whether the stage allows that function's instructions is left to the validator.
+void find_entry_point_heirs(Search& search) {
+  if (search.has_target()) return;
+  const EntryPoint first = *search.bench.module().section<EntryPoint>(Section::EntryPoints);
+  if (!first) return;
+  const Function old = first.function();
+  for (const Function heir : search.functions()) {
+    if (!heir.is_used() && heir.operand(1) == old.operand(1))
+      search.offer([=] { return !old.is_erased(); }, [=] { old.replace_with(heir); });
   }
 }
 
