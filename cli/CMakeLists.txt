@@ -4,8 +4,9 @@ target_link_libraries(spur_cli PRIVATE spur_internal CLI11::CLI11 nlohmann_json:
 set_target_properties(spur_cli PROPERTIES
   OUTPUT_NAME spur
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-# CLI11 and nlohmann-json are large, and run once.
-set_source_files_properties(options.cpp validation_json.cpp PROPERTIES COMPILE_OPTIONS -O1)
+# All that takes time is in the library.
+target_compile_options(spur_cli PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
+target_precompile_headers(spur_cli PRIVATE ${SPUR_COMMON_HEADERS} <filesystem>)
 if(LINUX)
   # Loading the C++ library takes longer than optimizing a typical shader.
   target_link_options(spur_cli PRIVATE -static-libstdc++ -static-libgcc)

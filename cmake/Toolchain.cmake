@@ -3,7 +3,9 @@
 if(PROJECT_IS_TOP_LEVEL)
   find_program(SPUR_CCACHE ccache)
   if(SPUR_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
-    set(CMAKE_CXX_COMPILER_LAUNCHER ${SPUR_CCACHE})
+    # Without this, ccache passes over every file that uses a precompiled header.
+    set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env
+        CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime ${SPUR_CCACHE})
   endif()
 endif()
 
@@ -13,9 +15,16 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # It takes the unused inline storage of every Vec for a read of uninitialized memory.
   add_compile_options(-Wno-maybe-uninitialized)
 endif()
+if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
+  add_compile_options("SHELL:-Xclang -fno-pch-timestamp")
+endif()
 if(SPUR_WERROR)
   add_compile_options(-Werror)
 endif()
 if(SPUR_CHECKED)
   add_compile_definitions(SPUR_CHECKED)
 endif()
+
+# Parsing these takes as long as all the rest of compiling a typical file.
+set(SPUR_COMMON_HEADERS <algorithm> <array> <bit> <chrono> <functional> <map> <memory> <optional>
+    <span> <string> <variant> <vector> <fmt/core.h>)

@@ -12,7 +12,10 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(spur STATIC ${sources} ${tables})
 add_library(spur::spur ALIAS spur)
 target_compile_features(spur PUBLIC cxx_std_20)
-target_compile_definitions(spur PRIVATE SPUR_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(support/version.cpp PROPERTIES
+  COMPILE_DEFINITIONS SPUR_VERSION="${PROJECT_VERSION}")
+target_precompile_headers(spur PRIVATE ${SPUR_COMMON_HEADERS}
+  <analysis/cfg.hpp> <binary/view.hpp> <ir/builder.hpp> <ir/side_table.hpp> <support/failure.hpp>)
 target_include_directories(spur
   PUBLIC ${PROJECT_SOURCE_DIR}/include
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${generated})
