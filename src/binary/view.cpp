@@ -50,9 +50,12 @@ class Decoder {
     // Slack, so that an instruction's leading ids are copied as one block.
     view_.kinds_.extend(words.size() + sizeof(Entry::leading_ids));
     view_.dense_ordinals_.resize(std::min<size_t>(view_.header_.bound, words.size() * 2));
-    view_.instructions_.reserve(words.size() / 4 + 16);
-    for (uint32_t offset = kHeaderWords; offset < words.size(); offset += words[offset] >> 16)
-      read_instruction(offset);
+    view_.instructions_.reserve(words.size() * 2 / 7 + 16);
+    const auto size = static_cast<uint32_t>(words.size());
+    for (uint32_t offset = kHeaderWords, count = 0; offset < size; offset += count) {
+      count = words[offset] >> 16;
+      read_instruction(&words[offset], offset, size - offset);
+    }
   }
 
  private:
@@ -78,8 +81,8 @@ class Decoder {
   }
 
   // Works on locals, which stay in registers, until an instruction needs more than its leading ids.
-  [[gnu::always_inline]] void read_instruction(uint32_t offset) {
-    const uint32_t* const words = view_.words_.data() + offset;
+  [[gnu::always_inline]] void read_instruction(const uint32_t* words, uint32_t offset,
+                                               uint32_t words_left) {
     const auto op = static_cast<Op>(words[0] & 0xFFFF);
     const uint32_t count = words[0] >> 16;
     const Entry* const entry = grammar::find(op);
@@ -87,14 +90,14 @@ class Decoder {
     inst = InstView(words, op, count);
     inst_ = &inst;
     offset_ = offset;
-    if (!entry || count <= entry->leading_id_count || count > view_.words_.size() - offset)
-        [[unlikely]]
+    if (!entry || count <= entry->leading_id_count || count > words_left) [[unlikely]]
       return read_irregular(entry);
 
     const uint32_t ids = entry->leading_id_count;
-    const bool is_near_end = view_.words_.size() - offset <= std::size(entry->leading_ids);
+    const bool is_near_end = words_left <= std::size(entry->leading_ids);
     if (is_near_end || has_zero_among_first(ids, words + 1)) [[unlikely]]
       check_leading_ids(ids);
+    inst.is_universal_ = entry->is_universal;
     inst.first_operand_ = 1 + entry->has_type + entry->has_result;
     inst.type_id_ = words[entry->has_type ? 1 : 0] * entry->has_type;
     inst.result_id_ = words[entry->has_type + entry->has_result] * entry->has_result;
@@ -245,7 +248,10 @@ class Decoder {
 
   bool read_parameters(const grammar::Family& family, uint32_t value) {
     const Entry* enumerant = family.find(value);
-    if (enumerant) return read(enumerant->operands());
+    if (enumerant) {
+      inst_->is_universal_ &= enumerant->is_universal;
+      return enumerant->operand_run.count == 0 || read(enumerant->operands());
+    }
     if (options_.allow_unknown) return false;
     --at_;
     reject("{} has an unknown {}: {}", op_name(), family.name(), value);

@@ -49,6 +49,8 @@ class InstView {
   ExtSet ext_set() const { return ext_set_; }
   // Only with DecodeOptions::allow_unknown. All its operands are then literals.
   bool is_unknown() const { return is_unknown_; }
+  // Whether the opcode and all the enumerants need no capability, extension or version.
+  bool is_universal() const { return is_universal_; }
 
  private:
   friend class Decoder;
@@ -64,6 +66,7 @@ class InstView {
   uint8_t first_operand_ = 1;
   ExtSet ext_set_ = ExtSet::Unknown;
   bool is_unknown_ = false;
+  bool is_universal_ = false;
 };
 
 // Whether OpSpecConstantOp can encode the instruction. The validator allows fewer.

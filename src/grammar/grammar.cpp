@@ -53,8 +53,8 @@ std::string_view name_or_empty(const Entry* entry) { return entry ? entry->name(
 
 const Entry* Family::find(uint32_t value) const {
   const std::span<const Entry> all = entries();
-  // Most families number their first entries densely, from 0 or from 1.
-  for (const uint32_t guess : {value, value - 1}) {
+  // Most families number their first entries from 0, with few gaps.
+  for (const uint32_t guess : {value, value - 1, value - 2}) {
     if (guess < all.size() && all[guess].value == value) return &all[guess];
   }
   const auto found = std::ranges::lower_bound(all, value, {}, &Entry::value);

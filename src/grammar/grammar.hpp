@@ -62,6 +62,7 @@ struct Entry {
   uint8_t first_minor;  // Core from SPIR-V 1.<first_minor>; kNoVersion if never.
   uint8_t last_minor;   // kNoVersion unless it was removed.
   OpClass op_class;
+  bool is_universal;  // In every version, and with no capability.
   bool has_type;
   bool has_result;
   // The required ids that the operands begin with, laid out for the decoder to copy at once.

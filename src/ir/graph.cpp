@@ -49,18 +49,6 @@ void Graph::give_body(Handle holder) {
   bodies.push_back({.index = UINT32_MAX});
 }
 
-void Graph::insert(Handle handle, Handle parent, Handle before) {
-  SPUR_ASSERT(before == 0 || records[before].parent == parent);
-  Body& list = body(parent);
-  Handle& back_link = before != 0 ? records[before].previous : list.last;
-  Record& inserted = records[handle];
-  inserted.parent = parent;
-  inserted.previous = back_link;
-  inserted.next = before;
-  (back_link != 0 ? records[back_link].next : list.first) = handle;
-  back_link = handle;
-}
-
 void Graph::remove_from_parent(Handle handle) {
   const Record& removed = records[handle];
   if (removed.parent == 0) return;
@@ -75,7 +63,8 @@ void Graph::remove_from_parent(Handle handle) {
 
 void Graph::truncate_operands(Handle user, uint32_t count) {
   Record& owner = records[user];
-  for (uint32_t i = owner.first_slot + count; i < owner.first_slot + owner.operand_count; ++i) {
+  const uint32_t end = owner.first_slot + owner.operand_count;
+  for (uint32_t i = owner.first_slot + count; i < end; ++i) {
     if (slots[i].user != 0) unlink(i);
     slots[i].user = 0;
   }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <span>
+#include <utility>
 
 #include "grammar/effects.hpp"
 #include "support/vec.hpp"
@@ -135,12 +136,27 @@ class Graph {
   Handle create(Op op, Handle type, Operands operands);
   void give_body(Handle holder);
   // `before` is a child of `parent`, or 0 for the end.
-  void insert(Handle handle, Handle parent, Handle before);
+  void insert(Handle handle, Handle parent, Handle before) {
+    SPUR_ASSERT(before == 0 || records[before].parent == parent);
+    Body& list = body(parent);
+    Handle& back_link = before != 0 ? records[before].previous : list.last;
+    const Handle previous = std::exchange(back_link, handle);
+    Record& inserted = records[handle];
+    inserted.parent = parent;
+    inserted.previous = previous;
+    inserted.next = before;
+    (previous != 0 ? records[previous].next : list.first) = handle;
+  }
   void remove_from_parent(Handle handle);
 
   void set_operands(Handle user, Operands operands);
   void append_operand(Handle user, Operand operand);
   void truncate_operands(Handle user, uint32_t count);
+
+  // The operands of `record`, for the walks that visit every instruction.
+  std::span<const Slot> slots_of(const Record& record) const {
+    return {slots.data() + record.first_slot, record.operand_count};
+  }
 
   void fill(uint32_t slot, Handle user, Operand operand) {
     slots[slot] = {operand.value, operand.is_id ? user : 0, 0, 0};
@@ -152,9 +168,9 @@ class Graph {
     link(slot);
   }
 
-  Vec<Record, 0> records;
-  Vec<Slot, 0> slots;
-  Vec<Body, 32> bodies;
+  Vec<Record, kLastSection + 1> records;
+  Vec<Slot, 1> slots;
+  Vec<Body, 64> bodies;
   Vec<Location, 4> locations;
   // Every opcode that the module has held. It lets a pass see at once that it has nothing to do.
   OpSet opcodes;

@@ -18,7 +18,10 @@ void erase_children(Inst holder) {
 
 OperandList Inst::raw_operands(uint32_t first) const {
   OperandList list;
-  for (uint32_t i = first; i < operand_count(); ++i) list.push_back(raw_operand(i));
+  const std::span<const Slot> all = graph_->slots_of(record());
+  if (first >= all.size()) return list;
+  Operand* out = list.extend(all.size() - first);
+  for (const Slot& held : all.subspan(first)) *out++ = {held.value, held.user != 0};
   return list;
 }
 

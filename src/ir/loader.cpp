@@ -53,6 +53,7 @@ class Loader {
     const size_t count = view_.instructions().size();
     module_.records.reserve(kLastSection + count * 3 / 2 + 64);
     module_.records.resize(kLastSection + 1 + count);
+    // Every operand fits, so the slots do not move while the module is read.
     module_.slots.reserve(view_.words().size() + 64);
     module_.loaded_end = module_.records.size();
 
@@ -60,7 +61,7 @@ class Loader {
     for (const InstView& source : view_.instructions()) {
       source_ = &source;
       const Inst inst = module_.at(++handle);
-      translate(inst);
+      translate(inst, source);
       place(inst);
     }
     if (function_) reject("the last function has no OpFunctionEnd");
@@ -81,27 +82,26 @@ class Loader {
     return kLastSection + ordinal;
   }
 
-  void translate(Inst inst) {
-    const InstView& source = *source_;
+  void translate(Inst inst, const InstView& source) {
+    const Op op = source.op();
     Record& record = inst.record();
-    record.op = source.op();
+    record.op = op;
     record.id = source.result_id();
     record.location = location_;
-    if (record.id != 0) record.traits |= raw(Trait::HasResult);
+    record.traits |= source.result_id() != 0 ? raw(Trait::HasResult) : 0;
     if (source.type_id() != 0) {
+      // A record that is yet to be read is a Nop.
       record.type = resolve(source.type_id());
-      if (record.type >= inst.handle() || !is_type(inst.type().op()))
+      if (!is_type(module_.record(record.type).op))
         reject("the result type of {}, id {}, is not a type", op_name(), source.type_id());
     }
 
-    uint32_t first = source.first_operand();
-    if (one_of(record.op, Op::ExtInst, Op::ExtInstWithForwardRefsKHR)) {
-      if (give_own_opcode(record)) first += 2;
-    } else if (effects(record.op).has(Effect::IsAnnotation)) {
-      ++first;
-    }
-    translate_operands(inst, first);
-    if (inst.is(Op::ConstantComposite, Op::CompositeConstruct)) check_constituents(inst);
+    uint32_t first = source.first_operand() + (effects(op).has(Effect::IsAnnotation) ? 1 : 0);
+    if (source.ext_set() != ExtSet::Unknown && op != Op::ExtInstImport && give_own_opcode(record))
+      first += 2;
+    if (translate_operands(inst.handle(), source, first) || names_blocks_or_functions(op))
+      forward_users_.push_back(inst);
+    if (one_of(op, Op::ConstantComposite, Op::CompositeConstruct)) check_constituents(inst);
   }
 
   void check_constituents(Inst composite) const {
@@ -130,28 +130,37 @@ class Loader {
     return true;
   }
 
-  void translate_operands(Inst inst, uint32_t first) {
-    const std::span<const uint32_t> words = source_->words();
-    const OperandKind* kinds = view_.kinds(*source_);
-    uint32_t slot = module_.slots.size();
-    inst.record().first_slot = slot;
-    inst.record().operand_count = static_cast<uint16_t>(words.size() - first);
-    module_.slots.extend(words.size() - first);
+  // Graph::fill(), on locals that stay in registers. True if an operand needs checking at the end.
+  bool translate_operands(Handle user, const InstView& source, uint32_t first) {
+    const uint32_t count = source.word_count() - first;
+    const uint32_t* word = source.words().data() + first;
+    const OperandKind* kind = view_.kinds(source) + first;
+    Record* const records = module_.records.data();
+    Slot* const slots = module_.slots.data();
+    uint32_t at = module_.slots.size();
+    records[user].first_slot = at;
+    records[user].operand_count = static_cast<uint16_t>(count);
+    module_.slots.extend(count);
     bool needs_check = false;
-    for (uint32_t i = first; i < words.size(); ++i) {
-      if (!is_id(kinds[i])) {
-        module_.fill(slot++, inst.handle(), literal(words[i]));
+    for (const uint32_t end = at + count; at != end; ++at, ++word, ++kind) {
+      if (!is_id(*kind)) {
+        slots[at] = {*word};
         continue;
       }
-      const Handle value = resolve(words[i]);
-      module_.fill(slot++, inst.handle(), {value, true});
-      if (value >= inst.handle() || module_.record(value).op == Op::Label) {
-        needs_check = true;
-      } else if (value > first_local_ && value < function_.handle()) {
-        check_visible(module_.at(value), function_);
+      const Handle value = resolve(*word);
+      Record& definition = records[value];
+      if (has_any(definition.traits, Trait::Untracked)) {
+        slots[at] = {value, user};
+        continue;
       }
+      const uint32_t next_use = std::exchange(definition.first_use, at);
+      slots[at] = {value, user, next_use};
+      slots[next_use].previous_use = at;
+      // What lies between the first function and this one may belong to another.
+      needs_check |= value >= user || definition.op == Op::Label ||
+                     (value > first_local_ && value < function_.handle());
     }
-    if (needs_check || names_blocks_or_functions(inst.op())) forward_users_.push_back(inst);
+    return needs_check;
   }
 
   static bool names_blocks_or_functions(Op op) {
@@ -160,15 +169,16 @@ class Loader {
   }
 
   void place(Inst inst) {
-    const Effects kind = effects(inst.op());
+    const Op op = inst.record().op;
+    const Effects kind = effects(op);
     if (kind.has(Effect::IsMarker)) {
       set_location(inst);
     } else if (block_) {
-      place_in_block(inst, kind);
+      place_in_block(inst, op, kind);
     } else if (function_) {
       place_in_function(inst);
     } else {
-      place_in_section(inst, kind);
+      place_in_section(inst, op, kind);
     }
   }
 
@@ -183,25 +193,27 @@ class Loader {
     module_.locations.push_back(location);
   }
 
-  void place_in_block(Inst inst, Effects kind) {
-    if (inst.is(Op::Label, Op::Function, Op::FunctionEnd, Op::FunctionParameter))
+  void place_in_block(Inst inst, Op op, Effects kind) {
+    if (one_of(op, Op::Label, Op::Function, Op::FunctionEnd, Op::FunctionParameter))
       reject("{} stands inside a block, which must first end with a terminator", op_name());
     if (kind.has(Effect::IsType, Effect::IsConstant, Effect::IsSpecConstant, Effect::IsAnnotation))
       reject("{} stands inside a function", op_name());
-    if (block_.merge() && !inst.is(Op::Branch, Op::BranchConditional, Op::Switch))
+    if (has_merge_ && !one_of(op, Op::Branch, Op::BranchConditional, Op::Switch))
       reject("a merge instruction must stand directly before a branch, not {}", op_name());
-    if (inst.is(Op::SelectionMerge, Op::LoopMerge)) {
+    if (one_of(op, Op::SelectionMerge, Op::LoopMerge)) {
       inst.record().parent = block_.handle();
       block_.body().head = inst.handle();
+      has_merge_ = true;
       return;
     }
-    if (inst.is(Op::Phi) && block_.last() && !block_.last().is(Op::Phi)) {
+    if (op == Op::Phi && block_.last() && !block_.last().is(Op::Phi)) {
       place_late_phi(inst);
       return;
     }
     module_.insert(inst.handle(), block_.handle(), 0);
     if (kind.has(Effect::IsTerminator)) {
       block_ = {};
+      has_merge_ = false;
       location_ = 0;
     }
   }
@@ -242,16 +254,16 @@ class Loader {
     }
   }
 
-  void place_in_section(Inst inst, Effects kind) {
+  void place_in_section(Inst inst, Op op, Effects kind) {
     if (kind.has(Effect::IsTerminator) ||
-        inst.is(Op::Label, Op::Phi, Op::FunctionParameter, Op::FunctionEnd, Op::LoopMerge,
-                Op::SelectionMerge, Op::FunctionCall))
+        one_of(op, Op::Label, Op::Phi, Op::FunctionParameter, Op::FunctionEnd, Op::LoopMerge,
+               Op::SelectionMerge, Op::FunctionCall))
       reject("{} stands outside a function", op_name());
-    if (inst.is(Op::Function, Op::GraphEntryPointARM, Op::GraphARM) && first_local_ == kNoHandle)
+    if (one_of(op, Op::Function, Op::GraphEntryPointARM, Op::GraphARM) && first_local_ == kNoHandle)
       first_local_ = inst.handle();
 
-    Section section = section_of(inst.op());
-    const bool is_declaration = kind.has(Effect::IsType, Effect::IsConstant) || inst.is_undef();
+    Section section = section_of(op);
+    const bool is_declaration = kind.has(Effect::IsType, Effect::IsConstant) || op == Op::Undef;
     if (section == Section::Globals && first_local_ != kNoHandle && !is_declaration)
       section = Section::Functions;
     module_.insert(inst.handle(), raw(section), 0);
@@ -261,7 +273,7 @@ class Loader {
     } else if (is_declaration) {
       inst.record().traits |= raw(Trait::Untracked);
       if (kind.has(Effect::IsType)) declare_type(Type(inst));
-    } else if (inst.is(Op::Function)) {
+    } else if (op == Op::Function) {
       begin_function(Function(inst));
     } else if (section < Section::Sources) {
       note_feature(inst);
@@ -383,6 +395,7 @@ class Loader {
   const InstView* source_ = nullptr;
   Function function_;
   Block block_;
+  bool has_merge_ = false;
   uint32_t location_ = 0;
   Handle first_local_ = kNoHandle;
   // Debug information may stand before and between blocks. The IR keeps it inside them.

@@ -30,18 +30,19 @@ class Writer {
   }
 
   uint32_t bound() const {
-    return std::max(largest_id_ + 1, module_.edited ? 0 : module_.declared_bound);
+    return std::max(largest_id_ + 1, is_edited_ ? 0 : module_.declared_bound);
   }
   std::vector<uint32_t> result() const { return {words_.begin(), words_.end()}; }
 
  private:
   void write_global(Inst inst) {
     // An edited module's markers are written afresh, under new ids.
-    if (module_.edited && effects(inst.op()).has(Effect::IsAnnotation) &&
-        is_marker(module_.target_of(inst).op()))
+    const Record& record = inst.record();
+    if (is_edited_ && effects(record.op).has(Effect::IsAnnotation) &&
+        is_marker(module_.record(record.extra).op))
       return;
     write_located(inst, false);
-    if (const auto function = inst.as<Function>()) write_body(function);
+    if (record.op == Op::Function) write_body(Function(inst));
   }
 
   void write_body(Function function) {
@@ -56,9 +57,9 @@ class Writer {
     write_plain(block);
     const Inst terminator = block.last();
     for (Inst inst = block.first(); inst != terminator; inst = inst.next())
-      write_located(inst, !inst.is(Op::Phi, Op::Variable, Op::UntypedVariableKHR));
+      write_located(inst, true);
     if (const Inst merge = block.merge()) {
-      if (module_.edited) move_to(terminator.location(), true);
+      if (is_edited_) move_to(terminator.location(), true);
       write_plain(merge);
       write_plain(terminator);
     } else {
@@ -67,18 +68,20 @@ class Writer {
     forget_location();
   }
 
-  void write_located(Inst inst, bool allows_extended) {
-    if (inst.location() != location_ && module_.edited) move_to(inst.location(), allows_extended);
+  void write_located(Inst inst, bool is_in_block) {
+    if (inst.location() != location_ && is_edited_) [[unlikely]]
+      move_to(inst.location(),
+              is_in_block && !inst.is(Op::Phi, Op::Variable, Op::UntypedVariableKHR));
     write_plain(inst);
   }
 
   void write_plain(Inst inst) {
-    repeat_markers_before(inst.handle());
+    if (!is_edited_) repeat_markers_before(inst.handle());
     encode(inst.record());
   }
 
   void repeat_markers_before(Handle handle) {
-    if (module_.edited || handle == 0 || handle > module_.loaded_end) return;
+    if (is_edited_ || handle == 0 || handle > module_.loaded_end) return;
     Handle first = handle;
     while (is_marker(module_.record(first - 1).op)) --first;
     for (; first != handle; ++first) encode(module_.record(first));
@@ -130,7 +133,8 @@ class Writer {
   }
 
   uint32_t id_of(Record& record) {
-    if (record.id == 0) record.id = module_.next_id++;
+    if (record.id == 0) [[unlikely]]
+      record.id = module_.next_id++;
     return record.id;
   }
   uint32_t id_of(Handle handle) {
@@ -157,8 +161,7 @@ class Writer {
     } else if (effects(record.op).has(Effect::IsAnnotation)) {
       *out++ = id_of(record.extra);
     }
-    for (const Slot& slot :
-         std::span(module_.slots.data() + record.first_slot, record.operand_count))
+    for (const Slot& slot : module_.slots_of(record))
       *out++ = slot.user != 0 ? id_of(slot.value) : slot.value;
 
     const auto count = static_cast<uint32_t>(out - start);
@@ -169,6 +172,7 @@ class Writer {
   }
 
   Module& module_;
+  const bool is_edited_ = module_.edited;
   Vec<uint32_t, 0> words_;
   uint32_t largest_id_ = 0;
   // The markers in force in the output, and a location that is known to equal them.

@@ -13,7 +13,8 @@ class HashIndex {
  public:
   // Empties the index and makes room for `expected` items.
   void reset(uint32_t expected) {
-    slots_.assign(std::bit_ceil(size_t{expected} * 2 + 16), {});
+    slots_.clear();
+    slots_.resize(std::bit_ceil(size_t{expected} * 2 + 16));
     count_ = 0;
   }
 
@@ -37,6 +38,8 @@ class HashIndex {
   }
 
  private:
+  static constexpr uint32_t kInlineSlots = 128;
+
   struct Slot {
     uint32_t hash;
     uint32_t item;
@@ -52,14 +55,14 @@ class HashIndex {
   }
 
   [[gnu::noinline]] void grow() {
-    const Vec<Slot, 64> old = std::move(slots_);
-    slots_.assign(old.empty() ? 64 : size_t{old.size()} * 4, {});
+    const Vec<Slot, kInlineSlots> old = std::move(slots_);
+    slots_.resize(old.empty() ? kInlineSlots : size_t{old.size()} * 4);
     for (const Slot& slot : old) {
       if (slot.item != 0) slots_[probe(slot.hash, [](uint32_t) { return false; })] = slot;
     }
   }
 
-  Vec<Slot, 64> slots_;
+  Vec<Slot, kInlineSlots> slots_;
   uint32_t count_ = 0;
 };
 

@@ -33,7 +33,8 @@ class Vec : VecStorage {
   using value_type = T;
 
   Vec() : VecStorage(inline_, kInline) {}
-  explicit Vec(size_t size, T value = T{}) : Vec() { resize(size, value); }
+  explicit Vec(size_t size) : Vec() { resize(size); }
+  Vec(size_t size, T value) : Vec() { resize(size, value); }
   Vec(std::initializer_list<T> items) : Vec() { append({items.begin(), items.size()}); }
   Vec(const Vec& other) : Vec() { append(other); }
   Vec(Vec&& other) noexcept : Vec() { take(other); }
@@ -101,7 +102,16 @@ class Vec : VecStorage {
   void append(std::span<const T> items) {
     if (!items.empty()) std::memcpy(extend(items.size()), items.data(), items.size_bytes());
   }
-  void resize(size_t size, T value = T{}) {
+  void resize(size_t size) {
+    if constexpr (std::is_trivially_default_constructible_v<T>) {
+      reserve(size);
+      if (size > size_) std::memset(end(), 0, (size - size_) * sizeof(T));
+      size_ = static_cast<uint32_t>(size);
+    } else {
+      resize(size, T{});
+    }
+  }
+  void resize(size_t size, T value) {
     reserve(size);
     T* items = data();
     for (size_t i = size_; i < size; ++i) items[i] = value;

@@ -1,5 +1,7 @@
 // The first walk over the module: resolves ids, finds functions and blocks, and checks the
 // logical layout.
+#include <algorithm>
+
 #include "validate/opcodes.hpp"
 #include "validate/phases.hpp"
 #include "validate/requirements.hpp"
@@ -22,19 +24,10 @@ constexpr const char* kSectionNames[] = {"capabilities",
                                          "functions",
                                          "graphs"};
 
+// The opcode, the result type and the result.
+constexpr uint32_t kLeadingWords = 3;
+
 constexpr uint32_t kRestrictingRoles = 2 * raw(Role::LogicalPointer) - 1;
-
-// Whether a word of this kind, which is not an id's use, can need no capability.
-bool is_plain(OperandKind kind) {
-  using enum OperandKind;
-  return one_of(kind, IdResult, Continuation, LiteralInteger, LiteralString,
-                LiteralContextDependentNumber, LiteralExtInstInteger);
-}
-
-bool is_universal(const grammar::Entry& entry) {
-  return entry.capability_run.count == 0 && entry.first_minor == 0 &&
-         entry.last_minor == grammar::kNoVersion;
-}
 
 bool describes_code(const Inst& inst) {
   using enum ShaderDebugOp;
@@ -51,7 +44,7 @@ class Indexer {
   bool run() {
     const std::span<const binary::InstView> sources = view_.instructions();
     module_.insts.reserve(sources.size());
-    module_.links.extend(view_.words().size());
+    module_.links.extend(view_.words().size() + kLeadingWords);
     module_.blocks.push_back({&kNothing, &kNothing, 0});
     declare_features();
 
@@ -59,9 +52,13 @@ class Indexer {
       const OpcodeFacts& facts = facts_of(source.op());
       Inst& inst = create(source, facts);
       const OperandKind* kinds = view_.kinds(source);
-      const uint32_t notes = resolve(inst, kinds, facts);
+      const bool has_unusual_ids = resolve(inst, source, kinds, facts);
       if (!succeeds(RuleCategory::Layout, [&] { place(inst, facts); })) return false;
-      if (notes != 0) examine(inst, kinds, facts, notes);
+      // Vulkan restricts FPRoundingMode, although the grammar does not.
+      if (!source.is_universal() || facts.chapter == Chapter::Annotation)
+        module_.attempt(RuleCategory::Capability, [&] { requirements_.check(inst, kinds); });
+      if (has_unusual_ids && !succeeds(RuleCategory::Id, [&] { check_ids(inst, kinds, facts); }))
+        is_broken_ = true;
       if (source.type_id() != 0) describe_value(inst);
       if (inst.is(Role::TypeName) && !is_broken_) describe_type(module_, inst);
       if (is_broken_ && section_ < Section::Functions) return false;
@@ -70,8 +67,6 @@ class Indexer {
   }
 
  private:
-  // Why an instruction needs a closer look.
-  enum Note : uint32_t { kHasUnusualIds = 1, kHasRequirements = 2 };
   // What may still come in the current block.
   enum class Prologue : uint8_t { Over, Variables, Phis };
 
@@ -113,48 +108,53 @@ class Indexer {
             .roles = facts.roles,
             .block = block_,
             .index = module_.insts.size()};
-    if (inst.is(Op::ExtInst, Op::ExtInstWithForwardRefsKHR)) {
+    if (inst.ext_set != ExtSet::Unknown && !inst.is(Op::ExtInstImport)) {
       inst.first_operand += 2;
       if (is_non_semantic(inst.ext_set)) inst.roles |= raw(Role::NonSemantic);
     }
     return inst;
   }
 
-  // Links each id to its definition. The common uses are settled here; the rest earn a note.
-  uint32_t resolve(Inst& inst, const OperandKind* kinds, const OpcodeFacts& facts) {
+  // Links each id to its definition. The common uses are settled here; true if there are others.
+  bool resolve(Inst& inst, const binary::InstView& source, const OperandKind* kinds,
+               const OpcodeFacts& facts) {
     // Copies, which the compiler knows that the stores below leave alone.
     const uint32_t* const words = inst.words;
     const Inst* const insts = module_.insts.data();
-    const Inst** const links = module_.links.data() + (words - view_.words().data());
+    const Inst** const links = module_.links.data() + view_.word_offset_of(source);
     const uint32_t count = inst.word_count;
-    const uint32_t index = inst.index;
+    const uint32_t earlier = inst.index - 1;
     const uint32_t block = block_;
     const uint32_t unusual_roles = kRestrictingRoles & ~facts.ordinary_roles;
+    const auto find = [&](uint32_t position) {
+      return position != UINT32_MAX ? &insts[position] : &kNothing;
+    };
 
-    uint32_t notes = is_universal(*grammar::find(inst.op)) ? 0U : kHasRequirements;
-    links[0] = &kNothing;
-    for (uint32_t at = 1; at < count; ++at) {
-      const OperandKind kind = kinds[at];
-      if (kind >= OperandKind::IdResult) {
+    bool is_unusual = false;
+    std::fill_n(links, kLeadingWords, &kNothing);
+    if (source.type_id() != 0) {
+      const uint32_t position = view_.ordinal_of(source.type_id()) - 1;
+      links[1] = find(position);
+      if (position < earlier) inst.type_link = links[1];
+      is_unusual = !inst.type().is(Role::TypeName) || inst.type().is(Op::TypeFunction);
+    }
+    for (uint32_t at = source.first_operand(); at < count; ++at) {
+      if (!is_id(kinds[at])) {
         links[at] = &kNothing;
-        notes |= is_plain(kind) ? 0U : kHasRequirements;
         continue;
       }
-      const uint32_t ordinal = view_.ordinal_of(words[at]);
-      const Inst& def = ordinal != 0 ? insts[ordinal - 1] : kNothing;
-      links[at] = &def;
-      if (ordinal - 1 >= index - 1) {
-        if (ordinal == 0 || !facts.looks_ahead || kind == OperandKind::IdResultType)
-          notes |= kHasUnusualIds;
-      } else if (kind == OperandKind::IdResultType) {
-        inst.type_link = &def;
-        if (!def.is(Role::TypeName) || def.is(Op::TypeFunction)) notes |= kHasUnusualIds;
-      } else {
-        if ((def.roles & unusual_roles) != 0) notes |= kHasUnusualIds;
-        if (def.block != block) note_distant_use(inst, def);
+      const uint32_t position = view_.ordinal_of(words[at]) - 1;
+      if (position >= earlier) {
+        links[at] = find(position);
+        is_unusual |= position == UINT32_MAX || !facts.looks_ahead;
+        continue;
       }
+      const Inst& def = insts[position];
+      links[at] = &def;
+      is_unusual |= (def.roles & unusual_roles) != 0;
+      if (def.block != block) note_distant_use(inst, def);
     }
-    return notes;
+    return is_unusual;
   }
 
   void note_distant_use(const Inst& user, const Inst& def) {
@@ -163,14 +163,6 @@ class Indexer {
     const uint32_t function = module_.functions.size();
     if (std::exchange(module_.globals[def.slot].last_user, function) != function)
       module_.global_uses.push_back({&user, function - 1, def.slot});
-  }
-
-  void examine(Inst& inst, const OperandKind* kinds, const OpcodeFacts& facts, uint32_t notes) {
-    if ((notes & kHasRequirements) != 0)
-      module_.attempt(RuleCategory::Capability, [&] { requirements_.check(inst, kinds); });
-    if ((notes & kHasUnusualIds) != 0 &&
-        !succeeds(RuleCategory::Id, [&] { check_ids(inst, kinds, facts); }))
-      is_broken_ = true;
   }
 
   void check_ids(Inst& inst, const OperandKind* kinds, const OpcodeFacts& facts) {

@@ -102,7 +102,7 @@ void Requirements::check(const Inst& inst, const OperandKind* kinds) {
   for (uint32_t at = inst.first_operand; at < inst.word_count; ++at) {
     const OperandKind kind = kinds[at];
     const uint32_t word = inst.words[at];
-    if (is_id(kind)) continue;
+    if (is_id(kind) || kind == OperandKind::LiteralInteger) continue;
     const grammar::Category category = grammar::family(kind).category;
     if (category == grammar::Category::ValueEnum) {
       check_once(kind, word, [&] { check_enumerant(module_, inst, kind, word); });

@@ -65,6 +65,11 @@ class Entry:
     last_version: int
     category: str
 
+    @property
+    def is_universal(self) -> bool:
+        never = _minor_version("None")
+        return not self.capabilities and (self.first_version, self.last_version) == (0, never)
+
 
 @dataclass(frozen=True)
 class Family:

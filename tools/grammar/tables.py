@@ -93,6 +93,7 @@ class _Tables:
             entry.first_version,
             entry.last_version,
             "OpClass::" + entry.category,
+            json.dumps(entry.is_universal),
             json.dumps("IdResultType" in kinds),
             json.dumps("IdResult" in kinds),
             len(plain),

@@ -41,10 +41,11 @@ class GlobalCollector {
       : module_(module),
         settings_(settings),
         policy_(policy),
-        is_live_(module.records.size(), false),
+        marks_(module.records.size()),
         has_id_decorations_(module.may_contain(Op::DecorateId, Op::MemberDecorateIdEXT)) {}
 
   bool run() {
+    marks_[0] = Mark::Live;  // No type.
     for (const Inst global : module_.globals()) {
       if (is_root(global)) keep(global);
     }
@@ -60,6 +61,8 @@ class GlobalCollector {
   }
 
  private:
+  enum class Mark : uint8_t { Dead, Live };
+
   bool is_root(Inst global) const {
     if (global.has(Trait::Linkage) && is_exported(global)) return true;
     if (is_variable(global)) return !policy_.variables || is_needed_variable(global);
@@ -93,28 +96,29 @@ class GlobalCollector {
     });
   }
 
-  void keep(Inst inst) {
-    if (is_live_[inst.handle()]) return;
-    is_live_[inst.handle()] = true;
+  void keep(Handle handle) {
+    if (std::exchange(marks_[handle], Mark::Live) == Mark::Live) return;
     // What stands in a function is visited in any case.
-    if (inst.is_global()) worklist_.push_back(inst.handle());
+    if (module_.at(handle).is_global()) worklist_.push_back(handle);
   }
+  void keep(Inst inst) { keep(inst.handle()); }
 
   void keep_inputs(Inst inst) {
-    if (inst.type()) keep(inst.type());
-    const bool is_weak = inst.is(Op::DebugGlobalVariable);
-    inst.for_each_id([&](Inst operand) {
-      if (!is_weak || !is_variable(operand)) keep(operand);
-    });
-    if (inst.location() != kept_location_) keep_location(inst.location());
+    const Record& record = inst.record();
+    keep(record.type);
+    const bool is_weak = record.op == Op::DebugGlobalVariable;
+    for (const Slot& slot : module_.slots_of(record)) {
+      if (slot.user != 0 && !(is_weak && is_variable(module_.at(slot.value)))) keep(slot.value);
+    }
+    if (record.location != kept_location_) keep_location(record.location);
     if (has_id_decorations_ && inst.is_decorated()) {
       for (const Inst annotation : inst.annotations()) {
         if (!is_counter_buffer_link(annotation)) annotation.for_each_id([&](Inst id) { keep(id); });
       }
     }
     // These continue the instruction before them.
-    if (inst.is(Op::TypeStructContinuedINTEL, Op::ConstantCompositeContinuedINTEL,
-                Op::SpecConstantCompositeContinuedINTEL))
+    if (one_of(record.op, Op::TypeStructContinuedINTEL, Op::ConstantCompositeContinuedINTEL,
+               Op::SpecConstantCompositeContinuedINTEL))
       keep(inst.previous());
   }
 
@@ -136,7 +140,7 @@ class GlobalCollector {
 
   // What sweeping itself adds, such as DebugInfoNone, is live.
   bool is_live(Inst inst) const {
-    return inst.handle() >= is_live_.size() || is_live_[inst.handle()];
+    return inst.handle() >= marks_.size() || marks_[inst.handle()] == Mark::Live;
   }
 
   bool sweep() {
@@ -158,7 +162,7 @@ class GlobalCollector {
   Module& module_;
   const PassSettings& settings_;
   DeadGlobalsPolicy policy_;
-  Vec<bool, 1024> is_live_;
+  Vec<Mark, 1024> marks_;
   bool has_id_decorations_;
   uint32_t kept_location_ = 0;
   Vec<Handle, 128> worklist_;
