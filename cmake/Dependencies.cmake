@@ -2,21 +2,33 @@
 include(FetchContent)
 
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
+find_package(Threads REQUIRED)
 
-FetchContent_Declare(fmt
-  URL https://github.com/fmtlib/fmt/archive/refs/tags/9.1.0.tar.gz
-  FIND_PACKAGE_ARGS 9)
-FetchContent_MakeAvailable(fmt)
+# Only the headers of {fmt} are used: src/support/fmt.cpp compiles the rest into the library.
+add_library(spur_fmt INTERFACE)
+find_package(fmt 9 QUIET)
+if(fmt_FOUND)
+  target_include_directories(spur_fmt SYSTEM INTERFACE
+    $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>)
+  target_compile_definitions(spur_fmt INTERFACE
+    $<TARGET_PROPERTY:fmt::fmt,INTERFACE_COMPILE_DEFINITIONS>)
+else()
+  FetchContent_Declare(spur_fmt
+    URL https://github.com/fmtlib/fmt/archive/refs/tags/9.1.0.tar.gz
+    SOURCE_SUBDIR include)
+  FetchContent_MakeAvailable(spur_fmt)
+  target_include_directories(spur_fmt SYSTEM INTERFACE ${spur_fmt_SOURCE_DIR}/include)
+endif()
 
-FetchContent_Declare(CLI11
-  URL https://github.com/CLIUtils/CLI11/archive/refs/tags/v2.1.2.tar.gz
-  FIND_PACKAGE_ARGS 2.1)
-FetchContent_MakeAvailable(CLI11)
-
-FetchContent_Declare(nlohmann_json
-  URL https://github.com/nlohmann/json/releases/download/v3.11.2/json.tar.xz
-  FIND_PACKAGE_ARGS 3.11)
-FetchContent_MakeAvailable(nlohmann_json)
+if(SPUR_BUILD_PROGRAM)
+  FetchContent_Declare(CLI11
+    URL https://github.com/CLIUtils/CLI11/archive/refs/tags/v2.1.2.tar.gz
+    FIND_PACKAGE_ARGS 2.1)
+  FetchContent_Declare(nlohmann_json
+    URL https://github.com/nlohmann/json/releases/download/v3.11.2/json.tar.xz
+    FIND_PACKAGE_ARGS 3.11)
+  FetchContent_MakeAvailable(CLI11 nlohmann_json)
+endif()
 
 # Only the JSON grammar is needed. The package's version file does not carry the SDK version, so
 # a grammar that first shipped with 1.4.350 identifies a release that is new enough.

@@ -14,15 +14,15 @@ add_library(spur::spur ALIAS spur)
 target_compile_features(spur PUBLIC cxx_std_20)
 set_source_files_properties(support/version.cpp PROPERTIES
   COMPILE_DEFINITIONS SPUR_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(support/fmt.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 target_precompile_headers(spur PRIVATE ${SPUR_COMMON_HEADERS}
   <analysis/cfg.hpp> <binary/view.hpp> <ir/builder.hpp> <ir/side_table.hpp> <support/failure.hpp>)
 target_include_directories(spur
   PUBLIC ${PROJECT_SOURCE_DIR}/include
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${generated})
-find_package(Threads REQUIRED)
-target_link_libraries(spur PRIVATE fmt::fmt Threads::Threads)
+target_link_libraries(spur PRIVATE $<BUILD_INTERFACE:spur_fmt> Threads::Threads)
 
 # For the program and the tests, which also see the headers under src/.
 add_library(spur_internal INTERFACE)
 target_include_directories(spur_internal INTERFACE ${CMAKE_CURRENT_SOURCE_DIR} ${generated})
-target_link_libraries(spur_internal INTERFACE spur fmt::fmt)
+target_link_libraries(spur_internal INTERFACE spur spur_fmt)

@@ -1,0 +1,22 @@
+// The compiled part of {fmt}, so that nothing that uses Spur needs libfmt.
+
+// Its symbols stay hidden, even if the headers are those of a shared libfmt.
+#undef FMT_SHARED
+#include <fmt/format.h>
+
+// They are weak, so that a program can link its own libfmt too.
+#undef FMT_FUNC
+#define FMT_FUNC __attribute__((weak))
+#include <fmt/format-inl.h>
+
+// The templates that the other headers use without defining them.
+FMT_BEGIN_NAMESPACE
+namespace detail {
+
+template auto thousands_sep_impl<char>(locale_ref) -> thousands_sep_result<char>;
+template auto decimal_point_impl<char>(locale_ref) -> char;
+template auto dragonbox::to_decimal(float) noexcept -> dragonbox::decimal_fp<float>;
+template auto dragonbox::to_decimal(double) noexcept -> dragonbox::decimal_fp<double>;
+
+}  // namespace detail
+FMT_END_NAMESPACE
