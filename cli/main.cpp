@@ -47,14 +47,8 @@ int run(const std::string& program, Arguments arguments) {
     return 0;
   } catch (const Finished& finished) {
     return finished.status;
-  } catch (const InputError& error) {
-    print_error(dialect, error);
-  } catch (const Failure& failure) {
-    print_error(dialect, {.message = failure.diagnostic.message});
-  } catch (const std::bad_alloc&) {
-    print_error(dialect, {.message = "out of memory"});
-  } catch (const std::exception& error) {
-    print_error(dialect, {.message = error.what()});
+  } catch (...) {
+    print_error(dialect, current_error());
   }
   return 1;
 }

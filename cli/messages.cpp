@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "spur/version.hpp"
+#include "support/failure.hpp"
 #include "support/platform.hpp"
 
 namespace spur::cli {
@@ -27,6 +28,20 @@ size_t edit_distance(std::string_view from, std::string_view to) {
 }
 
 }  // namespace
+
+InputError current_error() {
+  try {
+    throw;
+  } catch (const InputError& error) {
+    return error;
+  } catch (const Failure& failure) {
+    return {.message = failure.diagnostic.message};
+  } catch (const std::bad_alloc&) {
+    return {.message = "out of memory"};
+  } catch (const std::exception& error) {
+    return {.message = error.what()};
+  }
+}
 
 void print_error(Dialect dialect, const InputError& error) {
   const std::string prefix = dialect == Dialect::SpirvTools

@@ -24,6 +24,9 @@ struct InputError {
   std::string excerpt;  // Whole lines that show the place.
 };
 
+// For a `catch` block: what went wrong, whichever exception says so.
+InputError current_error();
+
 void print_error(Dialect dialect, const InputError& error);
 
 // To standard output. Throws a Failure if it cannot be written.

@@ -1,5 +1,8 @@
 #include <cstdio>
+#include <filesystem>
+#include <map>
 
+#include "batch.hpp"
 #include "commands.hpp"
 #include "input.hpp"
 #include "pass_flags.hpp"
@@ -52,34 +55,109 @@ void declare_settings(Options& options, OptimizeOptions& settings) {
                [&settings] { settings.on_timing = print_timing; });
 }
 
-void run(Options& options) {
-  std::string input_path = "-";
-  std::string output_path;
+struct Job {
   std::optional<TargetEnv> env;
   OptimizeOptions settings;
   Pipeline pipeline;
-  options.input(input_path);
+
+  // Returns the output's size.
+  size_t run(const std::string& input_path, const std::string& output_path) const {
+    const platform::OutputFile output(output_path);
+    Input input(input_path);
+    const std::vector<uint32_t> words =
+        input.check(optimize(input.read_module(env), pipeline, settings));
+    output.write(std::as_bytes(std::span(words)));
+    return std::span(words).size_bytes();
+  }
+};
+
+// Makes their folders, and fails if two files would be written to one place.
+std::vector<std::string> prepare_outputs(std::span<const BatchFile> files,
+                                         const std::string& folder) {
+  std::vector<std::string> paths;
+  std::map<std::string, std::string_view> sources;
+  for (const BatchFile& file : files) {
+    if (file.path == "-") fail(ErrorKind::InvalidArgument, "--out-dir needs named input files");
+    std::string path = folder + '/' + file.relative_path;
+    if (path.ends_with(".spvasm")) path.resize(path.size() - std::string_view("asm").size());
+    if (const auto [other, is_new] = sources.emplace(path, file.path); !is_new)
+      fail(ErrorKind::InvalidArgument, "'{}' and '{}' would both be written to '{}'", other->second,
+           file.path, path);
+    paths.push_back(std::move(path));
+  }
+  std::string made;
+  for (const auto& [path, source] : sources) {
+    const std::string parent = std::filesystem::path(path).parent_path().string();
+    std::error_code error;
+    if (std::exchange(made, parent) != parent) std::filesystem::create_directories(parent, error);
+    if (error) fail(ErrorKind::InvalidArgument, "cannot make '{}': {}", parent, error.message());
+  }
+  return paths;
+}
+
+void run_batch(const Job& job, const Batch& batch, const std::string& folder, Dialect dialect) {
+  const std::span<const BatchFile> files = batch.files();
+  const std::vector<std::string> outputs = prepare_outputs(files, folder);
+  std::vector<size_t> sizes(files.size());
+  std::vector<std::optional<InputError>> errors(files.size());
+  batch.run([&](size_t i) {
+    try {
+      sizes[i] = job.run(files[i].path, outputs[i]);
+    } catch (...) {
+      errors[i] = current_error();
+    }
+  });
+
+  size_t failures = 0;
+  uint64_t before = 0;
+  uint64_t after = 0;
+  for (size_t i = 0; i < files.size(); ++i) {
+    if (std::optional<InputError>& error = errors[i]) {
+      if (error->place.empty()) error->place = files[i].path;
+      if (dialect == Dialect::SpirvTools) error->excerpt += "  in " + files[i].path + '\n';
+      print_error(dialect, *error);
+      ++failures;
+    } else {
+      before += files[i].bytes;
+      after += sizes[i];
+    }
+  }
+  batch.print_summary(failures, fmt::format("{} -> {} bytes", before, after));
+  if (failures != 0) throw Finished{1};
+}
+
+void run(Options& options) {
+  std::string output_path;
+  std::string output_folder;
+  Job job;
+  Batch batch(options);
   options.output(output_path);
-  options.target_env(env);
-  declare_settings(options, settings);
+  options.value("--out-dir", "FOLDER", "Write each output here, under its input's relative path",
+                [&output_folder](const std::string& path) { output_folder = path; });
+  options.target_env(job.env);
+  declare_settings(options, job.settings);
   options.flag("--list-passes", "List the passes", [] {
     print(list_passes());
     throw Finished();
   });
-  options.family(pass_flags(pipeline));
+  options.family(pass_flags(job.pipeline));
   options.parse();
-  if (output_path.empty()) fail(ErrorKind::InvalidArgument, "no output; name one with -o");
-  settings.env = env.value_or(kDefaultTargetEnv);
+  job.settings.env = job.env.value_or(kDefaultTargetEnv);
 
-  const platform::OutputFile output(output_path);
-  Input input(input_path);
-  const std::vector<uint32_t> words =
-      input.check(optimize(input.read_module(env), pipeline, settings));
-  output.write(std::as_bytes(std::span(words)));
+  if (output_path.empty() && output_folder.empty())
+    fail(ErrorKind::InvalidArgument, "no output; name one with -o, or a folder with --out-dir");
+  if (!output_path.empty() && !output_folder.empty())
+    fail(ErrorKind::InvalidArgument, "-o and --out-dir exclude each other");
+  batch.find_files(output_folder);
+  if (!output_folder.empty()) return run_batch(job, batch, output_folder, options.dialect());
+  if (!batch.is_single())
+    fail(ErrorKind::InvalidArgument,
+         "-o takes one input file; use --out-dir for several or for a folder");
+  job.run(batch.files()[0].path, output_path);
 }
 
 }  // namespace
 
-extern const Command opt_command{"opt", "Optimize a module", run};
+extern const Command opt_command{"opt", "Optimize modules", run};
 
 }  // namespace spur::cli

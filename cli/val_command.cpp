@@ -1,6 +1,6 @@
 #include <algorithm>
-#include <filesystem>
 
+#include "batch.hpp"
 #include "commands.hpp"
 #include "input.hpp"
 #include "support/failure.hpp"
@@ -19,21 +19,8 @@ Format parse_format(const std::string& name) {
   fail(ErrorKind::InvalidArgument, "'{}' is not text, json or sarif", name);
 }
 
-// A folder stands for all the .spv files under it.
-std::vector<std::string> files_at(const std::string& path) {
-  if (!std::filesystem::is_directory(path)) return {path};
-  std::vector<std::string> files;
-  for (const auto& entry : std::filesystem::recursive_directory_iterator(path)) {
-    if (entry.is_regular_file() && entry.path().extension() == ".spv")
-      files.push_back(entry.path().string());
-  }
-  if (files.empty()) fail(ErrorKind::InvalidArgument, "'{}' holds no .spv file", path);
-  std::ranges::sort(files);
-  return files;
-}
-
 Verdict judge(const std::string& path, std::optional<TargetEnv> env,
-              const ValidateOptions& settings) {
+              const ValidateOptions& settings, bool is_alone) {
   Verdict verdict = {path == "-" ? "<stdin>" : path};
   try {
     Input input(path);
@@ -50,6 +37,10 @@ Verdict judge(const std::string& path, std::optional<TargetEnv> env,
   } catch (const InputError& error) {
     verdict.errors.push_back(
         {{.category = RuleCategory::Encoding, .message = error.message}, error.line});
+  } catch (...) {
+    if (is_alone) throw;
+    verdict.errors.push_back(
+        {{.category = RuleCategory::Resources, .message = current_error().message}});
   }
   return verdict;
 }
@@ -93,12 +84,11 @@ void print_errors(Dialect dialect, std::span<const Verdict> verdicts) {
 }
 
 void run(Options& options) {
-  std::string path = "-";
   std::optional<TargetEnv> env;
   ValidateOptions settings;
   Format format = Format::Text;
   if (options.dialect() == Dialect::SpirvTools) settings.max_errors = 1;
-  options.input(path);
+  Batch batch(options);
   options.target_env(env);
   options.number("--max-errors", "Stop after this many errors in a module; 0 for no limit",
                  settings.max_errors);
@@ -110,19 +100,29 @@ void run(Options& options) {
                  settings.limits.id_bound);
   options.parse();
 
-  std::vector<Verdict> verdicts;
-  for (const std::string& file : files_at(path)) verdicts.push_back(judge(file, env, settings));
+  batch.find_files();
+  const std::span<const BatchFile> files = batch.files();
+  std::vector<Verdict> verdicts(files.size());
+  batch.run(
+      [&](size_t i) { verdicts[i] = judge(files[i].path, env, settings, batch.is_single()); });
   switch (format) {
     case Format::Text: print_errors(options.dialect(), verdicts); break;
     case Format::Json: print(to_json(verdicts)); break;
     case Format::Sarif: print(to_sarif(verdicts)); break;
   }
-  if (std::ranges::any_of(verdicts, [](const Verdict& verdict) { return !verdict.errors.empty(); }))
-    throw Finished{1};
+  size_t failures = 0;
+  uint64_t bytes = 0;
+  for (size_t i = 0; i < files.size(); ++i) {
+    failures += verdicts[i].errors.empty() ? 0 : 1;
+    bytes += files[i].bytes;
+  }
+  if (!batch.is_single() && options.dialect() == Dialect::Spur && format == Format::Text)
+    batch.print_summary(failures, fmt::format("{} bytes", bytes));
+  if (failures != 0) throw Finished{1};
 }
 
 }  // namespace
 
-extern const Command val_command{"val", "Check that a module is valid", run};
+extern const Command val_command{"val", "Check that modules are valid", run};
 
 }  // namespace spur::cli
