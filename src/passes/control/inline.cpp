@@ -2,13 +2,17 @@
 // several has its own calls inlined first, once, and is then copied.
 #include "passes/control/inline.hpp"
 
+#include <algorithm>
+
 #include "analysis/call_graph.hpp"
 #include "analysis/inst_effects.hpp"
 #include "edit/blocks.hpp"
 #include "edit/cfg_editor.hpp"
+#include "edit/declarations.hpp"
 #include "edit/inline_call.hpp"
 #include "edit/returns.hpp"
 #include "edit/ssa_repair.hpp"
+#include "support/failure.hpp"
 
 namespace spur::passes {
 namespace {
@@ -18,7 +22,13 @@ using namespace ir;
 class Inliner {
  public:
   Inliner(Module& module, InlinePolicy& policy)
-      : policy_(policy), calls_(module), facts_(module), expanded_(module), prepared_(module) {}
+      : policy_(policy),
+        calls_(module),
+        facts_(module),
+        expanded_(module),
+        prepared_(module),
+        measured_(module),
+        copies_(module) {}
 
   bool run() {
     const std::span<const Function> functions = calls_.bottom_up();
@@ -110,11 +120,42 @@ class Inliner {
 
     if (!consumes && !policy_.wants_copy(site.call)) return false;
 
+    if (!consumes && measured_.insert(callee)) check_growth(callee);
+
     if (!prepared_.contains(callee)) merge_returns(callee);
     if (consumes && !expanded_.contains(callee)) collect_sites(callee, site.in_continue_construct);
     inline_call(site.call, consumes ? CalleeFate::Consumed : CalleeFate::Copied);
     changed_ = true;
     return true;
+  }
+
+  // Refuses a call tree that multiplies before it has used up the memory. A small callee proves
+  // nothing yet, since its copies may still fold away.
+  void check_growth(Function callee) {
+    constexpr uint64_t kLarge = 1 << 14;
+    constexpr uint64_t kMostInstructions = 1 << 24;
+    uint64_t size = 0;
+    for_each_inst(callee, [&](Inst inst) { size += inst.has(Trait::DebugInfo) ? 0 : 1; });
+    if (size < kLarge) return;
+    if (copies_[callee] == 0) count_copies();
+    if (size * copies_[callee] > kMostInstructions)
+      fail(ErrorKind::LimitExceeded,
+           "inlining function {} would grow the module past {} instructions; -Os keeps such calls",
+           describe(callee), kMostInstructions);
+  }
+
+  void count_copies() {
+    const std::span<const Function> functions = calls_.bottom_up();
+    for (size_t i = functions.size(); i-- > 0;) {
+      if (functions[i].is_erased()) continue;
+      uint64_t copies = 0;
+      for (const Use use : functions[i].uses()) {
+        const auto call = use.user().as<Call>();
+        if (call && is_inlinable(functions[i]) && policy_.wants(call))
+          copies += copies_[call.block().function()];
+      }
+      copies_.set(functions[i], std::clamp<uint64_t>(copies, 1, UINT32_MAX));
+    }
   }
 
   static void reroute_dead_ends(Function function) {
@@ -136,6 +177,8 @@ class Inliner {
   SideTable<uint32_t> facts_;
   InstSet expanded_;
   InstSet prepared_;
+  InstSet measured_;
+  SideTable<uint32_t> copies_;  // Of each function, once everything is inlined.
   Vec<Site> sites_;
   bool changed_ = false;
 };
