@@ -1,4 +1,5 @@
 #include "edit/decoration_groups.hpp"
+#include "edit/negative_indexes.hpp"
 #include "ir/loader.hpp"
 #include "ir/writer.hpp"
 #include "optimize/observer.hpp"
@@ -20,7 +21,9 @@ bool run_pass(const PassInfo& pass, PassContext& context) {
   if (pass.kind == PassKind::Structural) return pass.run(context);
   if (context.module.features.has_unknown_extension) return false;
   const bool flattened = ir::flatten_decoration_groups(context.module);
-  return pass.run(context) || flattened;
+  if (!pass.run(context)) return flattened;
+  ir::respell_negative_indexes(context.module);
+  return true;
 }
 
 std::vector<uint32_t> run(std::span<const uint32_t> words, const Pipeline& pipeline,
