@@ -109,7 +109,10 @@ class Loader {
     const uint32_t count = composite.operand_count();
     const bool is_exact =
         type.is_matrix() || (type.is_vector() && composite.is(Op::ConstantComposite));
-    if (is_exact ? count != type.element_count() : count == 0 && !type.is_struct())
+    // glslang writes no constituents where specialization decides how many there are.
+    const bool may_be_empty =
+        type.is_struct() || (type.is(Op::TypeVectorIdEXT) && composite.is(Op::ConstantComposite));
+    if (is_exact ? count != type.element_count() : count == 0 && !may_be_empty)
       reject("{} has {} constituents, which does not fit its type", op_name(), count);
   }
 

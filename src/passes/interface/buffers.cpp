@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/call_graph.hpp"
+#include "analysis/memory.hpp"
 #include "edit/declarations.hpp"
 #include "edit/features.hpp"
 #include "edit/globals.hpp"
@@ -178,16 +179,18 @@ class Untyper {
 
   // Seen through an untyped Uniform pointer, an aggregate inside a BufferBlock would have to follow
   // the stricter layout of a uniform buffer.
-  bool may_lose_layout(Type pointer) const {
-    const Type pointee = pointer.pointee();
-    return has_buffer_block_ && pointer.storage() == StorageClass::Uniform &&
-           !pointee.lane_type().is_scalar() && !pointee.has(Trait::Block, Trait::BufferBlock);
+  bool may_lose_layout(Inst pointer) const {
+    const Type pointee = pointer.type().pointee();
+    // Only a uniform buffer is read-only.
+    return has_buffer_block_ && pointer.type().storage() == StorageClass::Uniform &&
+           !pointee.lane_type().is_scalar() && !pointee.has(Trait::Block, Trait::BufferBlock) &&
+           sharing_of(root_of(pointer)) != Sharing::ReadOnly;
   }
 
   void note_typed_uses(Inst inst) {
     inst.for_each_id([&](Inst operand) {
       if (becomes_untyped(operand.type()) &&
-          (!accepts_untyped_pointers(inst) || may_lose_layout(operand.type())))
+          (!accepts_untyped_pointers(inst) || may_lose_layout(operand)))
         stays_typed_.push_back(operand.type().storage());
     });
   }

@@ -69,8 +69,10 @@ class CopyPropagator {
     // Earlier copies first, so that a copy of a copy reaches the original.
     std::ranges::sort(copies, {}, [&](Store store) { return position_[store]; });
     bool changed = false;
-    for (const Store store : copies)
-      changed |= store.value().is_constant() ? share_table(store) : forward_copy(store);
+    for (const Store store : copies) {
+      const bool is_table = store.value().is_constant() && !store.value().type().is_scalar();
+      changed |= is_table ? share_table(store) : forward_copy(store);
+    }
     return changed;
   }
 
@@ -201,11 +203,12 @@ class CopyPropagator {
 }  // namespace
 
 bool propagate_array_copies(Function function) {
-  Vec<Variable> aggregates;
+  Vec<Variable> candidates;
   for (const Variable variable : local_variables(function)) {
-    if (variable.value_type().element_count() != 0) aggregates.push_back(variable);
+    const Type type = variable.value_type();
+    if (type.is_scalar() || type.element_count() != 0) candidates.push_back(variable);
   }
-  return !aggregates.empty() && CopyPropagator(function).run(aggregates);
+  return !candidates.empty() && CopyPropagator(function).run(candidates);
 }
 
 }  // namespace spur::passes
