@@ -45,6 +45,8 @@ std::string excerpt(std::string_view line, std::optional<size_t> column) {
 Input::Input(const std::string& path)
     : name_(path == "-" ? "<stdin>" : path), contents_(platform::read_file(path)) {
   if (contents_.empty()) throw InputError{.message = "the file is empty", .place = name_};
+  constexpr size_t kMemoryPerInputByte = 12;
+  platform::expect_memory_use(contents_.size() * kMemoryPerInputByte);
 }
 
 std::span<const uint32_t> Input::read_module(std::optional<TargetEnv> env) {

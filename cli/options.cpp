@@ -3,6 +3,7 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <utility>
 
 #include "messages.hpp"
 #include "optimize/pass_table.hpp"
@@ -27,6 +28,25 @@ std::string take_first(Arguments& arguments) {
 }
 
 struct Options::Parser {
+  // Telling CLI11 of every option takes longer than optimizing a typical shader, so it only learns
+  // of those that the command line has.
+  struct Declaration {
+    std::string name;                 // As in "--force" or "-f,--force".
+    std::function<void()> introduce;  // Empty once it has run.
+
+    std::string_view long_name() const { return std::string_view(name).substr(name.find(',') + 1); }
+  };
+
+  const CLI::Option* find_option(const std::string& name) {
+    const bool wants_all = name == "--help" || name == "-h";
+    for (Declaration& declaration : declarations) {
+      const bool matches =
+          declaration.long_name() == name || declaration.name.starts_with(name + ',');
+      if (declaration.introduce && (wants_all || matches))
+        std::exchange(declaration.introduce, {})();
+    }
+    return app.get_option_no_throw(name);
+  }
   // What is left for CLI11 once the family has taken its flags.
   std::vector<std::string> sift() {
     std::vector<std::string> kept;
@@ -36,7 +56,7 @@ struct Options::Parser {
       const std::string name = word.substr(0, word.find('='));
       if (word.size() < 2 || word[0] != '-') {
         (operands ? *operands : kept).push_back(word);
-      } else if (const CLI::Option* option = app.get_option_no_throw(name)) {
+      } else if (const CLI::Option* option = find_option(name)) {
         kept.push_back(name);
         const bool has_value = name != word;
         if (option->get_items_expected_max() == 0) {
@@ -60,19 +80,19 @@ struct Options::Parser {
   void split_attached_value() {
     std::string& word = arguments.front();
     if (word.size() > 2 && word[0] == '-' && word[2] >= '0' && word[2] <= '9' &&
-        app.get_option_no_throw(word.substr(0, 2)) != nullptr)
+        find_option(word.substr(0, 2)) != nullptr)
       word.insert(2, "=");
   }
 
   [[noreturn]] void reject_flag(const std::string& name) const {
-    std::vector<std::string> declared;
-    for (const CLI::Option* option : app.get_options()) declared.push_back(option->get_name());
     std::vector<std::string_view> names = family.names ? family.names() : decltype(names)();
-    names.insert(names.end(), declared.begin(), declared.end());
+    names.emplace_back("--help");
+    for (const Declaration& declaration : declarations) names.push_back(declaration.long_name());
     fail(ErrorKind::InvalidArgument, "unknown flag '{}'{}", name, suggestion(name, names));
   }
 
   CLI::App app;
+  std::vector<Declaration> declarations;
   Arguments arguments;
   FlagFamily family;
   std::vector<std::string>* operands = nullptr;
@@ -94,8 +114,11 @@ Options::~Options() = default;
 Dialect Options::dialect() const { return dialect_of(parser_->app.get_name()); }
 
 void Options::flag(std::string_view name, std::string_view help, std::function<void()> action) {
-  parser_->app.add_flag_callback(std::string(name), std::move(action), std::string(help))
-      ->trigger_on_parse();
+  const auto introduce = [this, name = std::string(name), help = std::string(help),
+                          action = std::move(action)] {
+    parser_->app.add_flag_callback(name, action, help)->trigger_on_parse();
+  };
+  parser_->declarations.push_back({std::string(name), introduce});
 }
 
 void Options::flag(std::string_view name, std::string_view help, bool& target, bool setting) {
@@ -111,9 +134,13 @@ void Options::value(std::string_view name, std::string_view placeholder, std::st
       fail(ErrorKind::InvalidArgument, "{}: {}", name, failure.diagnostic.message);
     }
   };
-  parser_->app.add_option_function<std::string>(std::string(name), run, std::string(help))
-      ->type_name(std::string(placeholder))
-      ->trigger_on_parse();
+  const auto introduce = [this, run, name = std::string(name),
+                          placeholder = std::string(placeholder), help = std::string(help)] {
+    parser_->app.add_option_function<std::string>(name, run, help)
+        ->type_name(placeholder)
+        ->trigger_on_parse();
+  };
+  parser_->declarations.push_back({std::string(name), introduce});
 }
 
 void Options::number(std::string_view name, std::string_view help, uint32_t& target) {

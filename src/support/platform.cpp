@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <spawn.h>
 #include <sys/ioctl.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -16,6 +17,10 @@
 #include <thread>
 #include <utility>
 #include <vector>
+
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include "support/failure.hpp"
 
@@ -136,7 +141,25 @@ ProgramEnd kill_group(pid_t leader, ProgramEnd::Cause cause) {
 
 }  // namespace
 
+void expect_memory_use([[maybe_unused]] size_t bytes) {
+#ifdef __GLIBC__
+  // The block goes back to the heap, whose next users find it in large pages.
+  constexpr size_t kLargePage = size_t{2} << 20;
+  if (bytes < kLargePage / 2) return;
+  bytes += kLargePage;
+  if (void* block = std::aligned_alloc(kLargePage, bytes - bytes % kLargePage)) {
+    madvise(block, bytes - bytes % kLargePage, MADV_HUGEPAGE);
+    std::free(block);
+  }
+#endif
+}
+
 void prepare_process() {
+#ifdef __GLIBC__
+  // Fresh pages cost more than all else in a large run, so freed memory is kept for reuse.
+  mallopt(M_MMAP_MAX, 0);         // NOLINT(concurrency-mt-unsafe)
+  mallopt(M_TRIM_THRESHOLD, -1);  // NOLINT(concurrency-mt-unsafe)
+#endif
   std::signal(SIGXFSZ, SIG_IGN);
   // If it were inherited as ignored, the exit status of a child would be lost.
   std::signal(SIGCHLD, SIG_DFL);

@@ -10,8 +10,11 @@
 
 namespace spur::platform {
 
-// For a program to call once: makes a file that grows too large an error instead of a signal.
+// For a program to call once: tunes the heap, and makes a file that grows too large an error
+// instead of a signal.
 void prepare_process();
+// A hint, for a program that has called that.
+void expect_memory_use(size_t bytes);
 
 std::string read_file(const std::string& path);
 
