@@ -62,6 +62,7 @@ class Promoter {
       const Inst value = replacement_[load];
       if (replacement_[value]) replacement_.set(load, replacement_[value]);
       load.replace_uses_with(replacement_[load]);
+      load.erase();
     }
     for (const Candidate& candidate : candidates_) erase_with_accesses(candidate.variable);
     return true;
@@ -161,6 +162,7 @@ class Promoter {
         const Inst value = chain ? with_part(candidate, chain, store) : store.value();
         set_value(candidate, block, value);
         if (candidate.last_declaration != kEnd) describe(candidate, value, Builder::before(store));
+        store.erase();
       } else if (chain) {
         read_part(candidate, chain, Load(inst));
       } else {
@@ -263,7 +265,7 @@ class Promoter {
     }
   }
 
-  // Only a load in an unreachable block can still have uses.
+  // What the walk has left: chains, lifetime markers, and accesses in unreachable blocks.
   static void erase_with_accesses(Inst pointer) {
     for (const Use use : pointer.uses()) {
       const Inst user = use.user();

@@ -46,8 +46,11 @@ class DeadCodeRemover {
         is_block_needed_(cfg_.size(), false) {}
 
   bool run() {
-    for (const Block block : cfg_.dominator_order()) find_roots(block);
     need_loose_branches(0, cfg_.size());
+    // Going backwards meets most values after all their users, and reads memory in order.
+    const std::span<const Block> order = cfg_.dominator_order();
+    for (size_t i = order.size(); i-- > 0;) walk_back(order[i]);
+    walk_is_over_ = true;
     while (!worklist_.empty()) need_inputs(module_.at(worklist_.pop()));
     return sweep();
   }
@@ -58,28 +61,42 @@ class DeadCodeRemover {
     uint32_t previous;
   };
 
-  void find_roots(Block block) {
-    for (const Inst inst : block.insts()) {
-      if (!effects_of(inst).has(Effect::Writes)) continue;
-      if (const Inst variable = only_values_ ? Inst() : written_local(inst)) {
-        writes_.push_back({inst.handle(), last_write_[variable]});
-        last_write_.set(variable, writes_.size());
-      } else {
-        need(inst);
-      }
-    }
+  void walk_back(Block block) {
     // Skipping a loop that never ends would run code that never ran.
     const bool must_stay = only_values_ || !module_.features.is_structured() ||
                            (block.is_loop_header() && !cfg_.is_reachable(block.merge_block()));
-    if (must_stay) need(block.last());
+    if (must_stay) mark(block.last(), kAll);
+    for (Inst inst = block.last(); inst; inst = inst.previous()) {
+      if (effects_of(inst).has(Effect::Writes)) note_write(inst);
+      if (needed_[inst] != 0) need_inputs(inst);
+    }
+  }
+
+  void note_write(Inst inst) {
+    if (const Inst variable = only_values_ ? Inst() : written_local(inst)) {
+      writes_.push_back({inst.handle(), last_write_[variable]});
+      last_write_.set(variable, writes_.size());
+    } else {
+      mark(inst, kAll);
+    }
+  }
+
+  // True if that is news.
+  bool mark(Inst inst, Parts parts) {
+    if (inst.is_global()) return false;
+    const Parts known = needed_[inst];
+    if ((parts & ~known) == 0) return false;
+    needed_.set(inst, known | parts);
+    return true;
   }
 
   void need(Inst inst, Parts parts = kAll) {
-    if (inst.is_global()) return;
-    const Parts known = needed_[inst];
-    if ((parts & ~known) == 0) return;
-    needed_.set(inst, known | parts);
-    worklist_.push_back(inst.handle());
+    if (mark(inst, parts)) worklist_.push_back(inst.handle());
+  }
+
+  // For a value that dominates its user, and that the walk is therefore yet to meet.
+  void need_earlier(Inst value, Parts parts = kAll) {
+    if (mark(value, parts) && walk_is_over_) worklist_.push_back(value.handle());
   }
 
   // Whether a block runs depends on the branch of the construct around it.
@@ -109,7 +126,7 @@ class DeadCodeRemover {
   }
 
   void need_branch_inputs(Terminator branch) {
-    if (branch.selector()) need(branch.selector());
+    if (branch.selector()) need_earlier(branch.selector());
     const Block header = branch.block();
     if (!header.merge()) return;
     const auto size = static_cast<uint32_t>(cfg_.construct_blocks(header).size());
@@ -133,7 +150,7 @@ class DeadCodeRemover {
       case Op::CompositeExtract: {
         const Inst composite = Extract(inst).composite();
         const bool is_narrow = inst.operand_count() > 1 && has_parts(composite.type());
-        need(composite, is_narrow ? part(Extract(inst).index(0)) : kAll);
+        need_earlier(composite, is_narrow ? part(Extract(inst).index(0)) : kAll);
         return;
       }
       case Op::CompositeInsert: need_insert_inputs(Insert(inst), parts); return;
@@ -145,8 +162,9 @@ class DeadCodeRemover {
     const Effects effects = spur::effects(inst.op());
     const bool by_lane = parts != kAll && effects.has(Effect::Lanewise) &&
                          effects.has(Effect::Speculatable) && inst.type().is_vector();
-    inst.for_each_id(
-        [&](Inst operand) { need(operand, by_lane && operand.type().is_vector() ? parts : kAll); });
+    inst.for_each_id([&](Inst operand) {
+      need_earlier(operand, by_lane && operand.type().is_vector() ? parts : kAll);
+    });
   }
 
   void need_phi_inputs(Phi phi, Parts parts) {
@@ -163,14 +181,14 @@ class DeadCodeRemover {
 
   void need_insert_inputs(Insert insert, Parts parts) {
     if (!works_by_part(insert)) {
-      need(insert.object());
-      need(insert.composite());
+      need_earlier(insert.object());
+      need_earlier(insert.composite());
       return;
     }
     const Parts written = part(insert.index(0));
     parts &= static_cast<Parts>(low_bits(insert.type().element_count()));
-    if ((parts & written) != 0) need(insert.object());
-    need(insert.composite(), insert.index_count() == 1 ? parts & ~written : parts);
+    if ((parts & written) != 0) need_earlier(insert.object());
+    need_earlier(insert.composite(), insert.index_count() == 1 ? parts & ~written : parts);
   }
 
   void need_shuffle_inputs(Shuffle shuffle, Parts parts) {
@@ -179,9 +197,9 @@ class DeadCodeRemover {
       const uint32_t selector = shuffle.selector(lane);
       if ((parts & part(lane)) == 0 || selector == Shuffle::kUndefinedLane) continue;
       if (selector < split) {
-        need(shuffle.first(), part(selector));
+        need_earlier(shuffle.first(), part(selector));
       } else {
-        need(shuffle.second(), part(selector - split));
+        need_earlier(shuffle.second(), part(selector - split));
       }
     }
   }
@@ -192,11 +210,11 @@ class DeadCodeRemover {
     construct.for_each_id([&](Inst constituent) {
       const uint32_t width = type.is_vector() ? constituent.type().lanes() : 1;
       if (parts == kAll || width >= 32) {
-        need(constituent);
+        need_earlier(constituent);
         return;
       }
       const auto own = static_cast<Parts>(parts & low_bits(width));
-      if (own != 0) need(constituent, width > 1 ? own : kAll);
+      if (own != 0) need_earlier(constituent, width > 1 ? own : kAll);
       parts >>= width;
     });
   }
@@ -227,6 +245,7 @@ class DeadCodeRemover {
 
   Module& module_;
   bool only_values_;
+  bool walk_is_over_ = false;
   CfgEditor editor_;
   const Cfg& cfg_;
   SideTable<Parts> needed_;
