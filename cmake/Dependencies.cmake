@@ -5,8 +5,9 @@ find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 find_package(Threads REQUIRED)
 
 # Only the headers of {fmt} are used: src/support/fmt.cpp compiles the rest into the library.
+# Version 12 is left out, since its <fmt/core.h> may not declare fmt::format.
 add_library(spur_fmt INTERFACE)
-find_package(fmt 9 QUIET)
+find_package(fmt 9...<12 QUIET)
 if(fmt_FOUND)
   target_include_directories(spur_fmt SYSTEM INTERFACE
     $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>)

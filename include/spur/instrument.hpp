@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "spur/diagnostic.hpp"
+#include "spur/export.hpp"
 
 namespace spur {
 
@@ -40,8 +41,8 @@ struct RecordOptions {
 // gives no source lines, and the types of printf's arguments are then taken from the format.
 // `buffer` is a whole output buffer, of errors or of printf, in the host's byte order.
 // Only a bad module is a failure; a bad buffer gives what could be read, and `problems`.
-Result<DecodedRecords> decode_records(std::span<const uint32_t> module,
-                                      std::span<const std::byte> buffer,
-                                      const RecordOptions& options = {});
+SPUR_API Result<DecodedRecords> decode_records(std::span<const uint32_t> module,
+                                               std::span<const std::byte> buffer,
+                                               const RecordOptions& options = {});
 
 }  // namespace spur

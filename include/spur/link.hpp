@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "spur/diagnostic.hpp"
+#include "spur/export.hpp"
 
 namespace spur {
 
@@ -45,7 +46,7 @@ struct LinkOptions {
 };
 
 // The result has the host's byte order.
-Result<std::vector<uint32_t>> link(std::span<const LinkInput> inputs,
-                                   const LinkOptions& options = {});
+SPUR_API Result<std::vector<uint32_t>> link(std::span<const LinkInput> inputs,
+                                            const LinkOptions& options = {});
 
 }  // namespace spur

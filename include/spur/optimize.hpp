@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "spur/diagnostic.hpp"
+#include "spur/export.hpp"
 #include "spur/target_env.hpp"
 #include "spur/validate.hpp"
 
@@ -56,7 +57,7 @@ struct PassDescription {
 };
 
 // Every pass and recipe, in order of flag.
-std::vector<PassDescription> describe_passes();
+SPUR_API std::vector<PassDescription> describe_passes();
 
 struct PassInfo;
 
@@ -71,9 +72,10 @@ class Pipeline {
 
   // Appends the pass that `flag` names, as in "-O" or "--scalar-replacement=50". If there is none,
   // or its argument is wrong, says why and changes nothing.
-  [[nodiscard]] std::optional<Diagnostic> add(std::string_view flag);
+  [[nodiscard]] SPUR_API std::optional<Diagnostic> add(std::string_view flag);
   // The same, and can set OptimizeOptions::preserve_interface for this step alone.
-  [[nodiscard]] std::optional<Diagnostic> add(std::string_view flag, bool preserve_interface);
+  [[nodiscard]] SPUR_API std::optional<Diagnostic> add(std::string_view flag,
+                                                       bool preserve_interface);
 
   std::span<const Step> steps() const { return steps_; }
 
@@ -82,7 +84,8 @@ class Pipeline {
 };
 
 // `module` may have either byte order; the result has the host's.
-Result<std::vector<uint32_t>> optimize(std::span<const uint32_t> module, const Pipeline& pipeline,
-                                       const OptimizeOptions& options = {});
+SPUR_API Result<std::vector<uint32_t>> optimize(std::span<const uint32_t> module,
+                                                const Pipeline& pipeline,
+                                                const OptimizeOptions& options = {});
 
 }  // namespace spur

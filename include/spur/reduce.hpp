@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "spur/diagnostic.hpp"
+#include "spur/export.hpp"
 #include "spur/target_env.hpp"
 #include "spur/validate.hpp"
 
@@ -34,7 +35,7 @@ struct Instruction {
 };
 
 // The copy of the module from which one candidate is made. Only the reducer makes drafts.
-class Draft {
+class SPUR_API Draft {
  public:
   // In order. An opportunity may change them and insert new ones.
   virtual std::list<Instruction>& instructions() = 0;
@@ -47,7 +48,7 @@ class Draft {
 };
 
 // One change to the draft in which it was found.
-class Opportunity {
+class SPUR_API Opportunity {
  public:
   virtual ~Opportunity() = default;
 
@@ -58,7 +59,7 @@ class Opportunity {
 
 using Opportunities = std::vector<std::unique_ptr<Opportunity>>;
 
-class Finder {
+class SPUR_API Finder {
  public:
   virtual ~Finder() = default;
 
@@ -74,7 +75,7 @@ class Finder {
 using Finders = std::vector<std::shared_ptr<const Finder>>;
 
 // Coarse ones first. Their opportunities cannot share a list with those of other finders.
-Finders builtin_finders();
+SPUR_API Finders builtin_finders();
 
 }  // namespace spur::reduction
 
@@ -128,7 +129,7 @@ struct Reduction {
 };
 
 // Fails if `module` is invalid or not interesting. The test never sees the same words twice.
-Result<Reduction> reduce(std::span<const uint32_t> module, const InterestingnessTest& test,
-                         const ReduceOptions& options = {});
+SPUR_API Result<Reduction> reduce(std::span<const uint32_t> module, const InterestingnessTest& test,
+                                  const ReduceOptions& options = {});
 
 }  // namespace spur

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "spur/diagnostic.hpp"
+#include "spur/export.hpp"
 
 namespace spur {
 
@@ -18,9 +19,9 @@ struct LiveInputs {
 };
 
 // For a tessellation, geometry or fragment shader. Optimize it first: dead code counts as a read.
-Result<LiveInputs> live_inputs(std::span<const uint32_t> module);
+SPUR_API Result<LiveInputs> live_inputs(std::span<const uint32_t> module);
 
 // The flag for Pipeline::add() that removes the earlier stage's stores to all other outputs.
-std::string dead_output_stores_flag(const LiveInputs& live);
+SPUR_API std::string dead_output_stores_flag(const LiveInputs& live);
 
 }  // namespace spur

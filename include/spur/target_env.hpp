@@ -6,6 +6,8 @@
 #include <span>
 #include <string_view>
 
+#include "spur/export.hpp"
+
 namespace spur {
 
 enum class TargetEnv : uint8_t {
@@ -50,9 +52,9 @@ struct TargetEnvInfo {
   bool embedded;        // OpenCL's embedded profile.
 };
 
-std::span<const TargetEnvInfo> target_envs();
-const TargetEnvInfo& describe(TargetEnv env);
-std::optional<TargetEnv> parse_target_env(std::string_view name);
+SPUR_API std::span<const TargetEnvInfo> target_envs();
+SPUR_API const TargetEnvInfo& describe(TargetEnv env);
+SPUR_API std::optional<TargetEnv> parse_target_env(std::string_view name);
 
 // The version word of a module's header.
 constexpr uint32_t spirv_version(uint32_t major, uint32_t minor) {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "spur/diagnostic.hpp"
+#include "spur/export.hpp"
 #include "spur/target_env.hpp"
 
 namespace spur {
@@ -24,12 +25,13 @@ struct AssembleOptions {
 };
 
 // `text` is UTF-8, with or without a byte-order mark.
-Result<std::vector<uint32_t>> assemble(std::string_view text, const AssembleOptions& options = {});
+SPUR_API Result<std::vector<uint32_t>> assemble(std::string_view text,
+                                                const AssembleOptions& options = {});
 
 // The words that a file stands for, whether it holds a binary, a hexadecimal dump of one, or
 // assembly. A binary keeps its byte order, and its instructions are not decoded.
-Result<std::vector<uint32_t>> read_module(std::string_view contents,
-                                          const AssembleOptions& options = {});
+SPUR_API Result<std::vector<uint32_t>> read_module(std::string_view contents,
+                                                   const AssembleOptions& options = {});
 
 struct DisassembleOptions {
   // Begins with comments that give the version, the generator and the id bound.
@@ -53,7 +55,7 @@ struct DisassembleOptions {
 };
 
 // `module` may have either byte order. It need not be valid.
-Result<std::string> disassemble(std::span<const uint32_t> module,
-                                const DisassembleOptions& options = {});
+SPUR_API Result<std::string> disassemble(std::span<const uint32_t> module,
+                                         const DisassembleOptions& options = {});
 
 }  // namespace spur

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "spur/diagnostic.hpp"
+#include "spur/export.hpp"
 #include "spur/target_env.hpp"
 
 namespace spur {
@@ -102,10 +103,10 @@ struct ValidationError {
 };
 
 // Empty if the module is valid. Errors that follow from an earlier one are left out.
-std::vector<ValidationError> validate(std::span<const uint32_t> module, TargetEnv env,
-                                      const ValidateOptions& options = {});
+SPUR_API std::vector<ValidationError> validate(std::span<const uint32_t> module, TargetEnv env,
+                                               const ValidateOptions& options = {});
 
 // The message, with the instruction on a line of its own.
-Diagnostic to_diagnostic(const ValidationError& error);
+SPUR_API Diagnostic to_diagnostic(const ValidationError& error);
 
 }  // namespace spur
