@@ -1,8 +1,10 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(spur_cli ${sources})
+add_executable(spur::program ALIAS spur_cli)
 target_link_libraries(spur_cli PRIVATE spur_internal CLI11::CLI11 nlohmann_json::nlohmann_json)
 set_target_properties(spur_cli PROPERTIES
   OUTPUT_NAME spur
+  EXPORT_NAME program
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 # All that takes time is in the library.
 target_compile_options(spur_cli PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
@@ -19,14 +21,3 @@ list(JOIN commands ", " declared)
 list(JOIN commands ", &" listed)
 configure_file(command_list.hpp.in command_list.hpp @ONLY)
 target_include_directories(spur_cli PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
-
-# Those that SPIRV-Tools has too also answer to spirv-<name>.
-list(TRANSFORM commands REPLACE "_command$" "" OUTPUT_VARIABLE tools)
-list(REMOVE_ITEM tools decode stats)
-set(bin ${PROJECT_BINARY_DIR}/compat/bin)
-file(MAKE_DIRECTORY ${bin})
-foreach(tool IN LISTS tools)
-  add_custom_command(TARGET spur_cli POST_BUILD
-    COMMAND ${CMAKE_COMMAND} -E create_symlink ../../$<TARGET_FILE_NAME:spur_cli>
-            ${bin}/spirv-${tool}${CMAKE_EXECUTABLE_SUFFIX})
-endforeach()

@@ -1,6 +1,6 @@
 # build/compat is laid out like an installation of SPIRV-Tools.
 set(prefix ${PROJECT_BINARY_DIR}/compat)
-file(MAKE_DIRECTORY ${prefix}/include)
+file(MAKE_DIRECTORY ${prefix}/bin ${prefix}/include ${prefix}/lib)
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/include/spirv-tools ${prefix}/include/spirv-tools
      SYMBOLIC)
 
@@ -8,7 +8,9 @@ file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/include/spirv-tools ${prefix}/inclu
 function(spur_compat_library name folder)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   add_library(${name} SHARED ${sources})
-  target_include_directories(${name} PUBLIC include PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  target_include_directories(${name}
+    PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+    PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
   target_compile_definitions(${name}
     PUBLIC SPIRV_TOOLS_SHAREDLIB
     PRIVATE SPIRV_TOOLS_IMPLEMENTATION)
@@ -29,4 +31,21 @@ spur_compat_library(SPIRV-Tools core)
 spur_compat_library(SPIRV-Tools-opt opt)
 target_link_libraries(SPIRV-Tools-opt PUBLIC SPIRV-Tools)
 spur_compat_library(SPIRV-Tools-link link)
-target_link_libraries(SPIRV-Tools-link PUBLIC SPIRV-Tools)
+target_link_libraries(SPIRV-Tools-link PUBLIC SPIRV-Tools INTERFACE SPIRV-Tools-opt)
+
+# SPIRV-Tools has its core library under a second name.
+add_library(SPIRV-Tools-shared INTERFACE)
+target_link_libraries(SPIRV-Tools-shared INTERFACE SPIRV-Tools)
+file(CREATE_LINK libSPIRV-Tools${CMAKE_SHARED_LIBRARY_SUFFIX}
+     ${prefix}/lib/libSPIRV-Tools-shared${CMAKE_SHARED_LIBRARY_SUFFIX} SYMBOLIC)
+
+# The commands that SPIRV-Tools has too also answer to spirv-<name>.
+if(SPUR_BUILD_PROGRAM)
+  get_directory_property(tools DIRECTORY ../cli DEFINITION commands)
+  list(TRANSFORM tools REPLACE "(.+)_command" "spirv-\\1")
+  list(REMOVE_ITEM tools spirv-decode spirv-stats)
+  file(CREATE_LINK ../../spur ${prefix}/bin/spur SYMBOLIC)
+  foreach(tool IN LISTS tools)
+    file(CREATE_LINK spur ${prefix}/bin/${tool} SYMBOLIC)
+  endforeach()
+endif()

@@ -1,0 +1,39 @@
+# The component `compat`. It takes the file names of SPIRV-Tools, so it has to be asked for.
+set(opt_in COMPONENT compat EXCLUDE_FROM_ALL)
+set(staged ${PROJECT_BINARY_DIR}/package)
+set(configs ${CMAKE_INSTALL_LIBDIR}/cmake)
+set(libraries SPIRV-Tools SPIRV-Tools-opt SPIRV-Tools-link)
+
+set_target_properties(${libraries} PROPERTIES INSTALL_RPATH $ORIGIN)
+install(TARGETS ${libraries} SPIRV-Tools-shared EXPORT spur_compat
+  LIBRARY ${opt_in}
+  INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(FILES ${PROJECT_BINARY_DIR}/compat/lib/libSPIRV-Tools-shared${CMAKE_SHARED_LIBRARY_SUFFIX}
+  TYPE LIB ${opt_in})
+install(DIRECTORY compat/include/spirv-tools TYPE INCLUDE ${opt_in})
+
+install(EXPORT spur_compat FILE SPIRV-ToolsTargets.cmake DESTINATION ${configs}/SPIRV-Tools
+  ${opt_in})
+foreach(library IN LISTS libraries)
+  configure_file(cmake/package/compat-library.cmake.in ${staged}/${library}Config.cmake @ONLY)
+  install(FILES ${staged}/${library}Config.cmake DESTINATION ${configs}/${library} ${opt_in})
+endforeach()
+
+# Clients ask for a minimum version, so it is the one that SPIRV-Tools states.
+set(shared_by_all VERSION 2026.4.1 OPTIONS ${opt_in})
+spur_install_pkg_config(SPIRV-Tools LIBS -lSPIRV-Tools-opt -lSPIRV-Tools-link -lSPIRV-Tools
+  ${shared_by_all})
+spur_install_pkg_config(SPIRV-Tools-opt LIBS -lSPIRV-Tools-opt -lSPIRV-Tools ${shared_by_all})
+spur_install_pkg_config(SPIRV-Tools-link LIBS -lSPIRV-Tools-link -lSPIRV-Tools ${shared_by_all})
+spur_install_pkg_config(SPIRV-Tools-shared LIBS -lSPIRV-Tools ${shared_by_all})
+
+if(SPUR_BUILD_PROGRAM)
+  get_directory_property(tools DIRECTORY compat DEFINITION tools)
+  list(TRANSFORM tools PREPEND ${PROJECT_BINARY_DIR}/compat/bin/ OUTPUT_VARIABLE links)
+  install(FILES ${links} TYPE BIN ${opt_in})
+  configure_package_config_file(cmake/package/compat-tools.cmake.in
+    ${staged}/SPIRV-Tools-toolsConfig.cmake
+    INSTALL_DESTINATION ${configs}/SPIRV-Tools-tools PATH_VARS CMAKE_INSTALL_BINDIR)
+  install(FILES ${staged}/SPIRV-Tools-toolsConfig.cmake DESTINATION ${configs}/SPIRV-Tools-tools
+    ${opt_in})
+endif()

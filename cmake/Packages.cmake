@@ -1,0 +1,30 @@
+# `cpack` makes a .deb and a .tar.gz of each component.
+set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_PACKAGE_CONTACT "The Spur maintainers")
+set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR}/packages)
+set(CPACK_PROJECT_CONFIG_FILE ${CMAKE_CURRENT_LIST_DIR}/package/PerGenerator.cmake)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_COMPONENTS_ALL spur)
+if(SPUR_BUILD_COMPAT)
+  list(APPEND CPACK_COMPONENTS_ALL compat)
+endif()
+
+# Both archives unpack into the same folder.
+set(platform ${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_PACKAGE_FILE_NAME spur-${PROJECT_VERSION})
+set(CPACK_ARCHIVE_COMPONENT_INSTALL ON)
+set(CPACK_ARCHIVE_SPUR_FILE_NAME spur-${PROJECT_VERSION}-${platform})
+set(CPACK_ARCHIVE_COMPAT_FILE_NAME spur-compat-${PROJECT_VERSION}-${platform})
+
+set(CPACK_DEB_COMPONENT_INSTALL ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_SPUR_PACKAGE_NAME spur)
+set(CPACK_DEBIAN_SPUR_DESCRIPTION "The spur program, with its C++ library and headers.")
+set(CPACK_DEBIAN_COMPAT_DESCRIPTION "Programs, libraries and headers that stand in for SPIRV-Tools.")
+set(CPACK_DEBIAN_COMPAT_PACKAGE_DEPENDS "spur (= ${PROJECT_VERSION})")
+foreach(relation IN ITEMS PROVIDES CONFLICTS REPLACES)
+  set(CPACK_DEBIAN_COMPAT_PACKAGE_${relation} "spirv-tools, spirv-tools-dev, spirv-tools-headers")
+endforeach()
+
+include(CPack)
