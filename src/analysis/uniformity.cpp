@@ -1,6 +1,5 @@
 #include "analysis/uniformity.hpp"
 
-#include "analysis/control_dependence.hpp"
 #include "analysis/dataflow.hpp"
 #include "analysis/inst_effects.hpp"
 #include "analysis/memory.hpp"
@@ -32,19 +31,7 @@ Uniformity::Uniformity(const Cfg& cfg) : divergent_(cfg.function().module()) {
       if (inst.type() && !inst.has(Trait::DebugInfo) && starts_divergence(inst)) diverge(inst);
     }
   }
-  pending.solve([&](Inst inst) {
-    if (inst.is(Op::Label)) {
-      diverge(Block(inst).terminator());
-    } else if (!inst.as<Terminator>()) {
-      for (const Use use : inst.uses()) diverge(use.user());
-    } else if (cfg.is_reachable(inst.block())) {
-      // Only some invocations take each of its edges.
-      control.for_each_dependent(inst.block(), diverge);
-      for (const Use use : inst.block().uses()) {
-        if (use.user().is(Op::Phi)) diverge(use.user());
-      }
-    }
-  });
+  pending.solve([&](Inst inst) { for_each_influenced(inst, cfg, control, diverge); });
 }
 
 }  // namespace spur::ir

@@ -1,10 +1,28 @@
 // Which values are certainly the same in all the invocations that run a function together.
 #pragma once
 
-#include "analysis/cfg.hpp"
+#include "analysis/control_dependence.hpp"
 #include "ir/side_table.hpp"
 
 namespace spur::ir {
+
+// How divergence spreads inside a function: the values and blocks that may differ between
+// invocations if `inst` does. A block is divergent if only some invocations run it.
+template <typename Visit>
+void for_each_influenced(Inst inst, const Cfg& cfg, const ControlDependence& control,
+                         Visit&& visit) {
+  if (inst.is(Op::Label)) {
+    visit(Block(inst).terminator());
+  } else if (!inst.as<Terminator>()) {
+    for (const Use use : inst.uses()) visit(use.user());
+  } else if (cfg.is_reachable(inst.block())) {
+    // Only some invocations take each of its edges.
+    control.for_each_dependent(inst.block(), visit);
+    for (const Use use : inst.block().uses()) {
+      if (use.user().is(Op::Phi)) visit(use.user());
+    }
+  }
+}
 
 // A snapshot. Uniformity starts at constants, uniform blocks and push constants.
 class Uniformity {

@@ -1,0 +1,97 @@
+#include "inspect/lint/quads.hpp"
+
+namespace spur::inspect {
+
+using namespace ir;
+
+namespace {
+
+bool is_of_class(Inst inst, OpClass op_class) {
+  const grammar::Entry* entry = grammar::find(inst.op());
+  return entry && entry->op_class == op_class;
+}
+
+// A quad lies within one primitive, one subgroup and one workgroup.
+bool is_same_in_quad(BuiltIn built_in) {
+  using enum BuiltIn;
+  return one_of(built_in, FrontFacing, PrimitiveId, Layer, ViewportIndex, ViewIndex, DeviceIndex,
+                SampleId, SamplePosition, ShadingRateKHR, FragSizeEXT, FragInvocationCountEXT,
+                DrawIndex, NumWorkgroups, WorkgroupId, WorkgroupSize, SubgroupSize, SubgroupId,
+                NumSubgroups);
+}
+
+bool is_flat(Decoration decoration) {
+  return one_of(decoration, Decoration::Flat, Decoration::PerPrimitiveEXT,
+                Decoration::PerVertexKHR);
+}
+
+bool is_flat_member(Type block, uint32_t member) {
+  for (const Inst annotation : block.annotations()) {
+    if (annotation.is(Op::MemberDecorate) && annotation.word(0) == member &&
+        is_flat(static_cast<Decoration>(annotation.word(1))))
+      return true;
+  }
+  return false;
+}
+
+// Reductions and scans are told apart by their first literal.
+bool has_group_operation(Inst inst, GroupOperation operation) {
+  return is_of_class(inst, OpClass::NonUniform) && inst.operand_count() > 1 && !inst.is_id(1) &&
+         inst.word(1) == raw(operation);
+}
+
+bool reads_attachment(Inst inst) {
+  if (!inst.is(Op::ImageRead))
+    return inst.is(Op::ColorAttachmentReadEXT, Op::DepthAttachmentReadEXT,
+                   Op::StencilAttachmentReadEXT);
+  const Type image = inst.operand(0).type();
+  return image.is(Op::TypeImage) && image.word(1) == raw(Dim::SubpassData);
+}
+
+}  // namespace
+
+bool takes_derivative(Inst inst) {
+  return is_of_class(inst, OpClass::Derivative) || inst.is(Op::ImageQueryLod) ||
+         (is_of_class(inst, OpClass::Image) && grammar::name(inst.op()).ends_with("ImplicitLod"));
+}
+
+bool is_varying_input(Inst variable) {
+  if (!variable.is(Op::Variable) || Variable(variable).storage() != StorageClass::Input)
+    return false;
+  // Vulkan wants Flat on every integer input, even on SubgroupLocalInvocationId.
+  if (const Inst built_in = variable.decoration(Decoration::BuiltIn))
+    return !is_same_in_quad(static_cast<BuiltIn>(built_in.word(1)));
+  for (const Inst annotation : variable.annotations()) {
+    if (annotation.is(Op::Decorate) && is_flat(static_cast<Decoration>(annotation.word(0))))
+      return false;
+  }
+  return true;
+}
+
+bool selects_flat_member(Inst user) {
+  const auto chain = user.as<AccessChain>();
+  if (!chain || chain.index_count() == 0) return false;
+  const Type block = chain.base().type().pointee();
+  const std::optional<uint32_t> member = index_value(chain.index(0));
+  return block.is_struct() && member && is_flat_member(block, *member);
+}
+
+bool varies_by_itself(Inst inst) {
+  return (is_of_class(inst, OpClass::Atomic) && !inst.is(Op::AtomicLoad, Op::AtomicStore)) ||
+         inst.is(Op::IsHelperInvocationEXT, Op::GroupNonUniformElect,
+                 Op::GroupNonUniformInverseBallot) ||
+         has_group_operation(inst, GroupOperation::InclusiveScan) ||
+         has_group_operation(inst, GroupOperation::ExclusiveScan) || reads_attachment(inst);
+}
+
+bool unifies(Inst inst) {
+  using enum Op;
+  return inst.is(GroupNonUniformAll, GroupNonUniformAny, GroupNonUniformAllEqual,
+                 GroupNonUniformBroadcast, GroupNonUniformBroadcastFirst, GroupNonUniformBallot,
+                 GroupNonUniformQuadBroadcast, GroupNonUniformQuadAllKHR, GroupNonUniformQuadAnyKHR,
+                 SubgroupBallotKHR, SubgroupFirstInvocationKHR, SubgroupReadInvocationKHR,
+                 SubgroupAllKHR, SubgroupAnyKHR, SubgroupAllEqualKHR) ||
+         has_group_operation(inst, GroupOperation::Reduce);
+}
+
+}  // namespace spur::inspect

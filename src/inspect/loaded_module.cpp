@@ -1,0 +1,44 @@
+#include "inspect/loaded_module.hpp"
+
+#include <fmt/core.h>
+
+#include "ir/loader.hpp"
+#include "ir/ops.hpp"
+#include "text/inst_printer.hpp"
+
+namespace spur::inspect {
+
+using namespace ir;
+
+namespace {
+
+std::string text_of(Inst string) { return string.is(Op::String) ? string.string(0) : ""; }
+
+}  // namespace
+
+LoadedModule::LoadedModule(std::span<const uint32_t> words) : view_(words), names_(view_) {
+  load(view_, module_);
+}
+
+std::optional<size_t> LoadedModule::index_of(Inst inst) const {
+  if (!inst || inst.handle() >= module_.loaded_end) return std::nullopt;
+  return inst.handle() - kLastSection - 1;
+}
+
+std::string LoadedModule::assembly_of(Inst inst) const {
+  const std::optional<size_t> index = index_of(inst);
+  return index ? text::to_text(view_, view_.instructions()[*index], &names_) : "";
+}
+
+std::string LoadedModule::name_of(Inst inst) const {
+  return fmt::format("%{}", names_.find(inst.id()));
+}
+
+SourceLine source_line_of(Inst inst) {
+  const Inst marker = inst.at(inst.module().locations[inst.location()].line);
+  if (marker.is(Op::Line)) return {text_of(marker.operand(0)), marker.word(1)};
+  if (!marker || marker.operand_count() < 2 || !marker.operand(0).is(Op::DebugSource)) return {};
+  return {text_of(marker.operand(0).operand(0)), index_value(marker.operand(1)).value_or(0)};
+}
+
+}  // namespace spur::inspect

@@ -1,0 +1,39 @@
+// A module in the IR that can still speak of its instructions as the input has them.
+#pragma once
+
+#include <string>
+
+#include "ir/module.hpp"
+#include "text/friendly_names.hpp"
+
+namespace spur::inspect {
+
+struct SourceLine {
+  std::string file;
+  uint32_t line = 0;  // 0 if it is not known.
+};
+
+class LoadedModule {
+ public:
+  // `words` must outlive it.
+  explicit LoadedModule(std::span<const uint32_t> words);
+
+  ir::Module& module() { return module_; }
+
+  // The instruction's place in the input. Nothing if it was made since.
+  std::optional<size_t> index_of(ir::Inst inst) const;
+  // Empty if it was made since.
+  std::string assembly_of(ir::Inst inst) const;
+  // As in "%main".
+  std::string name_of(ir::Inst inst) const;
+
+ private:
+  binary::View view_;
+  text::FriendlyNames names_;
+  ir::Module module_;
+};
+
+// From the OpLine or DebugLine that is in force.
+SourceLine source_line_of(ir::Inst inst);
+
+}  // namespace spur::inspect
