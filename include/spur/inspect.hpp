@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "spur/diagnostic.hpp"
+#include "spur/export.hpp"
 
 namespace spur {
 
@@ -46,8 +47,8 @@ struct Diff {
 };
 
 // A diagnostic's message says which module it is about.
-Result<Diff> diff(std::span<const uint32_t> old_module, std::span<const uint32_t> new_module,
-                  const DiffOptions& options = {});
+SPUR_API Result<Diff> diff(std::span<const uint32_t> old_module,
+                           std::span<const uint32_t> new_module, const DiffOptions& options = {});
 
 struct GraphOptions {
   // Draws only the functions with this name, entry point name, or id as in "%4". Empty for all.
@@ -57,8 +58,8 @@ struct GraphOptions {
 };
 
 // In Graphviz's DOT language.
-Result<std::string> control_flow_graph(std::span<const uint32_t> module,
-                                       const GraphOptions& options = {});
+SPUR_API Result<std::string> control_flow_graph(std::span<const uint32_t> module,
+                                                const GraphOptions& options = {});
 
 struct Remark {
   std::string message;
@@ -75,7 +76,7 @@ struct Warning {
 };
 
 // Finds derivatives and implicit-LOD sampling in divergent control flow, in the module's order.
-Result<std::vector<Warning>> lint(std::span<const uint32_t> module);
+SPUR_API Result<std::vector<Warning>> lint(std::span<const uint32_t> module);
 
 struct SourceFile {
   // As the module has it, which may be any text at all. A file without one is "unnamed-<n>.hlsl".
@@ -87,10 +88,10 @@ struct SourceFile {
 };
 
 // A file that is embedded twice with the same text comes once.
-Result<std::vector<SourceFile>> embedded_sources(std::span<const uint32_t> module);
+SPUR_API Result<std::vector<SourceFile>> embedded_sources(std::span<const uint32_t> module);
 
 // What the module records of the command lines and the tools that made it.
-Result<std::vector<std::string>> compiler_commands(std::span<const uint32_t> module);
+SPUR_API Result<std::vector<std::string>> compiler_commands(std::span<const uint32_t> module);
 
 struct Statistics {
   struct EntryPoint {
@@ -122,6 +123,6 @@ struct Statistics {
   std::vector<Share> opcodes;
 };
 
-Result<Statistics> statistics(std::span<const uint32_t> module);
+SPUR_API Result<Statistics> statistics(std::span<const uint32_t> module);
 
 }  // namespace spur
