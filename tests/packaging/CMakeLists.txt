@@ -1,0 +1,3 @@
+# `check` builds these as projects of their own. Declaring them here gives linters their flags.
+add_library(packaging_projects OBJECT EXCLUDE_FROM_ALL native/main.cpp compat/main.cpp)
+target_link_libraries(packaging_projects PRIVATE spur::spur SPIRV-Tools)
