@@ -1,6 +1,7 @@
 #include "grammar/grammar.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstring>
 
@@ -53,10 +54,8 @@ std::string_view name_or_empty(const Entry* entry) { return entry ? entry->name(
 
 const Entry* Family::find(uint32_t value) const {
   const std::span<const Entry> all = entries();
-  // Most families number their first entries from 0, with few gaps.
-  for (const uint32_t guess : {value, value - 1, value - 2}) {
-    if (guess < all.size() && all[guess].value == value) return &all[guess];
-  }
+  if (const auto& places = tables::kPlaces[this - tables::kFamilies]; value < places.size())
+    return places[value] < places.size() ? &all[places[value]] : nullptr;
   const auto found = std::ranges::lower_bound(all, value, {}, &Entry::value);
   return found != all.end() && found->value == value ? &*found : nullptr;
 }

@@ -11,6 +11,8 @@ QUANTIFIERS = {"": "One", "?": "Optional", "*": "Any"}
 MAX_PLAIN_OPERANDS = 8
 NAME_SLOTS = 8192
 ABSENT = 0xFFFF
+# Entries with a value below this are found without a search.
+SMALL_VALUES = 128
 # Lets the disassembler copy any short name as one block of this size.
 TEXT_SLACK = 32
 
@@ -48,6 +50,7 @@ class _Tables:
         self.capabilities, self.extensions = _Pool(), _Pool()
         self.entries: list[str] = []
         self.families: list[str] = []
+        self.small_values: list[str] = []
         self.names = [f"{{{{0, 0}}, {ABSENT}}}"] * NAME_SLOTS
         self._taken: set[int] = set()
 
@@ -61,6 +64,9 @@ class _Tables:
             for name in (entry.name, *entry.aliases):
                 self._index_name(number, name)
             self.entries.append(self._entry(entry))
+        places = {entry.value: place for place, entry in enumerate(family.entries)}
+        row = [places.get(value, SMALL_VALUES) for value in range(SMALL_VALUES)]
+        self.small_values.append("{{" + ", ".join(map(str, row)) + "}}")
         name = self.string(family.import_name or family.name)
         entries = f"{{{first}, {len(family.entries)}}}"
         self.families.append(f"{{{name}, {entries}, Category::{family.category}}}")
@@ -120,6 +126,7 @@ def write(grammar: Grammar) -> str:
         _array("OperandSpec", "kOperands", tables.operands.items),
         _array("Capability", "kCapabilities", tables.capabilities.items),
         _array("Extension", "kExtensions", tables.extensions.items),
+        _array(f"std::array<uint8_t, {SMALL_VALUES}>", "kPlaces", tables.small_values, "constexpr"),
         _array("NameSlot", "kNameSlots", tables.names, "constexpr"),
         _array("Text", "kExtensionNames", extensions, "constexpr"),
         _array("Text", "kGeneratorNames", generators, "constexpr"),

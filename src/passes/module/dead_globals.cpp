@@ -45,10 +45,6 @@ class GlobalCollector {
         has_id_decorations_(module.may_contain(Op::DecorateId, Op::MemberDecorateIdEXT)) {}
 
   bool run() {
-    marks_[0] = Mark::Live;  // No type.
-    for (const Inst global : module_.globals()) {
-      if (is_root(global)) keep(global);
-    }
     for (const Inst entry_point : module_.section(Section::EntryPoints))
       keep_interface(entry_point);
     for (const Inst mode : module_.section(Section::ExecutionModes)) keep_inputs(mode);
@@ -56,12 +52,23 @@ class GlobalCollector {
       keep_inputs(inst);
       if (const auto function = inst.as<Function>()) keep_body(function);
     }
-    while (!worklist_.empty()) keep_inputs(module_.at(worklist_.pop()));
+    // Backwards, nearly every global is met after all its users.
+    for (Inst global = module_.at(module_.body(raw(Section::Globals)).last); global;
+         global = global.previous()) {
+      if (is_live(global) || is_root(global)) {
+        marks_[global.handle()] = Mark::Live;
+        keep_inputs(global);
+      } else {
+        marks_[global.handle()] = Mark::PassedOver;
+        passed_over_.push_back(global.handle());
+      }
+    }
+    while (!revived_.empty()) keep_inputs(module_.at(revived_.pop()));
     return sweep();
   }
 
  private:
-  enum class Mark : uint8_t { Dead, Live };
+  enum class Mark : uint8_t { Unseen, Live, PassedOver };
 
   bool is_root(Inst global) const {
     if (global.has(Trait::Linkage) && is_exported(global)) return true;
@@ -97,18 +104,18 @@ class GlobalCollector {
   }
 
   void keep(Handle handle) {
-    if (std::exchange(marks_[handle], Mark::Live) == Mark::Live) return;
-    // What stands in a function is visited in any case.
-    if (module_.at(handle).is_global()) worklist_.push_back(handle);
+    if (std::exchange(marks_[handle], Mark::Live) == Mark::PassedOver) [[unlikely]]
+      revived_.push_back(handle);
   }
   void keep(Inst inst) { keep(inst.handle()); }
 
   void keep_inputs(Inst inst) {
     const Record& record = inst.record();
     keep(record.type);
-    const bool is_weak = record.op == Op::DebugGlobalVariable;
-    for (const Slot& slot : module_.slots_of(record)) {
-      if (slot.user != 0 && !(is_weak && is_variable(module_.at(slot.value)))) keep(slot.value);
+    if (record.op == Op::DebugGlobalVariable) {
+      inst.for_each_id([&](Inst operand) { keep(is_variable(operand) ? Inst() : operand); });
+    } else {
+      for (const Slot& slot : module_.slots_of(record)) keep(slot.value * (slot.user != 0));
     }
     if (record.location != kept_location_) keep_location(record.location);
     if (has_id_decorations_ && inst.is_decorated()) {
@@ -151,7 +158,8 @@ class GlobalCollector {
           annotation.erase();
       }
     }
-    for (const Inst global : module_.globals()) {
+    while (!passed_over_.empty()) {
+      const Inst global = module_.at(passed_over_.pop());
       if (is_live(global.is(Op::TypeForwardPointer) ? global.operand(0) : global)) continue;
       global.erase();
       changed = true;
@@ -165,7 +173,8 @@ class GlobalCollector {
   Vec<Mark, 1024> marks_;
   bool has_id_decorations_;
   uint32_t kept_location_ = 0;
-  Vec<Handle, 128> worklist_;
+  Vec<Handle, 64> passed_over_;
+  Vec<Handle> revived_;
 };
 
 }  // namespace
