@@ -12,7 +12,9 @@ RunValidation::RunValidation(std::span<const uint32_t> input, const Pipeline& pi
                              const OptimizeOptions& options)
     : input_(input), env_(options.env), options_(options.validation) {
   options_.max_errors = 1;
-  options_.limits.id_bound = std::max(options_.limits.id_bound, options.max_id_bound);
+  // A limit that the caller lowered holds.
+  if (options_.limits.id_bound >= ValidateOptions().limits.id_bound)
+    options_.limits.id_bound = std::max(options_.limits.id_bound, options.max_id_bound);
   for (const Pipeline::Step& step : pipeline.steps())
     options_.before_hlsl_legalization |= step.pass->flag == "--legalize-hlsl";
 }
