@@ -9,9 +9,12 @@ set_target_properties(spur_cli PROPERTIES
 # All that takes time is in the library.
 target_compile_options(spur_cli PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
 target_precompile_headers(spur_cli PRIVATE ${SPUR_COMMON_HEADERS} <filesystem>)
-if(LINUX)
-  # Loading the C++ library takes longer than optimizing a typical shader.
-  target_link_options(spur_cli PRIVATE -static-libstdc++ -static-libgcc)
+# Loading shared libraries takes longer than optimizing a typical shader.
+include(CheckLinkerFlag)
+check_linker_flag(CXX -static SPUR_CAN_LINK_STATICALLY)
+option(SPUR_STATIC_PROGRAM "Link the program statically" ${SPUR_CAN_LINK_STATICALLY})
+if(SPUR_STATIC_PROGRAM)
+  target_link_options(spur_cli PRIVATE -static)
 endif()
 
 # Each <name>_command.cpp is a command.

@@ -11,8 +11,6 @@ find_package(fmt 9...<12 QUIET)
 if(fmt_FOUND)
   target_include_directories(spur_fmt SYSTEM INTERFACE
     $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>)
-  target_compile_definitions(spur_fmt INTERFACE
-    $<TARGET_PROPERTY:fmt::fmt,INTERFACE_COMPILE_DEFINITIONS>)
 else()
   FetchContent_Declare(spur_fmt
     URL https://github.com/fmtlib/fmt/archive/refs/tags/9.1.0.tar.gz

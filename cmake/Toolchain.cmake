@@ -5,7 +5,7 @@ if(PROJECT_IS_TOP_LEVEL)
   if(SPUR_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
     # Without this, ccache passes over every file that uses a precompiled header.
     set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env
-        CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime ${SPUR_CCACHE})
+        CCACHE_INODECACHE=1 CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime ${SPUR_CCACHE})
   endif()
 endif()
 

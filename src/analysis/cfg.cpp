@@ -16,7 +16,7 @@ bool heads_construct(Block block, const Features& features) {
 
 const Cfg& Cfg::of(Function function) {
   Module& module = function.module();
-  if (!module.cached_cfg) module.cached_cfg = std::make_unique<Cfg>();
+  if (!module.cached_cfg) module.cached_cfg = std::make_unique_for_overwrite<Cfg>();
   Cfg& cfg = static_cast<Cfg&>(*module.cached_cfg);
   if (cfg.function_ == function && cfg.version_ == module.cfg_version) return cfg;
   cfg.function_ = function;

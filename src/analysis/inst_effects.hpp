@@ -10,7 +10,8 @@ Effects refined_effects(Inst inst);
 
 inline Effects effects_of(Inst inst) {
   const Effects general = effects(inst.op());
-  const bool is_final = general.has(Effect::Speculatable, Effect::IsAccessChain);
+  const bool is_final =
+      general.has(Effect::Speculatable, Effect::IsAccessChain, Effect::IsTerminator);
   return is_final ? general : refined_effects(inst);
 }
 

@@ -126,11 +126,11 @@ class View {
   Header header_;
   uint32_t largest_id_ = 0;
   Vec<uint32_t, 0> swapped_words_;
-  Vec<InstView, 0> instructions_;
-  Vec<OperandKind, 0> kinds_;
+  Vec<InstView, 320> instructions_;
+  Vec<OperandKind, 2048> kinds_;
   // The declared bound must not decide how much memory is used, so ids far beyond the module's
   // size are hashed.
-  Vec<uint32_t, 0> dense_ordinals_;
+  Vec<uint32_t, 384> dense_ordinals_;
   HashIndex sparse_ordinals_;
   OpSet opcodes_;
 };

@@ -49,18 +49,6 @@ void Graph::give_body(Handle holder) {
   bodies.push_back({.index = UINT32_MAX});
 }
 
-void Graph::remove_from_parent(Handle handle) {
-  const Record& removed = records[handle];
-  if (removed.parent == 0) return;
-  Body& list = body(removed.parent);
-  if (list.head == handle) {
-    list.head = 0;
-    return;
-  }
-  (removed.previous != 0 ? records[removed.previous].next : list.first) = removed.next;
-  (removed.next != 0 ? records[removed.next].previous : list.last) = removed.previous;
-}
-
 void Graph::truncate_operands(Handle user, uint32_t count) {
   Record& owner = records[user];
   const uint32_t end = owner.first_slot + owner.operand_count;

@@ -147,7 +147,17 @@ class Graph {
     inserted.next = before;
     (previous != 0 ? records[previous].next : list.first) = handle;
   }
-  void remove_from_parent(Handle handle);
+  void remove_from_parent(Handle handle) {
+    const Record& removed = records[handle];
+    if (removed.parent == 0) return;
+    Body& list = body(removed.parent);
+    if (list.head == handle) {
+      list.head = 0;
+      return;
+    }
+    (removed.previous != 0 ? records[removed.previous].next : list.first) = removed.next;
+    (removed.next != 0 ? records[removed.next].previous : list.last) = removed.previous;
+  }
 
   void set_operands(Handle user, Operands operands);
   void append_operand(Handle user, Operand operand);
@@ -168,8 +178,9 @@ class Graph {
     link(slot);
   }
 
-  Vec<Record, kLastSection + 1> records;
-  Vec<Slot, 1> slots;
+  // A typical shader fits, so that a module is a single allocation.
+  Vec<Record, 512> records;
+  Vec<Slot, 1280> slots;
   Vec<Body, 64> bodies;
   Vec<Location, 4> locations;
   // Every opcode that the module has held. It lets a pass see at once that it has nothing to do.

@@ -95,14 +95,6 @@ uint32_t Type::element_count() const {
   }
 }
 
-Type Type::element(uint32_t index) const {
-  if (is_struct()) return index < operand_count() ? Type(operand(index)) : Type();
-  const bool is_uniform =
-      is(Op::TypeVector, Op::TypeMatrix, Op::TypeArray, Op::TypeRuntimeArray, Op::TypeVectorIdEXT,
-         Op::TypeCooperativeMatrixKHR, Op::TypeCooperativeMatrixNV);
-  return is_uniform ? Type(operand(0)) : Type();
-}
-
 Inst Block::first_ordinary() const {
   Inst inst = first();
   while (inst.is(Op::Phi, Op::Variable, Op::UntypedVariableKHR)) inst = inst.next();

@@ -322,6 +322,14 @@ inline Block Inst::block() const { return Block(at(record().parent)); }
 inline Function Block::function() const { return Function(at(record().parent)); }
 inline Annotations Inst::annotations() const { return {graph_, record().annotation}; }
 
+inline Type Type::element(uint32_t index) const {
+  if (is_struct()) return index < operand_count() ? Type(operand(index)) : Type();
+  const bool is_uniform =
+      is(Op::TypeVector, Op::TypeMatrix, Op::TypeArray, Op::TypeRuntimeArray, Op::TypeVectorIdEXT,
+         Op::TypeCooperativeMatrixKHR, Op::TypeCooperativeMatrixNV);
+  return is_uniform ? Type(operand(0)) : Type();
+}
+
 inline Uses<false> Inst::uses() const {
   SPUR_ASSERT(!has(Trait::Untracked));
   return {graph_, record().first_use};

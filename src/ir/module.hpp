@@ -43,7 +43,7 @@ struct SideStorage {
     uint32_t epoch;
     uint32_t value;
   };
-  Vec<Cell, 0> cells;
+  Vec<Cell, 640> cells;
   uint32_t epoch = 0;
   std::unique_ptr<SideStorage> next_free;
 };

@@ -7,7 +7,7 @@ SideTableBase::SideTableBase(Module& module)
   if (storage_) {
     module.free_side_storage = std::move(storage_->next_free);
   } else {
-    storage_ = std::make_unique<SideStorage>();
+    storage_ = std::make_unique_for_overwrite<SideStorage>();
   }
   cells_ = storage_->cells.data();
   size_ = storage_->cells.size();

@@ -16,7 +16,7 @@ class Writer {
   explicit Writer(Module& module) : module_(module) {}
 
   void run() {
-    words_.reserve(module_.loaded_end * 5 + 64);
+    words_.reserve(size_t{module_.loaded_end} * 5);
     words_.extend(binary::kHeaderWords);
     for (Handle section = 1; section <= kLastSection; ++section) {
       for (const Inst inst : module_.section(static_cast<Section>(section))) write_global(inst);
@@ -173,7 +173,7 @@ class Writer {
 
   Module& module_;
   const bool is_edited_ = module_.edited;
-  Vec<uint32_t, 0> words_;
+  Vec<uint32_t, 1536> words_;
   uint32_t largest_id_ = 0;
   // The markers in force in the output, and a location that is known to equal them.
   Location current_ = {};

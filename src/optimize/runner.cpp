@@ -30,7 +30,8 @@ std::vector<uint32_t> run(std::span<const uint32_t> words, const Pipeline& pipel
                           const OptimizeOptions& options) {
   StepObserver observer(static_cast<bool>(options.on_timing), options.bisect_limit);
   const RunValidation validation(words, pipeline, options);
-  ir::Module module;
+  const auto storage = std::make_unique_for_overwrite<ir::Module>();
+  ir::Module& module = *storage;
   {
     const binary::View view(words);
     check_version(view.header(), options.env);

@@ -1,7 +1,5 @@
 // The compiled part of {fmt}, so that nothing that uses Spur needs libfmt.
 
-// Its symbols stay hidden, even if the headers are those of a shared libfmt.
-#undef FMT_SHARED
 #include <fmt/format.h>
 
 // They are weak, so that a program can link its own libfmt too.

@@ -99,8 +99,9 @@ class Module {
   AddressingModel addressing = AddressingModel::Logical;
   MemoryModel memory_model = MemoryModel::Simple;
 
-  Vec<Inst, 0> insts;
-  Vec<const Inst*, 0> links;
+  // A typical shader fits, so that this is a single allocation.
+  Vec<Inst, 288> insts;
+  Vec<const Inst*, 1280> links;
   Vec<TypeInfo, 64> types;
   Vec<GlobalVariable, 32> globals;
   Vec<GlobalUse, 32> global_uses;

@@ -1,5 +1,7 @@
 #include "validate/validator.hpp"
 
+#include <memory>
+
 #include "support/failure.hpp"
 #include "validate/phases.hpp"
 #include "validate/report.hpp"
@@ -50,7 +52,8 @@ void run_phases(Module& module) {
 
 std::vector<ValidationError> validate(const binary::View& view, TargetEnv env,
                                       const ValidateOptions& options) {
-  Module module(view, env, options);
+  const auto storage = std::make_unique<Module>(view, env, options);
+  Module& module = *storage;
   try {
     run_phases(module);
     module.record_strays();
