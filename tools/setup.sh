@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what is missing of the named groups: build, demo, test, lint.
+# Installs what is missing of the named groups: build, demo, test, lint, packaging, rust, bench.
 # Debian's packages go into the system, and conda-forge's into .deps/ if micromamba is on the PATH.
 # CMake downloads the libraries that neither provides.
 set -euo pipefail
@@ -39,7 +39,7 @@ conda() {
 for group in "$@"; do
   case $group in
     build)
-      debian g++ cmake ninja-build python3 libfmt-dev libcli11-dev nlohmann-json3-dev libmimalloc-dev
+      debian g++ cmake ninja-build python3 libfmt-dev libcli11-dev nlohmann-json3-dev
       conda conda spirv-headers=1.4.350
       ;;
     demo)
@@ -53,6 +53,16 @@ for group in "$@"; do
     lint)
       debian clang clang-format clang-tidy libclang-rt-dev
       conda conda ruff=0.16 mypy=2.3
+      ;;
+    packaging)
+      debian clang dpkg-dev file git pkg-config
+      ;;
+    rust)
+      { cargo clippy --version && cargo fmt --version; } &>/dev/null ||
+        debian cargo-web rustc-web rust-web-clippy rustfmt-web
+      ;;
+    bench)
+      debian gnuplot-nox
       ;;
     *)
       echo "$0: unknown group '$group'" >&2
