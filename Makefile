@@ -23,10 +23,16 @@ test:
 	cmake --build "$(BUILD)"
 	ctest --test-dir "$(BUILD)" --output-on-failure --parallel "$$(getconf _NPROCESSORS_ONLN)"
 
-# DIR holds .spv files. PEER is the folder of SPIRV-Tools' programs, if they are not on the PATH.
+# Draws docs/scaling.svg; with DIR=<folder>, compares on the .spv files there instead.
+# PEER is the folder of SPIRV-Tools' programs, if they are not on the PATH.
 bench: all
-	@python3 -B bench/compare.py --build "$(BUILD)" $${PEER:+--peer "$$PEER"} \
-	  "$${DIR:?name a folder of modules: make bench DIR=...}"
+ifdef DIR
+	@python3 -B bench/compare.py --build "$(BUILD)" $${PEER:+--peer "$$PEER"} "$$DIR"
+else
+	@$(SETUP) demo bench
+	@PYTHONPATH=tests/execution python3 -B bench/scaling.py --build "$(BUILD)" \
+	  $${PEER:+--peer "$$PEER"} docs/scaling.svg
+endif
 
 clean:
-	rm -rf "$(BUILD)" build-sanitize
+	rm -rf "$(BUILD)" build-sanitize build-tidy

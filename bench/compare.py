@@ -8,14 +8,13 @@ The peer's optimizer skips validation. A module that either side refuses is left
 from __future__ import annotations
 
 import argparse
-import shutil
 import subprocess
 import sys
 import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from measure import cpu_seconds, instruction_count
+from measure import cpu_seconds, find_peer, instruction_count
 
 
 @dataclass
@@ -61,13 +60,6 @@ class Row:
             f"{self.program:10}{self.modules:8}{self.spur.seconds:9.2f}{self.peer.seconds:9.2f}"
             f"{speed:>9}{size:>14}{self.spur.refused:12} / {self.peer.refused}"
         )
-
-
-def find_peer(given: Path | None) -> Path:
-    program = shutil.which("spirv-opt", path=given)
-    if not program:
-        sys.exit(f"spirv-opt is not in {given or 'the PATH'}; name its folder with PEER or --peer")
-    return Path(program).resolve().parent
 
 
 def main() -> None:

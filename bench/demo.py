@@ -4,15 +4,11 @@
 from __future__ import annotations
 
 import argparse
-import os
-import shutil
 import subprocess
 import sys
 from pathlib import Path
 
-from measure import cpu_seconds, instruction_count
-
-LOCAL_TOOLS = Path(__file__).resolve().parents[1] / ".deps/conda/bin"
+from measure import cpu_seconds, find_glslang, instruction_count
 
 
 def main() -> None:
@@ -21,15 +17,11 @@ def main() -> None:
     parser.add_argument("shader", type=Path)
     options = parser.parse_args()
 
-    search_path = os.pathsep.join([str(LOCAL_TOOLS), *os.get_exec_path()])
-    glslang = shutil.which("glslangValidator", path=search_path)
-    if not glslang:
-        sys.exit("glslangValidator, which compiles the shader, is not on the PATH")
     before = options.build / f"{options.shader.name}.spv"
     after = before.with_suffix(".opt.spv")
     spur = options.build.resolve() / "spur"
     try:
-        cpu_seconds(glslang, "-V", "-Od", options.shader, "-o", before)
+        cpu_seconds(find_glslang(), "-V", "-Od", options.shader, "-o", before)
         seconds = cpu_seconds(spur, "opt", "-O", before, "-o", after)
     except subprocess.CalledProcessError as error:
         sys.exit((error.stdout + error.stderr).decode(errors="replace"))
