@@ -157,7 +157,11 @@ class Decoder {
     if (at_ == count_)
       reject("{} is too short: a {} operand is missing", op_name(), grammar::family(kind).name());
     kinds_[at_] = kind;
-    if (!is_id(kind) && kind != OperandKind::LiteralInteger) return read_compound(kind);
+    if (!is_id(kind) && kind != OperandKind::LiteralInteger) {
+      const grammar::Family& family = grammar::family(kind);
+      return family.category == Category::ValueEnum ? read_parameters(family, words_[at_++])
+                                                    : read_compound(kind);
+    }
     if (words_[at_] == 0 && is_id(kind)) reject_zero_id(at_);
     ++at_;
     return true;
@@ -174,7 +178,7 @@ class Decoder {
       case PairLiteralIntegerIdRef: read_case_literal(); return read(IdRef);
       case PairIdRefLiteralInteger: return read(IdRef) && read(LiteralInteger);
       case PairIdRefIdRef: read(IdRef); return read(IdRef);
-      default: return read_enumerants(grammar::family(kind));
+      default: return read_mask(grammar::family(kind));
     }
   }
 
@@ -237,10 +241,8 @@ class Decoder {
     return read(entry->operands().subspan(2));
   }
 
-  bool read_enumerants(const grammar::Family& family) {
-    const uint32_t word = words_[at_++];
-    if (family.category == Category::ValueEnum) return read_parameters(family, word);
-    for (uint32_t rest = word; rest != 0; rest &= rest - 1) {
+  bool read_mask(const grammar::Family& family) {
+    for (uint32_t rest = words_[at_++]; rest != 0; rest &= rest - 1) {
       if (!read_parameters(family, rest & -rest)) return false;
     }
     return true;

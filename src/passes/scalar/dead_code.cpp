@@ -51,7 +51,11 @@ class DeadCodeRemover {
     const std::span<const Block> order = cfg_.dominator_order();
     for (size_t i = order.size(); i-- > 0;) walk_back(order[i]);
     walk_is_over_ = true;
-    while (!worklist_.empty()) need_inputs(module_.at(worklist_.pop()));
+    while (!worklist_.empty()) {
+      const Inst inst = module_.at(worklist_.pop());
+      need_block(inst.block());
+      need_inputs(inst, needed_[inst]);
+    }
     return sweep();
   }
 
@@ -66,10 +70,14 @@ class DeadCodeRemover {
     const bool must_stay = only_values_ || !module_.features.is_structured() ||
                            (block.is_loop_header() && !cfg_.is_reachable(block.merge_block()));
     if (must_stay) mark(block.last(), kAll);
+    bool has_needed = false;
     for (Inst inst = block.last(); inst; inst = inst.previous()) {
       if (effects_of(inst).has(Effect::Writes)) note_write(inst);
-      if (needed_[inst] != 0) need_inputs(inst);
+      const Parts parts = needed_[inst];
+      if (parts != 0) need_inputs(inst, parts);
+      has_needed |= parts != 0;
     }
+    if (has_needed) need_block(block);
   }
 
   void note_write(Inst inst) {
@@ -135,9 +143,7 @@ class DeadCodeRemover {
     if (header.is_loop_header() || branch.is_switch()) need_branches_to(header.merge_block());
   }
 
-  void need_inputs(Inst inst) {
-    need_block(inst.block());
-    const Parts parts = needed_[inst];
+  void need_inputs(Inst inst, Parts parts) {
     switch (inst.op()) {
       case Op::Branch:
       case Op::BranchConditional:
@@ -162,9 +168,11 @@ class DeadCodeRemover {
     const Effects effects = spur::effects(inst.op());
     const bool by_lane = parts != kAll && effects.has(Effect::Lanewise) &&
                          effects.has(Effect::Speculatable) && inst.type().is_vector();
-    inst.for_each_id([&](Inst operand) {
+    for (const Slot& slot : module_.slots_of(inst.record())) {
+      if (slot.user == 0) continue;
+      const Inst operand = module_.at(slot.value);
       need_earlier(operand, by_lane && operand.type().is_vector() ? parts : kAll);
-    });
+    }
   }
 
   void need_phi_inputs(Phi phi, Parts parts) {
