@@ -28,3 +28,8 @@ endif()
 # Parsing these takes as long as all the rest of compiling a typical file.
 set(SPUR_COMMON_HEADERS <algorithm> <array> <bit> <chrono> <functional> <map> <memory> <optional>
     <span> <string> <variant> <vector> <fmt/core.h>)
+
+include(CMakeDependentOption)
+cmake_dependent_option(SPUR_PGO "Optimize the core by a training run" ${PROJECT_IS_TOP_LEVEL}
+  "CMAKE_CXX_COMPILER_ID STREQUAL GNU;CMAKE_BUILD_TYPE STREQUAL Release;LINUX;NOT CMAKE_CROSSCOMPILING"
+  OFF)

@@ -15,7 +15,7 @@ function(spur_compat_library name folder)
     PUBLIC SPIRV_TOOLS_SHAREDLIB
     PRIVATE SPIRV_TOOLS_IMPLEMENTATION)
   target_link_libraries(${name} PRIVATE spur_internal)
-  target_precompile_headers(${name} REUSE_FROM spur)
+  target_precompile_headers(${name} REUSE_FROM spur_objects)
   set_target_properties(${name} PROPERTIES
     LIBRARY_OUTPUT_DIRECTORY ${prefix}/lib
     ARCHIVE_OUTPUT_DIRECTORY ${prefix}/lib

@@ -8,23 +8,54 @@ add_custom_command(OUTPUT ${tables}
   DEPENDS ${generator} ${SPUR_GRAMMAR_DIR}/spirv.core.grammar.json
   COMMENT "Generating the grammar tables"
   VERBATIM)
+add_custom_target(spur_grammar DEPENDS ${tables})
+
+function(spur_compile_as_library target)
+  add_dependencies(${target} spur_grammar)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_precompile_headers(${target} PRIVATE ${SPUR_COMMON_HEADERS}
+    <analysis/cfg.hpp> <binary/view.hpp> <ir/builder.hpp> <ir/side_table.hpp> <support/failure.hpp>)
+  target_include_directories(${target}
+    PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+    PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${generated})
+  target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:spur_fmt> Threads::Threads)
+endfunction()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-add_library(spur STATIC ${sources} ${tables})
-target_compile_features(spur PUBLIC cxx_std_20)
 set_source_files_properties(support/version.cpp PROPERTIES
   COMPILE_DEFINITIONS SPUR_VERSION="${PROJECT_VERSION}")
 set_source_files_properties(support/fmt.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
-target_precompile_headers(spur PRIVATE ${SPUR_COMMON_HEADERS}
-  <analysis/cfg.hpp> <binary/view.hpp> <ir/builder.hpp> <ir/side_table.hpp> <support/failure.hpp>)
-target_include_directories(spur
-  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
-  PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${generated})
-target_link_libraries(spur PRIVATE $<BUILD_INTERFACE:spur_fmt> Threads::Threads)
+
+# The core is what -O runs.
+file(GLOB_RECURSE core_sources analysis/*.cpp binary/*.cpp edit/*.cpp fold/*.cpp grammar/*.cpp
+     ir/*.cpp passes/control/*.cpp passes/memory/*.cpp passes/scalar/*.cpp validate/*.cpp)
+file(GLOB drivers optimize/*.cpp passes/module/dead_globals.cpp support/vec.cpp)
+list(APPEND core_sources ${drivers})
+if(SPUR_PGO)
+  list(REMOVE_ITEM sources ${core_sources})
+endif()
+add_library(spur_objects OBJECT ${sources})
+spur_compile_as_library(spur_objects)
+set(objects $<TARGET_OBJECTS:spur_objects>)
+
+add_executable(spur_trainer EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/tools/training/train.cpp)
+target_link_libraries(spur_trainer PRIVATE spur_fmt Threads::Threads)
+target_include_directories(spur_trainer PRIVATE ${PROJECT_SOURCE_DIR}/include .)
+if(SPUR_PGO)
+  include(${PROJECT_SOURCE_DIR}/cmake/GuidedCore.cmake)
+  spur_add_guided_core(${CMAKE_CURRENT_BINARY_DIR}/core.o spur_objects ${core_sources})
+  list(APPEND objects ${CMAKE_CURRENT_BINARY_DIR}/core.o)
+endif()
+
+add_library(spur STATIC ${objects})
+target_compile_features(spur PUBLIC cxx_std_20)
+target_include_directories(spur PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_link_libraries(spur PRIVATE Threads::Threads)
 
 # The static library is built either way, since the program uses more than the shared one exports.
 if(BUILD_SHARED_LIBS)
-  add_library(spur_shared SHARED $<TARGET_OBJECTS:spur>)
+  add_library(spur_shared SHARED ${objects})
+  add_dependencies(spur_shared spur)
   add_library(spur::spur ALIAS spur_shared)
   target_compile_features(spur_shared PUBLIC cxx_std_20)
   target_include_directories(spur_shared PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)

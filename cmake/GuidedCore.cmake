@@ -1,0 +1,45 @@
+# spur_add_guided_core(<object> <other target> <source>...)
+#
+# Compiles the sources twice: to count what runs on typical shaders, and then guided by those
+# counts and across files. The result is one ordinary object, so whoever links the library needs no
+# particular compiler. <other target> has the objects of the rest of the library.
+function(spur_add_guided_core object others)
+  set(training ${PROJECT_SOURCE_DIR}/tools/training)
+  set(folders ${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles)
+
+  # Counts are matched to functions by file name and number. ccache may spell the name differently
+  # each time, and the default number depends on the object's folder.
+  set(CMAKE_CXX_COMPILER_LAUNCHER "")
+  set(both_times -flto --param=profile-func-internal-id=1)
+
+  add_library(spur_counting OBJECT ${ARGN})
+  spur_compile_as_library(spur_counting)
+  target_compile_options(spur_counting PRIVATE ${both_times} -fprofile-generate)
+  target_link_libraries(spur_trainer PRIVATE spur_counting ${others})
+  target_link_options(spur_trainer PRIVATE -flto=auto -fprofile-generate)
+
+  # Every object depends on this header, and so is compiled again when the counts change.
+  set(stamp ${CMAKE_CURRENT_BINARY_DIR}/trained.hpp)
+  file(GLOB modules CONFIGURE_DEPENDS ${training}/modules/*.spvasm)
+  add_custom_command(OUTPUT ${stamp}
+    COMMAND ${CMAKE_COMMAND} -DTRAINER=$<TARGET_FILE:spur_trainer> -DMODULES=${training}/modules
+            -DFROM=${folders}/spur_counting.dir -DTO=${folders}/spur_guided.dir
+            -P ${training}/collect_profile.cmake
+    COMMAND ${CMAKE_COMMAND} -E touch ${stamp}
+    DEPENDS spur_trainer ${modules}
+    COMMENT "Training on typical shaders"
+    VERBATIM)
+
+  add_library(spur_guided OBJECT ${ARGN} ${stamp})
+  spur_compile_as_library(spur_guided)
+  target_precompile_headers(spur_guided PRIVATE ${stamp})
+  target_compile_options(spur_guided PRIVATE
+    ${both_times} -fprofile-use -fprofile-partial-training -Wno-missing-profile)
+
+  add_custom_command(OUTPUT ${object}
+    COMMAND ${CMAKE_CXX_COMPILER} -r -nostdlib -flto=auto -flinker-output=nolto-rel
+            "$<FILTER:$<TARGET_OBJECTS:spur_guided>,EXCLUDE,[.]gch$>" -o ${object}
+    DEPENDS spur_guided $<TARGET_OBJECTS:spur_guided>
+    COMMENT "Optimizing the core across files"
+    COMMAND_EXPAND_LISTS VERBATIM)
+endfunction()
