@@ -35,4 +35,4 @@ else
 endif
 
 clean:
-	rm -rf "$(BUILD)" build-sanitize build-tidy
+	rm -rf "$(BUILD)" build-sanitize build-threads build-tidy

@@ -45,6 +45,8 @@ if(SPUR_PGO)
   include(${PROJECT_SOURCE_DIR}/cmake/GuidedCore.cmake)
   spur_add_guided_core(${CMAKE_CURRENT_BINARY_DIR}/core.o spur_objects ${core_sources})
   list(APPEND objects ${CMAKE_CURRENT_BINARY_DIR}/core.o)
+else()
+  target_link_libraries(spur_trainer PRIVATE spur)
 endif()
 
 add_library(spur STATIC ${objects})

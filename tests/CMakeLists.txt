@@ -47,3 +47,5 @@ foreach(suite IN LISTS suites)
 endforeach()
 
 target_link_libraries(compat_tests PRIVATE SPIRV-Tools-opt SPIRV-Tools-link)
+target_compile_definitions(threads_tests PRIVATE
+  SPUR_SAMPLE_MODULE="${PROJECT_SOURCE_DIR}/tools/training/modules/lighting.frag.spvasm")
