@@ -11,7 +11,9 @@ target_compile_options(spur_cli PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
 target_precompile_headers(spur_cli PRIVATE ${SPUR_COMMON_HEADERS} <filesystem>)
 # Loading shared libraries takes longer than optimizing a typical shader.
 include(CheckLinkerFlag)
-check_linker_flag(CXX -static SPUR_CAN_LINK_STATICALLY)
+if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")  # Some link statically, and then crash.
+  check_linker_flag(CXX -static SPUR_CAN_LINK_STATICALLY)
+endif()
 option(SPUR_STATIC_PROGRAM "Link the program statically" ${SPUR_CAN_LINK_STATICALLY})
 if(SPUR_STATIC_PROGRAM)
   target_link_options(spur_cli PRIVATE -static)
