@@ -12,7 +12,8 @@ namespace {
 // The compiler takes what runs only a few times for cold.
 constexpr int kRepeats = 50;
 
-std::vector<uint32_t> value_of(Result<std::vector<uint32_t>> result) {
+template <typename T>
+T value_of(Result<T> result) {
   if (!result) throw Failure{result.error()};
   return std::move(*result);
 }
@@ -28,7 +29,10 @@ void train_on(const std::string& path) {
   run("-Os", module);
   // Many front ends hand over modules that they have optimized already.
   const std::vector<uint32_t> optimized = run("--legalize-hlsl", module);
-  for (int repeat = 0; repeat < kRepeats; ++repeat) run("-O", repeat % 3 == 0 ? optimized : module);
+  for (int repeat = 0; repeat < kRepeats; ++repeat) {
+    run("-O", repeat % 3 == 0 ? optimized : module);
+    value_of(assemble(value_of(disassemble(module, {.friendly_names = repeat % 2 == 0}))));
+  }
 }
 
 }  // namespace
