@@ -126,7 +126,7 @@ void require_true_type(Chain chain) {
 // A shader cannot ask how large a descriptor heap is.
 bool indexes_heap(Chain chain) {
   const std::optional<uint32_t> built_in = decoration_value(chain.base(), Decoration::BuiltIn);
-  return built_in == raw(BuiltIn::ResourceHeapEXT) || built_in == raw(BuiltIn::SamplerHeapEXT);
+  return one_of(built_in, raw(BuiltIn::ResourceHeapEXT), raw(BuiltIn::SamplerHeapEXT));
 }
 
 bool clamp_chain(Chain chain) {
