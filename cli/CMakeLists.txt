@@ -16,7 +16,7 @@ if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")  # Some link statically, and then c
 endif()
 option(SPUR_STATIC_PROGRAM "Link the program statically" ${SPUR_CAN_LINK_STATICALLY})
 if(SPUR_STATIC_PROGRAM)
-  target_link_options(spur_cli PRIVATE -static)
+  target_link_options(spur_cli PRIVATE -static LINKER:--gc-sections)
 endif()
 
 # Each <name>_command.cpp is a command.
