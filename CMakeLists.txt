@@ -5,7 +5,7 @@ option(SPUR_BUILD_PROGRAM "Build the spur program" ON)
 option(SPUR_BUILD_COMPAT "Build the stand-ins for SPIRV-Tools" ${PROJECT_IS_TOP_LEVEL})
 option(SPUR_BUILD_TESTS "Build the tests" OFF)
 option(SPUR_INSTALL "Add the rules for installing" ${PROJECT_IS_TOP_LEVEL})
-option(SPUR_CHECKED "Check assertions, and verify the IR after every pass" OFF)
+option(SPUR_CHECKED "Verify the IR after every pass, and give the places of failed assertions" OFF)
 option(SPUR_WERROR "Treat warnings as errors" OFF)
 
 if(SPUR_BUILD_TESTS AND NOT (SPUR_BUILD_PROGRAM AND SPUR_BUILD_COMPAT))

@@ -1,7 +1,7 @@
 #include "analysis/verifier.hpp"
 
-#include "analysis/cfg.hpp"
-#include "ir/side_table.hpp"
+#include "analysis/ssa_form.hpp"
+#include "ir/ops.hpp"
 #include "support/failure.hpp"
 
 namespace spur::ir {
@@ -9,10 +9,9 @@ namespace {
 
 class Verifier {
  public:
-  Verifier(Module& module, std::string_view context)
-      : module_(module), context_(context), defined_(module) {}
+  Verifier(Module& module, std::string_view context) : module_(module), context_(context) {}
 
-  void check_sections() {
+  void check_sections() const {
     for (Handle section = 1; section <= kLastSection; ++section) {
       check_list(module_.at(section));
       for (const Inst inst : module_.section(static_cast<Section>(section))) {
@@ -23,12 +22,12 @@ class Verifier {
     }
   }
 
-  void check_function(Function function) {
+  void check_function(Function function) const {
     if (!function.entry()) return;
     check_list(function);
     for (const Block block : function.blocks()) check_block(block);
-    const Cfg& cfg = Cfg::of(function);
-    for (const Block block : cfg.dominator_order()) check_dominance(cfg, block);
+    if (const std::optional<SsaFault> fault = find_ssa_fault(function))
+      require(false, fault->inst, fault->description);
   }
 
  private:
@@ -68,46 +67,16 @@ class Verifier {
     check_list(block);
     require(is_terminator(block.last().op()), block, "has no terminator");
     if (block.merge()) check_operands(block.merge());
-    uint32_t predecessor_count = 0;
-    InstSet predecessors(module_);
-    for (const Use use : block.uses()) {
-      if (use.user().as<Terminator>() && predecessors.insert(use.user().block()))
-        ++predecessor_count;
-    }
     for (const Inst inst : block.insts()) {
       check_operands(inst);
       require(inst == block.last() || !is_terminator(inst.op()), inst, "is inside its block");
-      const auto phi = inst.as<Phi>();
-      if (!phi) continue;
-      require(!phi.previous() || phi.previous().is(Op::Phi), phi, "follows another instruction");
-      require(phi.input_count() == predecessor_count, phi, "has the wrong number of inputs");
-      for (uint32_t i = 0; i < phi.input_count(); ++i)
-        require(predecessors.contains(phi.predecessor(i)), phi, "names a non-predecessor");
-    }
-  }
-
-  void check_dominance(const Cfg& cfg, Block block) {
-    for (const Inst inst : block.insts()) {
-      if (const auto phi = inst.as<Phi>()) {
-        for (uint32_t i = 0; i < phi.input_count(); ++i) {
-          require(!cfg.is_reachable(phi.predecessor(i)) ||
-                      cfg.reaches(phi.value(i), phi.predecessor(i)),
-                  phi, "has an input that does not dominate its edge");
-        }
-      } else {
-        inst.for_each_id([&](Inst value) {
-          if (value.is_global() || value.is(Op::Label, Op::FunctionParameter)) return;
-          require(defined_.contains(value) && cfg.reaches(value, block), inst,
-                  "uses a value that does not dominate it");
-        });
-      }
-      defined_.insert(inst);
+      require(!inst.is(Op::Phi) || !inst.previous() || inst.previous().is(Op::Phi), inst,
+              "follows another instruction");
     }
   }
 
   Module& module_;
   std::string_view context_;
-  InstSet defined_;
 };
 
 }  // namespace

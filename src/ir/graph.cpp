@@ -51,6 +51,7 @@ void Graph::give_body(Handle holder) {
 
 void Graph::truncate_operands(Handle user, uint32_t count) {
   Record& owner = records[user];
+  SPUR_ASSERT(count <= owner.operand_count);
   const uint32_t end = owner.first_slot + owner.operand_count;
   for (uint32_t i = owner.first_slot + count; i < end; ++i) {
     if (slots[i].user != 0) unlink(i);

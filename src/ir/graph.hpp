@@ -122,6 +122,12 @@ struct Operands : std::span<const Operand> {
   Operands(const OperandList& list) : span(list.data(), list.size()) {}
 };
 
+// Its indexes come from the graph's own links and never from the input, so they are not checked.
+template <typename T, uint32_t kInline>
+struct Pool : Vec<T, kInline> {
+  T& operator[](uint32_t index) { return this->data()[index]; }
+};
+
 class Graph {
  public:
   Graph();
@@ -179,8 +185,8 @@ class Graph {
   }
 
   // A typical shader fits, so that a module is a single allocation.
-  Vec<Record, 512> records;
-  Vec<Slot, 1280> slots;
+  Pool<Record, 512> records;
+  Pool<Slot, 1280> slots;
   Vec<Body, 64> bodies;
   Vec<Location, 4> locations;
   // Every opcode that the module has held. It lets a pass see at once that it has nothing to do.

@@ -18,7 +18,7 @@ void erase_children(Inst holder) {
 
 OperandList Inst::raw_operands(uint32_t first) const {
   OperandList list;
-  const std::span<const Slot> all = graph_->slots_of(record());
+  const std::span<const Slot> all = graph().slots_of(record());
   if (first >= all.size()) return list;
   Operand* out = list.extend(all.size() - first);
   for (const Slot& held : all.subspan(first)) *out++ = {held.value, held.user != 0};
@@ -57,7 +57,7 @@ void Inst::rewrite(Op op, Operands operands) const {
 }
 
 void Inst::move_before(Inst other) const {
-  graph_->remove_from_parent(handle_);
+  graph().remove_from_parent(handle_);
   graph_->insert(handle_, other.record().parent, other.handle_);
 }
 
@@ -68,6 +68,7 @@ void Inst::replace_uses_with(Inst value) const {
 }
 
 void Inst::erase() const {
+  SPUR_ASSERT(handle_ != 0);
   if (is_erased()) return;
   if (is(Op::Label, Op::Function)) {
     erase_children(*this);

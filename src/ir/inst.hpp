@@ -33,7 +33,7 @@ class Inst {
 
   // GLSL.std.450 and debug instructions have opcodes of their own, and only their arguments as
   // operands. Those of other sets are Op::ExtInst.
-  Op op() const { return handle_ != 0 ? record().op : Op::Nop; }
+  Op op() const { return handle_ != 0 ? graph_->record(handle_).op : Op::Nop; }
   template <typename... Ops>
   bool is(Ops... ops) const {
     return one_of(op(), ops...);
@@ -99,8 +99,8 @@ class Inst {
     SPUR_ASSERT(!is_id(index));
     slot(index).value = word;
   }
-  void set_operands(Operands operands) const { graph_->set_operands(handle_, operands); }
-  void append_operand(Operand operand) const { graph_->append_operand(handle_, operand); }
+  void set_operands(Operands operands) const { graph().set_operands(handle_, operands); }
+  void append_operand(Operand operand) const { graph().append_operand(handle_, operand); }
   void set_type(Type type) const;
   void set_location(uint32_t location) const { record().location = location; }
   // Becomes another instruction, with the same type, uses, annotations and place.
@@ -117,8 +117,11 @@ class Inst {
   }
 
   // For src/ir and the kits. Creating any instruction invalidates the reference.
-  Record& record() const { return graph_->record(handle_); }
-  Graph& graph() const { return *graph_; }
+  Record& record() const { return graph().record(handle_); }
+  Graph& graph() const {
+    SPUR_ASSERT(graph_ != nullptr);
+    return *graph_;
+  }
   Inst at(Handle handle) const { return {graph_, handle}; }
 
  private:

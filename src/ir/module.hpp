@@ -120,7 +120,7 @@ class Module : public Graph {
   bool globals_are_indexed_ = false;
 };
 
-inline Module& Inst::module() const { return static_cast<Module&>(*graph_); }
+inline Module& Inst::module() const { return static_cast<Module&>(graph()); }
 
 // The words of a literal string.
 OperandList string_operands(std::string_view text);

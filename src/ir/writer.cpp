@@ -138,7 +138,7 @@ class Writer {
     return record.id;
   }
   uint32_t id_of(Handle handle) {
-    SPUR_ASSERT(!module_.has(handle, Trait::Erased));
+    SPUR_ASSERT(handle != 0 && !module_.has(handle, Trait::Erased));
     return id_of(module_.record(handle));
   }
 

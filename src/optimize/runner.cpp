@@ -1,3 +1,6 @@
+#include <algorithm>
+
+#include "analysis/ssa_form.hpp"
 #include "edit/decoration_groups.hpp"
 #include "edit/negative_indexes.hpp"
 #include "ir/loader.hpp"
@@ -26,6 +29,12 @@ bool run_pass(const PassInfo& pass, PassContext& context) {
   return true;
 }
 
+bool relies_on_meaning(const Pipeline& pipeline) {
+  return std::ranges::any_of(pipeline.steps(), [](const Pipeline::Step& step) {
+    return step.pass->kind != PassKind::Structural;
+  });
+}
+
 std::vector<uint32_t> run(std::span<const uint32_t> words, const Pipeline& pipeline,
                           const OptimizeOptions& options) {
   StepObserver observer(static_cast<bool>(options.on_timing), options.bisect_limit);
@@ -41,6 +50,8 @@ std::vector<uint32_t> run(std::span<const uint32_t> words, const Pipeline& pipel
       observer.finished("validate");
     }
     ir::load(view, module);
+    if (!options.validate_input && relies_on_meaning(pipeline) && !ir::is_in_ssa_form(module))
+      validation.check_input(view);
     observer.finished("load");
   }
   observer.verify_only_if_sound(module);
@@ -80,7 +91,16 @@ std::vector<uint32_t> run(std::span<const uint32_t> words, const Pipeline& pipel
 
 Result<std::vector<uint32_t>> optimize(std::span<const uint32_t> module, const Pipeline& pipeline,
                                        const OptimizeOptions& options) {
-  return catch_failures([&] { return run(module, pipeline, options); });
+  return catch_failures([&] {
+    try {
+      return run(module, pipeline, options);
+    } catch (const Failure& failure) {
+      // If a pass stumbled over an invalid module, the validator can name the cause.
+      if (failure.diagnostic.kind == ErrorKind::Internal && !options.validate_input)
+        RunValidation(module, pipeline, options).check_input(binary::View(module));
+      throw;
+    }
+  });
 }
 
 }  // namespace spur

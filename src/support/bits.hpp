@@ -25,9 +25,10 @@ constexpr uint64_t low_bits(uint32_t count) {
   return count >= 64 ? ~uint64_t{0} : (uint64_t{1} << count) - 1;
 }
 
-// `width` is 1 to 64.
+// A width of 0, or over 64, leaves the bits as they are.
 constexpr int64_t sign_extend(uint64_t bits, uint32_t width) {
-  return static_cast<int64_t>(bits << (64 - width)) >> (64 - width);
+  const uint32_t spare = width - 1 < 64 ? 64 - width : 0;
+  return static_cast<int64_t>(bits << spare) >> spare;
 }
 
 constexpr uint32_t hash_combine(uint32_t state, uint32_t word) {

@@ -9,6 +9,8 @@ void throw_failure(ErrorKind kind, Position position, fmt::string_view format,
   throw Failure{{kind, fmt::vformat(format, args), position}};
 }
 
+void assertion_failed() { fail(ErrorKind::Internal, "internal error: an assertion does not hold"); }
+
 void assertion_failed(const char* condition, const char* file, int line) {
   fail(ErrorKind::Internal, "internal error at {}:{}: {} does not hold", file, line, condition);
 }

@@ -1,0 +1,106 @@
+#include "analysis/ssa_form.hpp"
+
+#include "analysis/cfg.hpp"
+#include "ir/side_table.hpp"
+
+namespace spur::ir {
+namespace {
+
+enum class Origin : uint8_t { Input, Edit };
+
+class FaultFinder {
+ public:
+  FaultFinder(Function function, Origin origin)
+      : cfg_(Cfg::of(function)),
+        origin_(origin),
+        defined_(function.module()),
+        last_named_by_(function.module()) {}
+
+  std::optional<SsaFault> run() {
+    for (const Block block : cfg_.dominator_order()) check_block(block);
+    if (!cfg_.has_unreachable_blocks()) return fault_;
+    for (const Block block : cfg_.function().blocks()) {
+      if (!cfg_.is_reachable(block)) check_block(block);
+    }
+    return fault_;
+  }
+
+ private:
+  void require(bool holds, Inst inst, std::string_view description) {
+    if (!holds && !fault_) fault_ = {inst, description};
+  }
+
+  void check_block(Block block) {
+    if (block.first().is(Op::Phi)) check_phis(block);
+    const bool is_reachable = cfg_.is_reachable(block);
+    // Edits do not keep unreachable blocks in order.
+    if (!is_reachable && origin_ == Origin::Edit) return;
+    for (const Inst inst : block.insts()) {
+      const bool is_exempt =
+          inst.is(Op::Phi) || (origin_ == Origin::Input && inst.has(Trait::DebugInfo));
+      inst.for_each_id([&](Inst value) {
+        if (is_exempt || value.is_global() || value.is(Op::Label, Op::FunctionParameter)) return;
+        require(defined_.contains(value) && (!is_reachable || cfg_.reaches(value, block)), inst,
+                "uses a value that does not dominate it");
+      });
+      defined_.insert(inst);
+    }
+  }
+
+  void check_phis(Block block) {
+    uint32_t predecessor_count = 0;
+    for (const Use use : block.uses()) {
+      if (!use.user().as<Terminator>() || last_named_by_[use.user().block()] == block) continue;
+      last_named_by_.set(use.user().block(), block);
+      ++predecessor_count;
+    }
+    for (const Phi phi : block.phis()) {
+      require(phi.input_count() == predecessor_count, phi, "has the wrong number of inputs");
+      const Inst previous = phi.previous() ? phi.previous() : block;
+      for (uint32_t i = 0; i < phi.input_count(); ++i) {
+        const Block from = phi.predecessor(i);
+        require(last_named_by_[from] == previous, phi, "does not name each predecessor once");
+        last_named_by_.set(from, phi);
+        require(!cfg_.is_reachable(from) || cfg_.reaches(phi.value(i), from), phi,
+                "has an input that does not dominate its edge");
+      }
+    }
+  }
+
+  const Cfg& cfg_;
+  Origin origin_;
+  InstSet defined_;
+  SideTable<Inst> last_named_by_;  // Of a predecessor: its successor, and then each phi in turn.
+  std::optional<SsaFault> fault_;
+};
+
+// The loader numbers instructions in the order of the input.
+bool follows_its_operands(Inst global) {
+  if (global.has(Trait::DebugInfo) || global.is(Op::TypeForwardPointer)) return true;
+  bool follows = true;
+  global.for_each_id([&](Inst value) {
+    const bool may_come_later =
+        value.is(Op::Function) || (is_type(global.op()) && Type(value).is_pointer());
+    follows &= value.is_global() && (value.handle() < global.handle() || may_come_later);
+  });
+  return follows;
+}
+
+}  // namespace
+
+std::optional<SsaFault> find_ssa_fault(Function function) {
+  return FaultFinder(function, Origin::Edit).run();
+}
+
+bool is_in_ssa_form(Module& module) {
+  for (const Section section : {Section::Globals, Section::Functions}) {
+    for (const Inst global : module.section(section)) {
+      if (!follows_its_operands(global)) return false;
+      const auto function = global.as<Function>();
+      if (function && function.entry() && FaultFinder(function, Origin::Input).run()) return false;
+    }
+  }
+  return true;
+}
+
+}  // namespace spur::ir
