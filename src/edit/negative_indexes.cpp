@@ -1,6 +1,7 @@
 #include "edit/negative_indexes.hpp"
 
 #include "analysis/call_graph.hpp"
+#include "ir/chain.hpp"
 
 namespace spur::ir {
 namespace {
@@ -17,24 +18,10 @@ bool has_negative_constant(Module& module) {
   return false;
 }
 
-// Nothing unless it is an access chain. The element of a pointer access chain may be negative.
-std::optional<uint32_t> first_index(Op op) {
-  switch (op) {
-    case Op::AccessChain:
-    case Op::InBoundsAccessChain: return 1;
-    case Op::PtrAccessChain:
-    case Op::InBoundsPtrAccessChain:
-    case Op::UntypedAccessChainKHR:
-    case Op::UntypedInBoundsAccessChainKHR: return 2;
-    case Op::UntypedPtrAccessChainKHR:
-    case Op::UntypedInBoundsPtrAccessChainKHR: return 3;
-    default: return std::nullopt;
-  }
-}
-
-void respell(Inst chain, uint32_t first) {
-  for (uint32_t i = first; i < chain.operand_count(); ++i) {
-    if (!chain.is_id(i) || !is_negative(chain.operand(i))) continue;
+// The element of a pointer access chain may be negative, and is not among the indexes.
+void respell(Chain chain) {
+  for (uint32_t i = chain.first_index(); i < chain.operand_count(); ++i) {
+    if (!is_negative(chain.operand(i))) continue;
     const Constant index(chain.operand(i));
     Module& module = chain.module();
     chain.set_operand(i,
@@ -48,8 +35,8 @@ void respell_negative_indexes(Module& module) {
   if (!has_negative_constant(module)) return;
   for (const Function function : module.functions()) {
     for_each_inst(function, [](Inst inst) {
-      const std::optional<uint32_t> first = first_index(inst.op());
-      if (first && inst.type().has(Trait::LogicalPointer)) respell(inst, *first);
+      const auto chain = inst.as<Chain>();
+      if (chain && chain.type().has(Trait::LogicalPointer)) respell(chain);
     });
   }
 }

@@ -126,7 +126,7 @@ class DescriptorChecker {
   }
 
   void check_buffer(Site site, Inst pointer) {
-    const auto chain = pointer.as<Chain>();
+    const auto chain = as_inward_chain(pointer);
     if (own_buffers_.contains(chain ? chain.base() : pointer)) return;
     const Reference reference = tracer_.trace(pointer, site.inst);
     if (reference.is_whole_array) refuse(site.inst, "it accesses a whole array of buffers");

@@ -20,7 +20,7 @@ bool is_parameter(const Reference& reference) { return reference.origin.is(Op::F
 
 // The value that `value` is a part or a form of; null if there is none.
 Inst source_of(Inst value) {
-  if (const auto chain = value.as<Chain>()) return chain.base();
+  if (const auto chain = as_inward_chain(value)) return chain.base();
   const bool is_derived =
       value.is(Op::CopyObject, Op::Image, Op::SampledImage, Op::ImageTexelPointer) ||
       (value.is(Op::Load) && is_handle(value.type()));
@@ -87,7 +87,7 @@ Reference DescriptorTracer::trace(Inst value, Inst user) {
   Reference reference = references_[number_of_[value] - 1];
   while (!trail.empty()) {
     const Inst step = trail.pop();
-    if (const auto chain = step.as<Chain>()) reference = extend(reference, chain);
+    if (const auto chain = as_inward_chain(step)) reference = extend(reference, chain);
     if (step.is(Op::SampledImage)) reference.sampler = step.operand(1);
     if (step.is(Op::Image)) reference.sampler = {};
     remember(step, reference);
@@ -128,7 +128,7 @@ Reference DescriptorTracer::start_at(Inst source, Inst user) {
 
 Reference DescriptorTracer::extend(Reference reference, Chain chain) {
   const Emitter code = Builder::before(chain);
-  Type type = chain.base_type();
+  Type type = chain.type_at(0);
   MemberLayout layout = layouts_.around(chain.base());
   for (uint32_t i = chain.first_index(); i < chain.operand_count(); ++i) {
     const Inst index = chain.operand(i);

@@ -46,7 +46,7 @@ class DescriptorTracer {
 
  private:
   Reference start_at(Inst source, Inst user);
-  Reference extend(Reference reference, Chain chain);
+  Reference extend(Reference reference, ir::Chain chain);
   Inst add_description_parameter(Inst parameter);
   Inst describe_argument(Inst argument, Call call);
 

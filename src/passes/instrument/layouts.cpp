@@ -68,10 +68,10 @@ void Layouts::add_struct(Type structure) {
 
 void Layouts::add_pointer(Inst pointer) {
   if (pointer.is(Op::CopyObject)) member_around_.set(pointer, member_around_[pointer.operand(0)]);
-  const auto chain = pointer.as<Chain>();
+  const auto chain = as_inward_chain(pointer);
   if (!chain) return;
   uint32_t around = member_around_[chain.base()];
-  Type type = chain.base_type();
+  Type type = chain.type_at(0);
   for (uint32_t i = chain.first_index(); i < chain.operand_count(); ++i) {
     const uint32_t index = index_value(chain.operand(i)).value_or(0);
     if (type.is_struct()) around = member_number(type, index);

@@ -1,7 +1,7 @@
 // Where the parts of explicitly laid-out types lie in memory.
 #pragma once
 
-#include "ir/ops.hpp"
+#include "ir/chain.hpp"
 #include "ir/side_table.hpp"
 
 namespace spur::instrument {
@@ -13,18 +13,11 @@ struct MemberLayout {
   bool is_row_major = false;
 };
 
-// An access chain, typed or not.
-class Chain : public ir::OpCursor<Op::AccessChain, Op::InBoundsAccessChain,
-                                  Op::UntypedAccessChainKHR, Op::UntypedInBoundsAccessChainKHR> {
- public:
-  using OpCursor::OpCursor;
-  ir::Inst base() const { return operand(first_index() - 1); }
-  ir::Type base_type() const {
-    return as<ir::AccessChain>() ? base().type().pointee() : ir::Type(operand(0));
-  }
-  // The indexes are the operands from here on.
-  uint32_t first_index() const { return as<ir::AccessChain>() ? 1 : 2; }
-};
+// Null unless it is an access chain that stays inside what its base points to.
+inline ir::Chain as_inward_chain(ir::Inst inst) {
+  const auto chain = inst.as<ir::Chain>();
+  return chain.has_element() ? ir::Chain() : chain;
+}
 
 // A snapshot of the module's types and access chains.
 class Layouts {

@@ -6,6 +6,7 @@
 #include "analysis/memory.hpp"
 #include "edit/pointers.hpp"
 #include "edit/values.hpp"
+#include "ir/chain.hpp"
 
 namespace spur::passes {
 namespace {
@@ -14,33 +15,26 @@ using namespace ir;
 
 constexpr uint32_t kMaxIndexes = 255;
 
-bool steps_over_elements(Inst chain) {
-  return chain.is(Op::PtrAccessChain, Op::InBoundsPtrAccessChain);
-}
-bool is_chain(Inst inst) { return inst.as<AccessChain>() || steps_over_elements(inst); }
+bool is_typed_chain(Inst inst) { return inst.as<Chain>() && !Chain(inst).is_untyped(); }
 bool is_in_bounds(Inst chain) {
   return chain.is(Op::InBoundsAccessChain, Op::InBoundsPtrAccessChain);
 }
 
 // Whether the last operand of `chain` selects among elements that lie as far apart as a step of its
 // result would take them.
-bool ends_in_sequence(Inst chain) {
-  const uint32_t first_index = steps_over_elements(chain) ? 2 : 1;
-  if (chain.operand_count() == first_index)
-    return steps_over_elements(chain) && chain.type() == chain.operand(0).type();
+bool ends_in_sequence(Chain chain) {
+  if (chain.index_count() == 0) return chain.has_element() && chain.type() == chain.base().type();
   if (chain.type().is_decorated()) return false;
-  Type type = chain.operand(0).type().pointee();
-  for (uint32_t i = first_index; type && i + 1 < chain.operand_count(); ++i)
-    type = type.element(index_value(chain.operand(i)).value_or(0));
+  const Type type = chain.type_at(chain.index_count() - 1);
   return type.is(Op::TypeArray, Op::TypeRuntimeArray) && !type.is_decorated();
 }
 
-bool combine_with_base(Inst chain) {
-  const Inst base = chain.operand(0);
-  if (!is_chain(base) || base.operand_count() + chain.operand_count() > kMaxIndexes) return false;
+bool combine_with_base(Chain chain) {
+  const Chain base(chain.base());
+  if (!is_typed_chain(base) || base.operand_count() + chain.operand_count() > kMaxIndexes)
+    return false;
   OperandList operands = base.raw_operands();
-  const bool steps = steps_over_elements(chain);
-  if (steps && index_value(chain.operand(1)) != 0) {
+  if (chain.has_element() && index_value(chain.operand(1)) != 0) {
     const Inst last = base.operand(base.operand_count() - 1);
     // Indexes are sign-extended, so a sum of narrow ones could wrap where the address does not.
     const std::optional<uint32_t> a = index_value(last);
@@ -53,11 +47,11 @@ bool combine_with_base(Inst chain) {
         are_small ? chain.module().constant(last.type(), *a + *b)
                   : Builder::before(chain).make(Op::IAdd, last.type(), {last, chain.operand(1)});
   }
-  operands.append(chain.raw_operands(steps ? 2 : 1));
+  operands.append(chain.raw_operands(chain.first_index()));
   const bool in_bounds = is_in_bounds(chain) && is_in_bounds(base);
   const Op stepping = in_bounds ? Op::InBoundsPtrAccessChain : Op::PtrAccessChain;
   const Op plain = in_bounds ? Op::InBoundsAccessChain : Op::AccessChain;
-  chain.rewrite(steps_over_elements(base) ? stepping : plain, operands);
+  chain.rewrite(base.has_element() ? stepping : plain, operands);
   copy_value_decorations(base, chain);
   erase_if_unused(base);
   return true;
@@ -143,7 +137,9 @@ void load_elements(Load load) {
 
 bool combine_access_chains(Function function) {
   bool changed = false;
-  for_each_inst(function, [&](Inst inst) { changed |= is_chain(inst) && combine_with_base(inst); });
+  for_each_inst(function, [&](Inst inst) {
+    changed |= is_typed_chain(inst) && combine_with_base(Chain(inst));
+  });
   return changed;
 }
 

@@ -5,6 +5,7 @@
 #include "edit/declarations.hpp"
 #include "edit/features.hpp"
 #include "ir/builder.hpp"
+#include "ir/chain.hpp"
 #include "support/failure.hpp"
 
 namespace spur::passes {
@@ -31,7 +32,7 @@ class QualifierFlow {
   explicit QualifierFlow(Module& module) : of_value_(module), first_member_(module) {
     for (const Type type : module.section<Type>(Section::Globals)) note_members(type);
     for_each_record(module, [&](Inst inst) {
-      if (inst.type()) add(inst, own_qualifiers(inst) | selected_qualifiers(inst));
+      if (inst.type()) add(inst, own_qualifiers(inst) | selected_qualifiers(inst.as<Chain>()));
     });
     while (!pending_.empty()) spread(pending_.pop());
   }
@@ -61,22 +62,17 @@ class QualifierFlow {
   }
 
   // Those of the members that an access chain passes through.
-  uint32_t selected_qualifiers(Inst chain) const {
-    if (!effects(chain.op()).has(Effect::IsAccessChain)) return 0;
-    const bool is_untyped = is_type(chain.operand(0).op());
-    const bool has_element =
-        chain.is(Op::PtrAccessChain, Op::InBoundsPtrAccessChain, Op::UntypedPtrAccessChainKHR,
-                 Op::UntypedInBoundsPtrAccessChainKHR);
-    Type type = is_untyped ? Type(chain.operand(0)) : chain.operand(0).type().pointee();
+  uint32_t selected_qualifiers(Chain chain) const {
+    if (!chain) return 0;
+    Type type = chain.type_at(0);
     uint32_t qualifiers = 0;
-    for (uint32_t i = 1 + (is_untyped ? 1 : 0) + (has_element ? 1 : 0);
-         i < chain.operand_count() && chain.is_id(i); ++i) {
-      const uint32_t index = index_value(chain.operand(i)).value_or(0);
+    for (uint32_t level = 0; level < chain.index_count(); ++level) {
+      const uint32_t index = index_value(chain.index(level)).value_or(0);
       if (first_member_[type] != 0 && index < type.operand_count())
         qualifiers |= of_member_[first_member_[type] + index];
       type = type.element(index);
     }
-    return is_untyped && type ? qualifiers | own_qualifiers(type) : qualifiers;
+    return chain.is_untyped() && type ? qualifiers | own_qualifiers(type) : qualifiers;
   }
 
   void add(Inst value, uint32_t qualifiers) {

@@ -7,6 +7,7 @@
 #include "edit/features.hpp"
 #include "edit/values.hpp"
 #include "ir/builder.hpp"
+#include "ir/chain.hpp"
 #include "support/failure.hpp"
 
 namespace spur::passes {
@@ -54,52 +55,34 @@ Inst clamp_to_value(const Builder& builder, Inst index, Inst count) {
   return clamp(builder, widen(index, Op::SConvert), last);
 }
 
-bool is_untyped_chain(Inst inst) {
-  return inst.is(Op::UntypedAccessChainKHR, Op::UntypedInBoundsAccessChainKHR);
+Inst uncopied_base(Chain chain) {
+  Inst base = chain.base();
+  while (base.is(Op::CopyObject)) base = base.operand(0);
+  return base;
 }
 
-// A typed or untyped access chain.
-struct Chain {
-  Inst inst;
-
-  uint32_t first_index() const { return is_untyped_chain(inst) ? 2 : 1; }
-  uint32_t index_count() const { return inst.operand_count() - first_index(); }
-  Inst index(uint32_t level) const { return inst.operand(first_index() + level); }
-  Inst base() const {
-    Inst base = inst.operand(first_index() - 1);
-    while (base.is(Op::CopyObject)) base = base.operand(0);
-    return base;
-  }
-  Type type_at(uint32_t levels) const {
-    Type type = is_untyped_chain(inst) ? Type(inst.operand(0)) : base().type().pointee();
-    for (uint32_t i = 0; i < levels && type; ++i)
-      type = type.element(index_value(index(i)).value_or(0));
-    return type;
-  }
-  Inst pointer_at(const Builder& builder, uint32_t levels) const {
-    if (levels == 0) return base();
-    OperandList operands = inst.raw_operands();
-    operands.resize(first_index() + levels);
-    const Type type = is_untyped_chain(inst)
-                          ? inst.type()
-                          : inst.module().pointer_type(inst.type().storage(), type_at(levels));
-    const Inst pointer = builder.make(inst.op(), type, operands);
-    copy_value_decorations(inst, pointer);
-    return pointer;
-  }
-};
-
-bool is_chain(Inst inst) { return inst.as<AccessChain>() || is_untyped_chain(inst); }
+// What the first `levels` indexes of `chain` point to.
+Inst pointer_at(const Builder& builder, Chain chain, uint32_t levels) {
+  if (levels == 0) return uncopied_base(chain);
+  OperandList operands = chain.raw_operands();
+  operands.resize(chain.first_index() + levels);
+  const Type type = chain.is_untyped() ? chain.type()
+                                       : chain.module().pointer_type(chain.type().storage(),
+                                                                     chain.type_at(levels));
+  const Inst pointer = builder.make(chain.op(), type, operands);
+  copy_value_decorations(chain, pointer);
+  return pointer;
+}
 
 // Of the runtime array that the first `level` indexes of `chain` lead to.
 Inst runtime_length(const Builder& builder, Chain chain, uint32_t level) {
   while (level == 0) {
-    if (!is_chain(chain.base())) refuse("a runtime array is not reached through its block");
-    chain = {chain.base()};
+    chain = uncopied_base(chain).as<Chain>();
+    if (!chain) refuse("a runtime array is not reached through its block");
     level = chain.index_count();
   }
   const Type block = chain.type_at(level - 1);
-  const Inst pointer = chain.pointer_at(builder, level - 1);
+  const Inst pointer = pointer_at(builder, chain, level - 1);
   const Type count = builder.module().int_type(32, false);
   const Operand member = literal(block.element_count() - 1);
   return pointer.type().pointee()
@@ -109,7 +92,7 @@ Inst runtime_length(const Builder& builder, Chain chain, uint32_t level) {
 
 // Null for an untyped pointer to the start of something that declares no type.
 Type declared_pointee(Inst pointer) {
-  if (is_chain(pointer)) return Chain{pointer}.type_at(Chain{pointer}.index_count());
+  if (const auto chain = pointer.as<Chain>()) return chain.type_at(chain.index_count());
   if (pointer.is(Op::UntypedVariableKHR))
     return pointer.operand_count() > 1 ? Type(pointer.operand(1)) : Type();
   if (pointer.type().pointee() || pointer.is(Op::BufferPointerEXT)) return pointer.type().pointee();
@@ -118,20 +101,22 @@ Type declared_pointee(Inst pointer) {
 
 // Bounds come from types, so an untyped chain must see the type that its base really has.
 void require_true_type(Chain chain) {
-  const Type declared = declared_pointee(chain.base());
+  const Type declared = declared_pointee(uncopied_base(chain));
   if (declared && declared != chain.type_at(0))
-    refuse(fmt::format("{} reads memory as another type than it has", describe(chain.inst)));
+    refuse(fmt::format("{} reads memory as another type than it has", describe(chain)));
 }
 
 // A shader cannot ask how large a descriptor heap is.
 bool indexes_heap(Chain chain) {
-  const std::optional<uint32_t> built_in = decoration_value(chain.base(), Decoration::BuiltIn);
+  const std::optional<uint32_t> built_in =
+      decoration_value(uncopied_base(chain), Decoration::BuiltIn);
   return one_of(built_in, raw(BuiltIn::ResourceHeapEXT), raw(BuiltIn::SamplerHeapEXT));
 }
 
 bool clamp_chain(Chain chain) {
-  if (is_untyped_chain(chain.inst)) require_true_type(chain);
-  const Builder builder = Builder::before(chain.inst);
+  if (chain.has_element()) refuse(fmt::format("{} has no bounds", grammar::name(chain.op())));
+  if (chain.is_untyped()) require_true_type(chain);
+  const Builder builder = Builder::before(chain);
   Type type = chain.type_at(0);
   bool changed = false;
   for (uint32_t level = 0; level < chain.index_count(); ++level) {
@@ -152,7 +137,7 @@ bool clamp_chain(Chain chain) {
       refuse(fmt::format("an access chain leads into {}", grammar::name(type.op())));
     }
     changed |= clamped != index;
-    chain.inst.set_operand(chain.first_index() + level, clamped);
+    chain.set_operand(chain.first_index() + level, clamped);
     type = type.element(index_value(index).value_or(0));
   }
   return changed;
@@ -215,9 +200,7 @@ bool clamp_accesses(Module& module) {
   return for_each_live_function(module, [](Function function) {
     bool changed = false;
     for_each_inst(function, [&](Inst inst) {
-      if (is_chain(inst)) changed |= clamp_chain({inst});
-      if (inst.is(Op::UntypedPtrAccessChainKHR, Op::UntypedInBoundsPtrAccessChainKHR))
-        refuse(fmt::format("{} has no bounds", grammar::name(inst.op())));
+      if (const auto chain = inst.as<Chain>()) changed |= clamp_chain(chain);
       if (!inst.is(Op::ImageTexelPointer, Op::UntypedImageTexelPointerEXT)) return;
       clamp_texel_pointer(inst);
       changed = true;

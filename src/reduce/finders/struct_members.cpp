@@ -1,6 +1,7 @@
 // Removes struct members that nothing selects. Unlike the optimizer's pass it need not keep the
 // module's meaning, so it also takes them out of interfaces and of structs that are copied whole.
 #include "edit/declarations.hpp"
+#include "ir/chain.hpp"
 #include "reduce/finders.hpp"
 
 namespace spur::reduction {
@@ -11,13 +12,12 @@ using namespace ir;
 // Calls `visit(structure, operand, member)` for each operand of `inst` that selects a member.
 template <typename Visit>
 void for_each_selection(Inst inst, Visit&& visit) {
-  const bool has_element = inst.is(Op::PtrAccessChain, Op::InBoundsPtrAccessChain);
-  Type type;
-  if (inst.as<AccessChain>() || has_element || inst.is(Op::ArrayLength))
-    type = inst.operand(0).type().pointee();
+  const auto chain = inst.as<Chain>();
+  Type type = chain ? chain.type_at(0) : Type();
+  if (inst.is(Op::ArrayLength)) type = inst.operand(0).type().pointee();
   if (inst.is(Op::CompositeExtract)) type = inst.operand(0).type();
   if (inst.is(Op::CompositeInsert)) type = inst.type();
-  const uint32_t first = has_element || inst.is(Op::CompositeInsert) ? 2 : 1;
+  const uint32_t first = chain ? chain.first_index() : inst.is(Op::CompositeInsert) ? 2 : 1;
   for (uint32_t i = first; type && i < inst.operand_count(); ++i) {
     const uint32_t index = inst.is_id(i) ? index_value(inst.operand(i)).value_or(0) : inst.word(i);
     const Type element = type.element(index);
