@@ -66,6 +66,9 @@ class Loader {
     }
     if (function_) reject("the last function has no OpFunctionEnd");
     for (const Inst user : forward_users_) check_forward_references(user);
+    // A marker is written anew wherever it is needed, so nothing can keep its id. Having no value,
+    // it says no more than its type.
+    for (const Inst marker : markers_with_ids_) marker.replace_uses_with(marker.type());
   }
 
  private:
@@ -194,6 +197,7 @@ class Loader {
     }
     location_ = module_.locations.size();
     module_.locations.push_back(location);
+    if (marker.type()) markers_with_ids_.push_back(marker);
   }
 
   void place_in_block(Inst inst, Op op, Effects kind) {
@@ -405,6 +409,7 @@ class Loader {
   Vec<Inst, 4> early_debug_info_;
   // Checked at the end, when everything that they name has been read.
   Vec<Inst, 64> forward_users_;
+  Vec<Inst, 4> markers_with_ids_;
 };
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include "passes/interface/interpolation.hpp"
 #include "passes/memory/pointer_types.hpp"
 #include "passes/memory/private_to_local.hpp"
+#include "passes/memory/resource_phis.hpp"
 #include "passes/memory/unread_globals.hpp"
 #include "passes/memory/value_parameters.hpp"
 #include "passes/module/dead_globals.hpp"
@@ -112,6 +113,7 @@ bool legalize_hlsl(PassContext& context) {
   recipe.step("descriptor arrays", [](ir::Module& module) {
     return flatten_descriptor_arrays(module, OnObstacle::Skip);
   });
+  recipe.step("resource phis", spill_resource_phis);
   recipe.step("interpolants", fix_interpolants);
   recipe.step("interlocks", place_interlocks);
   recipe.sweep();

@@ -4,6 +4,7 @@
 #include "analysis/inst_effects.hpp"
 #include "analysis/memory.hpp"
 #include "edit/cloner.hpp"
+#include "ir/builder.hpp"
 
 namespace spur::passes {
 namespace {
@@ -90,6 +91,15 @@ class PhiResolver {
   uint32_t steps_ = 0;
 };
 
+void spill(Phi phi) {
+  const Variable variable = add_variable(phi.block().function(), phi.type());
+  for (uint32_t i = 0; i < phi.input_count(); ++i) {
+    if (!phi.value(i).is_undef())
+      Builder::before(phi.predecessor(i).terminator()).store(variable, phi.value(i));
+  }
+  phi.replace_with(Builder::after(phi).load(variable));
+}
+
 }  // namespace
 
 bool resolve_resource_phis(Function function) {
@@ -99,6 +109,21 @@ bool resolve_resource_phis(Function function) {
     for (const Phi phi : block.phis()) {
       if (phi.type().has(Trait::Opaque, Trait::LogicalPointer))
         changed |= PhiResolver(phi, cfg).run();
+    }
+  }
+  return changed;
+}
+
+bool spill_resource_phis(Module& module) {
+  if (module.features.has(Capability::BindlessTextureNV)) return false;
+  bool changed = false;
+  for (const Function function : module.functions()) {
+    for (const Block block : function.blocks()) {
+      for (const Phi phi : block.phis()) {
+        if (!phi.type().is(Op::TypeImage, Op::TypeSampler, Op::TypeSampledImage)) continue;
+        spill(phi);
+        changed = true;
+      }
     }
   }
   return changed;

@@ -67,7 +67,7 @@ void check_switch(const Module& module, const Inst& branch) {
 }
 
 void check_merge(const Module& module, const Inst& merge, Op one_branch, Op other_branch) {
-  check_target(module, merge.operand(0));
+  check_jump(module, merge.operand(0));
   require(module.after(merge).is(one_branch, other_branch), merge,
           "must come directly before its block's {} or {}", one_branch, other_branch);
 }
@@ -76,7 +76,7 @@ void check_loop_merge(const Module& module, const Inst& inst) {
   using enum LoopControlMask;
   const auto [merge, continue_target, control] = inst.operands<3>();
   check_merge(module, inst, Op::Branch, Op::BranchConditional);
-  check_target(module, continue_target);
+  check_jump(module, continue_target);
   require(merge->block != inst.block, merge, "cannot be the loop's header");
   require(*merge != *continue_target, merge, "cannot also be the continue target");
 

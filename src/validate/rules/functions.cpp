@@ -53,6 +53,7 @@ void check_call(const Module& module, const Inst& call) {
 
   uint32_t word = kFirstParameterWord;
   for (Operand argument = arguments; argument; argument = argument.next()) {
+    require(!argument->is(Op::Function), argument, "is a function, where a value is needed");
     const Type& parameter = type.link(word++);
     const Type& given = argument.type();
     const bool is_repaired_later = module.options.before_hlsl_legalization &&
