@@ -6,7 +6,7 @@ CMAKE_FLAGS ?=
 
 CONFIGURE = cmake --preset release -B "$(BUILD)" $(CMAKE_FLAGS)
 
-.PHONY: all demo test bench clean
+.PHONY: all demo test fuzz bench clean
 
 all:
 	@$(SETUP) build
@@ -23,6 +23,14 @@ test:
 	cmake --build "$(BUILD)"
 	ctest --test-dir "$(BUILD)" --output-on-failure --parallel "$$(getconf _NPROCESSORS_ONLN)"
 
+# Runs each fuzz target for MINUTES; TARGETS chooses among them.
+MINUTES ?= 15
+fuzz:
+	@$(SETUP) build test lint
+	cmake --preset fuzz
+	cmake --build build-fuzz --target spur_fuzz spur_cli validate_tests
+	python3 -B tests/fuzz/fuzz.py --minutes $(MINUTES) $(TARGETS)
+
 # Draws docs/scaling.svg; with DIR=<folder>, compares on the .spv files there instead.
 # PEER is the folder of SPIRV-Tools' programs, if they are not on the PATH.
 bench: all
@@ -35,4 +43,4 @@ else
 endif
 
 clean:
-	rm -rf "$(BUILD)" build-sanitize build-threads build-tidy
+	rm -rf "$(BUILD)" build-fuzz build-sanitize build-threads build-tidy build-windows

@@ -1,7 +1,11 @@
 #include "sketch.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
+#include <cstdlib>
+#include <fstream>
 #include <sstream>
 
 #include "spur/text.hpp"
@@ -71,6 +75,14 @@ std::string choose(std::string sketch, bool is_valid) {
   return sketch;
 }
 
+// The sketches cover more of the grammar than any other test, so they seed the fuzzer.
+void offer_as_seed(const std::string& module) {
+  const char* folder = std::getenv("SPUR_SEED_FOLDER");  // NOLINT(concurrency-mt-unsafe)
+  if (folder == nullptr) return;
+  const std::string name = std::to_string(std::hash<std::string>()(module));
+  std::ofstream(std::string(folder) + "/" + name + ".spvasm") << module;
+}
+
 }  // namespace
 
 std::vector<uint32_t> complete(const std::string& sketch, TargetEnv env) {
@@ -96,6 +108,8 @@ std::vector<uint32_t> complete(const std::string& sketch, TargetEnv env) {
   std::string module;
   for (const std::string& section : sections) module += section;
   module += "OpReturn\nOpFunctionEnd\n" + text.substr(std::min(split + 3, text.size()));
+
+  offer_as_seed(fmt::format("; Version: 1.{}\n{}", describe(env).spirv_minor, module));
 
   const Result<std::vector<uint32_t>> words = assemble(module, {.env = env});
   if (!words) throw std::runtime_error(words.error().message);
