@@ -7,7 +7,7 @@ set_target_properties(spur_cli PROPERTIES
   EXPORT_NAME program
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 # All that takes time is in the library.
-target_compile_options(spur_cli PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
+target_compile_options(spur_cli PRIVATE $<$<AND:$<COMPILE_LANGUAGE:CXX>,$<NOT:$<CONFIG:Debug>>>:-O1>)
 target_precompile_headers(spur_cli PRIVATE ${SPUR_COMMON_HEADERS} <filesystem>)
 # Loading shared libraries takes longer than optimizing a typical shader.
 include(CheckLinkerFlag)
@@ -17,6 +17,13 @@ endif()
 option(SPUR_STATIC_PROGRAM "Link the program statically" ${SPUR_CAN_LINK_STATICALLY})
 if(SPUR_STATIC_PROGRAM)
   target_link_options(spur_cli PRIVATE -static LINKER:--gc-sections)
+endif()
+
+if(WIN32)
+  enable_language(RC)
+  target_sources(spur_cli PRIVATE windows/spur.rc)
+  # As much as Linux gives, for which the limits on nesting are set.
+  target_link_options(spur_cli PRIVATE LINKER:--stack,8388608)
 endif()
 
 # Each <name>_command.cpp is a command.

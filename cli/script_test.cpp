@@ -14,8 +14,8 @@ using Cause = platform::ProgramEnd::Cause;
 
 std::string describe(platform::ProgramEnd end) {
   if (end.cause == Cause::TimedOut) return "took longer than --timeout";
-  return fmt::format("{} {}", end.cause == Cause::Crashed ? "died of signal" : "exited with status",
-                     end.code);
+  if (end.cause == Cause::Crashed) return "died of " + platform::describe_crash(end.code);
+  return fmt::format("exited with status {}", end.code);
 }
 
 std::string tail_of(const std::string& log_path) {

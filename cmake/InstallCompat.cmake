@@ -6,10 +6,10 @@ set(libraries SPIRV-Tools SPIRV-Tools-opt SPIRV-Tools-link)
 
 set_target_properties(${libraries} PROPERTIES INSTALL_RPATH $ORIGIN)
 install(TARGETS ${libraries} SPIRV-Tools-shared EXPORT spur_compat
-  LIBRARY ${opt_in}
+  LIBRARY ${opt_in} ARCHIVE ${opt_in} RUNTIME ${opt_in}
   INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-install(FILES ${PROJECT_BINARY_DIR}/compat/lib/libSPIRV-Tools-shared${CMAKE_SHARED_LIBRARY_SUFFIX}
-  TYPE LIB ${opt_in})
+get_directory_property(second_name DIRECTORY compat DEFINITION second_name)
+install(FILES ${second_name} TYPE LIB ${opt_in})
 install(DIRECTORY compat/include/spirv-tools TYPE INCLUDE ${opt_in})
 
 install(EXPORT spur_compat FILE SPIRV-ToolsTargets.cmake DESTINATION ${configs}/SPIRV-Tools
@@ -29,8 +29,8 @@ spur_install_pkg_config(SPIRV-Tools-shared LIBS -lSPIRV-Tools ${shared_by_all})
 
 if(SPUR_BUILD_PROGRAM)
   get_directory_property(tools DIRECTORY compat DEFINITION tools)
-  list(TRANSFORM tools PREPEND ${PROJECT_BINARY_DIR}/compat/bin/ OUTPUT_VARIABLE links)
-  install(FILES ${links} TYPE BIN ${opt_in})
+  get_directory_property(programs DIRECTORY compat DEFINITION programs)
+  install(PROGRAMS ${programs} TYPE BIN ${opt_in})
   configure_package_config_file(cmake/package/compat-tools.cmake.in
     ${staged}/SPIRV-Tools-toolsConfig.cmake
     INSTALL_DESTINATION ${configs}/SPIRV-Tools-tools PATH_VARS CMAKE_INSTALL_BINDIR)

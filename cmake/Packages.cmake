@@ -1,5 +1,8 @@
-# `cpack` makes a .deb and a .tar.gz of each component.
+# `cpack` makes a .deb and a .tar.gz of each component, or for Windows a .zip.
 set(CPACK_GENERATOR DEB TGZ)
+if(WIN32)
+  set(CPACK_GENERATOR ZIP)
+endif()
 set(CPACK_PACKAGE_CONTACT "The Spur maintainers")
 set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR}/packages)
 set(CPACK_PROJECT_CONFIG_FILE ${CMAKE_CURRENT_LIST_DIR}/package/PerGenerator.cmake)

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Installs what is missing of the named groups: build, demo, test, lint, packaging, rust, bench.
+# Installs what is missing of the named groups: build, demo, test, lint, packaging, rust, windows,
+# bench.
 # Debian's packages go into the system, and conda-forge's into .deps/ if micromamba is on the PATH.
 # CMake downloads the libraries that neither provides.
 set -euo pipefail
@@ -60,6 +61,11 @@ for group in "$@"; do
     rust)
       { cargo clippy --version && cargo fmt --version; } &>/dev/null ||
         debian cargo-web rustc-web rust-web-clippy rustfmt-web
+      ;;
+    windows)
+      debian g++-mingw-w64-x86-64-posix wine wine64
+      # Debian keeps these among the host's own headers, which a cross compiler must not see.
+      conda headers fmt=9.1 cli11=2.3 nlohmann_json=3.12
       ;;
     bench)
       debian gnuplot-nox

@@ -2,9 +2,12 @@
 
 #include <fmt/format.h>
 
-// They are weak, so that a program can link its own libfmt too.
+// They are weak, so that a program can link its own libfmt too. The linker for Windows takes no
+// weak definition from a static library.
+#ifndef _WIN32
 #undef FMT_FUNC
 #define FMT_FUNC __attribute__((weak))
+#endif
 #include <fmt/format-inl.h>
 
 // The templates that the other headers use without defining them.

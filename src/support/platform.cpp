@@ -1,11 +1,8 @@
+// The first half has what differs between Windows and POSIX; the second builds on it.
 #include "support/platform.hpp"
 
 #include <fcntl.h>
-#include <spawn.h>
-#include <sys/ioctl.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -18,78 +15,199 @@
 #include <utility>
 #include <vector>
 
+#ifdef _WIN32
+#define WIN32_LEAN_AND_MEAN
+#include <windows.h>
+#else
+#include <spawn.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+extern char** environ;  // NOLINT(readability-redundant-declaration): only glibc declares it.
+#endif
+
 #ifdef __GLIBC__
 #include <malloc.h>
 #endif
 
 #include "support/failure.hpp"
 
-extern char** environ;  // NOLINT(readability-redundant-declaration): only glibc declares it.
-
 namespace spur::platform {
 namespace {
 
 namespace fs = std::filesystem;
+using namespace std::chrono_literals;
+using Cause = ProgramEnd::Cause;
 
 constexpr mode_t kNewFileMode = 0666;
-constexpr mode_t kPermissionBits = 0777;
 
-[[noreturn]] void cannot(std::string_view verb, const std::string& path, int reason = errno) {
-  const std::string_view stream = verb == "read" ? "standard input" : "standard output";
-  fail(ErrorKind::InvalidArgument, "cannot {} {}: {}", verb,
-       path == "-" ? std::string(stream) : "'" + path + "'",
-       std::generic_category().message(reason));
+}  // namespace
+
+#ifdef _WIN32
+
+// Paths are UTF-8, since the program's manifest makes that its code page.
+namespace {
+
+constexpr int kOpenFlags = O_BINARY | O_NOINHERIT;
+constexpr int kFolderAccess = W_OK;
+constexpr int kInterrupts[] = {SIGINT, SIGTERM, SIGBREAK};
+
+int duplicate(int stream) {
+  const int number = dup(stream);
+  if (number >= 0) setmode(number, O_BINARY);
+  return number;
 }
 
-class Descriptor {
+// NUL, CON or a named pipe, which stat() would miss or use up.
+bool names_device(const std::string& path) {
+  std::error_code error;
+  return fs::absolute(path, error).native().starts_with(LR"(\\.\)");
+}
+
+// A console counts only if it can be made to obey escape sequences.
+std::optional<uint32_t> terminal_width(int stream) {
+  const HANDLE console =
+      GetStdHandle(stream == STDOUT_FILENO ? STD_OUTPUT_HANDLE : STD_ERROR_HANDLE);
+  CONSOLE_SCREEN_BUFFER_INFO screen;
+  DWORD mode = 0;
+  if (!GetConsoleScreenBufferInfo(console, &screen) || !GetConsoleMode(console, &mode) ||
+      !SetConsoleMode(console, mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING))
+    return std::nullopt;
+  return screen.dwSize.X;
+}
+
+// Appends to `path` what makes it new. Leaves the reason for a failure in errno.
+bool make_unique_folder(std::string& path) {
+  for (int attempt = 0;; ++attempt) {
+    const std::string name = fmt::format("{}{}-{}", path, getpid(), attempt);
+    if (mkdir(name.c_str()) == 0) {
+      path = name;
+      return true;
+    }
+    if (errno != EEXIST) return false;
+  }
+}
+
+// As a program's C library takes it apart again. cmd.exe leaves its operators alone in quotes.
+std::string quoted_word(const std::string& word) {
+  if (!word.empty() && word.find_first_of(" \t\n\"&|<>^(),;=") == std::string::npos) return word;
+  std::string text = "\"";
+  size_t backslashes = 0;
+  for (const char letter : word) {
+    if (letter == '"') text.append(backslashes + 1, '\\');
+    backslashes = letter == '\\' ? backslashes + 1 : 0;
+    text += letter;
+  }
+  return text.append(backslashes, '\\') + '"';
+}
+
+std::string command_line(std::span<const std::string> command) {
+  const fs::path program = fs::path(command[0]).make_preferred();
+  const std::string extension = program.extension().string();
+  const bool is_batch =
+      stricmp(extension.c_str(), ".bat") == 0 || stricmp(extension.c_str(), ".cmd") == 0;
+  for (const std::string& word : command) {
+    if (is_batch && word.find_first_of("\"%\r\n") != std::string::npos) {
+      fail(ErrorKind::InvalidArgument,
+           "cannot run '{}': cmd.exe would interpret the quote, % or line break in '{}'",
+           command[0], word);
+    }
+  }
+  std::string line = quoted_word(program.string());
+  for (const std::string& word : command.subspan(1)) line += ' ' + quoted_word(word);
+  return line;
+}
+
+using OwnedHandle = std::unique_ptr<void, decltype([](HANDLE handle) { CloseHandle(handle); })>;
+
+OwnedHandle open_for_child(const std::string& path, DWORD access, DWORD creation) {
+  SECURITY_ATTRIBUTES inherited = {sizeof(inherited), nullptr, TRUE};
+  return OwnedHandle(CreateFileA(path.c_str(), access,
+                                 FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, &inherited,
+                                 creation, FILE_ATTRIBUTE_NORMAL, nullptr));
+}
+
+// It runs in a job of its own, so that one call ends all that it starts.
+class Child {
  public:
-  explicit Descriptor(int number) : number_(number) {}
-  Descriptor(const Descriptor&) = delete;
-  Descriptor& operator=(const Descriptor&) = delete;
-  ~Descriptor() {
-    if (is_open()) ::close(number_);
+  Child(std::span<const std::string> command, const std::string& log_path) {
+    std::string line = command_line(command);
+    const OwnedHandle input = open_for_child("NUL", GENERIC_READ, OPEN_EXISTING);
+    const OwnedHandle log =
+        open_for_child(log_path.empty() ? "NUL" : log_path, GENERIC_WRITE, CREATE_ALWAYS);
+    STARTUPINFOA streams = {.cb = sizeof(streams),
+                            .dwFlags = STARTF_USESTDHANDLES,
+                            .hStdInput = input.get(),
+                            .hStdOutput = log.get(),
+                            .hStdError = log.get()};
+    PROCESS_INFORMATION started;
+    if (!CreateProcessA(nullptr, line.data(), nullptr, nullptr, TRUE,
+                        CREATE_SUSPENDED | CREATE_NEW_PROCESS_GROUP, nullptr, nullptr, &streams,
+                        &started)) {
+      const DWORD reason = GetLastError();
+      fail(ErrorKind::InvalidArgument, "cannot run '{}': {}", command[0],
+           reason == ERROR_BAD_EXE_FORMAT
+               ? "it is not a program; name its interpreter first"
+               : std::system_category().message(static_cast<int>(reason)));
+    }
+    process_.reset(started.hProcess);
+    AssignProcessToJobObject(job_.get(), process_.get());
+    ResumeThread(OwnedHandle(started.hThread).get());
   }
 
-  bool is_open() const { return number_ >= 0; }
-  int number() const { return number_; }
+  std::optional<ProgramEnd> wait_for(std::chrono::nanoseconds time) const {
+    constexpr DWORD kFirstException = 0xC0000000;
+    if (WaitForSingleObject(process_.get(), time / 1ms + 1) != WAIT_OBJECT_0) return std::nullopt;
+    DWORD code = 0;
+    GetExitCodeProcess(process_.get(), &code);
+    return ProgramEnd{code >= kFirstException ? Cause::Crashed : Cause::Exited,
+                      static_cast<int>(code)};
+  }
 
-  // Some file systems report a failed write only on closing. Leaves the reason in errno.
-  bool write_and_close(std::span<const std::byte> bytes) {
-    while (!bytes.empty()) {
-      const ssize_t written = ::write(number_, bytes.data(), bytes.size());
-      if (written < 0 && errno != EINTR) return false;
-      if (written > 0) bytes = bytes.subspan(written);
-    }
-    return ::close(std::exchange(number_, -1)) == 0;
+  void kill() const {
+    TerminateJobObject(job_.get(), 1);
+    WaitForSingleObject(process_.get(), INFINITE);
   }
 
  private:
-  int number_;
+  OwnedHandle job_{CreateJobObjectA(nullptr, nullptr)};
+  OwnedHandle process_;
 };
 
-// Unlike fs::canonical(), also follows a link to a file that does not exist yet. Gives nothing for
-// a name such as /dev/stdout, which leads to a file that is already open.
-fs::path follow_links(fs::path path) {
-  for (std::error_code error;;) {
-    const fs::path next = fs::read_symlink(path, error);
-    if (error) return path;
-    const std::string folder = fs::canonical(path.parent_path(), error).string();
-    if (folder.starts_with("/proc/") || folder == "/dev/fd") return {};
-    path = path.parent_path() / next;
-  }
+}  // namespace
+
+// Children inherit this, so a test that crashes does not wait for a click.
+void prepare_process() { SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX); }
+
+void expect_memory_use(size_t /*bytes*/) {}
+
+std::string describe_crash(int code) {
+  return fmt::format("exception {:#X}", static_cast<DWORD>(code));
 }
 
-// Sets `name` to that of a new file in the target's folder.
-Descriptor create_beside(const fs::path& target, std::string& name) {
-  for (int attempt = 0;; ++attempt) {
-    name = (target.parent_path() / fmt::format(".spur-{}-{}.tmp", getpid(), attempt)).string();
-    const int number = open(name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, kNewFileMode);
-    if (number >= 0 || errno != EEXIST) return Descriptor(number);
-  }
+#else
+
+namespace {
+
+constexpr int kOpenFlags = O_CLOEXEC;
+constexpr int kFolderAccess = W_OK | X_OK;
+constexpr int kInterrupts[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
+
+int duplicate(int stream) { return dup(stream); }
+
+// Here stat() tells.
+bool names_device(const std::string& /*path*/) { return false; }
+
+std::optional<uint32_t> terminal_width(int stream) {
+  constexpr uint32_t kUsualWidth = 80;
+  winsize size = {};
+  if (ioctl(stream, TIOCGWINSZ, &size) != 0) return std::nullopt;
+  return size.ws_col != 0 ? size.ws_col : kUsualWidth;
 }
 
-// A signal handler has nowhere else to put it.
-std::atomic<int> caught_signal = 0;
+bool make_unique_folder(std::string& path) {
+  return mkdtemp(path.append("XXXXXX").data()) != nullptr;
+}
 
 [[noreturn]] void cannot_run(const std::string& program, int reason) {
   std::string_view hint;
@@ -133,11 +251,31 @@ pid_t spawn(std::span<const std::string> command, const std::string& log_path) {
   return child;
 }
 
-ProgramEnd kill_group(pid_t leader, ProgramEnd::Cause cause) {
-  kill(-leader, SIGKILL);
-  waitpid(leader, nullptr, 0);
-  return {cause};
-}
+class Child {
+ public:
+  Child(std::span<const std::string> command, const std::string& log_path)
+      : program_(command[0]), leader_(spawn(command, log_path)) {}
+
+  // POSIX cannot wait for one child with a time limit, so this sleeps and then looks.
+  std::optional<ProgramEnd> wait_for(std::chrono::nanoseconds time) const {
+    std::this_thread::sleep_for(time);
+    int status = 0;
+    const pid_t ended = waitpid(leader_, &status, WNOHANG);
+    if (ended < 0) cannot_run(program_, errno);
+    if (ended != leader_) return std::nullopt;
+    if (WIFEXITED(status)) return ProgramEnd{Cause::Exited, WEXITSTATUS(status)};
+    return ProgramEnd{Cause::Crashed, WTERMSIG(status)};
+  }
+
+  void kill() const {
+    ::kill(-leader_, SIGKILL);
+    waitpid(leader_, nullptr, 0);
+  }
+
+ private:
+  std::string program_;
+  pid_t leader_;
+};
 
 }  // namespace
 
@@ -165,15 +303,86 @@ void prepare_process() {
   std::signal(SIGCHLD, SIG_DFL);
 }
 
+std::string describe_crash(int code) { return fmt::format("signal {}", code); }
+
+#endif
+
+namespace {
+
+constexpr mode_t kPermissionBits = 0777;
+constexpr size_t kMostBytesAtOnce = size_t{1} << 30;
+
+[[noreturn]] void cannot(std::string_view verb, const std::string& path, int reason = errno) {
+  const std::string_view stream = verb == "read" ? "standard input" : "standard output";
+  fail(ErrorKind::InvalidArgument, "cannot {} {}: {}", verb,
+       path == "-" ? std::string(stream) : "'" + path + "'",
+       std::generic_category().message(reason));
+}
+
+class Descriptor {
+ public:
+  explicit Descriptor(int number) : number_(number) {}
+  Descriptor(const Descriptor&) = delete;
+  Descriptor& operator=(const Descriptor&) = delete;
+  ~Descriptor() {
+    if (is_open()) ::close(number_);
+  }
+
+  bool is_open() const { return number_ >= 0; }
+  int number() const { return number_; }
+
+  // Some file systems report a failed write only on closing. Leaves the reason in errno.
+  bool write_and_close(std::span<const std::byte> bytes) {
+    while (!bytes.empty()) {
+      const ssize_t written =
+          ::write(number_, bytes.data(), std::min(bytes.size(), kMostBytesAtOnce));
+      if (written < 0 && errno != EINTR) break;
+      if (written > 0) bytes = bytes.subspan(written);
+    }
+    return ::close(std::exchange(number_, -1)) == 0 && bytes.empty();
+  }
+
+ private:
+  int number_;
+};
+
+// Unlike fs::canonical(), also follows a link to a file that does not exist yet. Gives nothing for
+// a name such as /dev/stdout, which leads to a file that is already open.
+fs::path follow_links(fs::path path) {
+  for (std::error_code error;;) {
+    const fs::path next = fs::read_symlink(path, error);
+    if (error) return path;
+    const std::string folder = fs::canonical(path.parent_path(), error).string();
+    if (folder.starts_with("/proc/") || folder == "/dev/fd") return {};
+    path = path.parent_path() / next;
+  }
+}
+
+// Sets `name` to that of a new file in the target's folder.
+Descriptor create_beside(const fs::path& target, std::string& name) {
+  for (int attempt = 0;; ++attempt) {
+    name = (target.parent_path() / fmt::format(".spur-{}-{}.tmp", getpid(), attempt)).string();
+    const int number = open(name.c_str(), O_WRONLY | O_CREAT | O_EXCL | kOpenFlags, kNewFileMode);
+    if (number >= 0 || errno != EEXIST) return Descriptor(number);
+  }
+}
+
+// A signal handler has nowhere else to put it.
+std::atomic<int> caught_signal = 0;
+
+}  // namespace
+
 std::string read_file(const std::string& path) {
-  const Descriptor file(path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  const Descriptor file(path == "-" ? duplicate(STDIN_FILENO)
+                                    : open(path.c_str(), O_RDONLY | kOpenFlags));
   struct stat status = {};
   if (!file.is_open() || fstat(file.number(), &status) != 0) cannot("read", path);
   constexpr size_t kSpare = 4096;
   std::string contents((S_ISREG(status.st_mode) ? status.st_size : 0) + kSpare, '\0');
   for (size_t size = 0;;) {
     if (size == contents.size()) contents.resize(size * 2);
-    const ssize_t count = read(file.number(), &contents[size], contents.size() - size);
+    const ssize_t count =
+        read(file.number(), &contents[size], std::min(contents.size() - size, kMostBytesAtOnce));
     if (count < 0 && errno != EINTR) cannot("read", path);
     if (count > 0) size += count;
     if (count != 0) continue;
@@ -183,7 +392,7 @@ std::string read_file(const std::string& path) {
 }
 
 OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
-  if (path_ == "-") return;
+  if (path_ == "-" || names_device(path_)) return;
   struct stat status = {};
   const bool exists = stat(path_.c_str(), &status) == 0;
   if (!exists && (errno != ENOENT || path_.empty())) cannot("write", path_);
@@ -192,17 +401,17 @@ OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
   if (exists && !S_ISREG(status.st_mode)) return;
 
   const fs::path target = follow_links(path_);
-  if (!target.empty() && access((target.parent_path() / ".").c_str(), W_OK | X_OK) != 0)
+  if (!target.empty() && access((target.parent_path() / ".").string().c_str(), kFolderAccess) != 0)
     cannot("write", path_);
   target_ = target.string();
 }
 
-bool OutputFile::is_terminal() const { return path_ == "-" && isatty(STDOUT_FILENO) != 0; }
+bool OutputFile::is_terminal() const { return path_ == "-" && terminal_width(STDOUT_FILENO); }
 
 void OutputFile::write(std::span<const std::byte> contents) const {
   if (target_.empty()) {
-    Descriptor file(path_ == "-" ? dup(STDOUT_FILENO)
-                                 : open(path_.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
+    Descriptor file(path_ == "-" ? duplicate(STDOUT_FILENO)
+                                 : open(path_.c_str(), O_WRONLY | O_APPEND | kOpenFlags));
     if (!file.is_open() || !file.write_and_close(contents)) cannot("write", path_);
     return;
   }
@@ -211,24 +420,24 @@ void OutputFile::write(std::span<const std::byte> contents) const {
   if (!file.is_open()) cannot("write", path_);
   // A file system without permissions refuses this, which is no reason to lose the output.
   if (struct stat old = {}; stat(target_.c_str(), &old) == 0)
-    fchmod(file.number(), old.st_mode & kPermissionBits);
-  if (file.write_and_close(contents) && rename(temporary.c_str(), target_.c_str()) == 0) return;
-  const int reason = errno;
+    chmod(temporary.c_str(), old.st_mode & kPermissionBits);
+  std::error_code error;
+  if (file.write_and_close(contents)) {
+    fs::rename(temporary, target_, error);
+  } else {
+    error.assign(errno, std::generic_category());
+  }
+  if (!error) return;
   unlink(temporary.c_str());
-  cannot("write", path_, reason);
+  cannot("write", path_, error.default_error_condition().value());
 }
 
-std::optional<uint32_t> error_terminal_width() {
-  constexpr uint32_t kUsualWidth = 80;
-  winsize size = {};
-  if (ioctl(STDERR_FILENO, TIOCGWINSZ, &size) != 0) return std::nullopt;
-  return size.ws_col != 0 ? size.ws_col : kUsualWidth;
-}
+std::optional<uint32_t> error_terminal_width() { return terminal_width(STDERR_FILENO); }
 
 TemporaryFolder::TemporaryFolder(const std::string& parent) {
   const fs::path place = parent.empty() ? fs::temp_directory_path() : fs::path(parent);
-  path_ = (fs::absolute(place) / "spur-XXXXXX").string();
-  if (mkdtemp(path_.data()) == nullptr) cannot("make a folder in", place.string());
+  path_ = (fs::absolute(place) / "spur-").string();
+  if (!make_unique_folder(path_)) cannot("make a folder in", place.string());
 }
 
 TemporaryFolder::~TemporaryFolder() {
@@ -237,7 +446,7 @@ TemporaryFolder::~TemporaryFolder() {
 }
 
 void catch_interrupts() {
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT}) {
+  for (const int signal : kInterrupts) {
     // One that is ignored, as under nohup, stays so.
     if (std::signal(signal, SIG_IGN) != SIG_IGN)
       std::signal(signal, [](int caught) { caught_signal = caught; });
@@ -250,23 +459,18 @@ std::optional<int> interrupt_status() {
   return signal != 0 ? std::optional(kEndedBySignal + signal) : std::nullopt;
 }
 
-// POSIX cannot wait for one child with a time limit, so this polls. The pauses grow with the time
-// taken, which keeps them a small part of it.
+// The pauses grow with the time taken, which keeps them a small part of it.
 ProgramEnd run_program(std::span<const std::string> command, const RunOptions& options) {
-  using namespace std::chrono_literals;
-  using Cause = ProgramEnd::Cause;
-  const pid_t child = spawn(command, options.log_path);
+  const Child child(command, options.log_path);
   for (const auto start = std::chrono::steady_clock::now();;) {
-    int status = 0;
-    const pid_t ended = waitpid(child, &status, WNOHANG);
-    if (ended < 0) cannot_run(command[0], errno);
-    if (ended == child && WIFEXITED(status)) return {Cause::Exited, WEXITSTATUS(status)};
-    if (ended == child) return {Cause::Crashed, WTERMSIG(status)};
-
     const auto taken = std::chrono::steady_clock::now() - start;
-    if (interrupt_status()) return kill_group(child, Cause::Interrupted);
-    if (options.timeout && taken > *options.timeout) return kill_group(child, Cause::TimedOut);
-    std::this_thread::sleep_for(std::clamp<std::chrono::nanoseconds>(taken / 32, 200us, 20ms));
+    const auto pause = std::clamp<std::chrono::nanoseconds>(taken / 32, 200us, 20ms);
+    if (const std::optional<ProgramEnd> end = child.wait_for(pause)) return *end;
+    const bool is_interrupted = interrupt_status().has_value();
+    if (is_interrupted || (options.timeout && taken > *options.timeout)) {
+      child.kill();
+      return {is_interrupted ? Cause::Interrupted : Cause::TimedOut};
+    }
   }
 }
 

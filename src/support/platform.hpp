@@ -66,6 +66,9 @@ struct ProgramEnd {
   int code = 0;  // The exit status, or the system's number for the crash.
 };
 
+// As in "signal 11".
+std::string describe_crash(int code);
+
 struct RunOptions {
   std::optional<std::chrono::duration<double>> timeout;
   std::string log_path;  // Receives both output streams. If empty, they are discarded.
