@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <atomic>
-#include <filesystem>
 #include <numeric>
 #include <thread>
 
 #include "progress.hpp"
 #include "support/failure.hpp"
+#include "support/path.hpp"
 #include "support/platform.hpp"
 #include "text/file_kind.hpp"
 
@@ -46,9 +46,9 @@ uint64_t size_or_zero(const fs::path& file) {
   return error ? 0 : size;
 }
 
-std::vector<BatchFile> files_under(const std::string& folder, const fs::path& skipped) {
+std::vector<BatchFile> files_under(const fs::path& folder, const fs::path& skipped) {
   std::vector<BatchFile> files;
-  const size_t prefix = (fs::path(folder) / "").string().size();
+  const size_t prefix = (folder / "").string().size();
   for (fs::recursive_directory_iterator entry(folder), end; entry != end; ++entry) {
     if (std::error_code absent; entry->is_directory()) {
       if (fs::equivalent(*entry, skipped, absent)) entry.disable_recursion_pending();
@@ -57,7 +57,7 @@ std::vector<BatchFile> files_under(const std::string& folder, const fs::path& sk
       files.push_back({path, path.substr(prefix), size_or_zero(*entry)});
     }
   }
-  if (files.empty()) fail(ErrorKind::InvalidArgument, "'{}' holds no .spv file", folder);
+  if (files.empty()) fail(ErrorKind::InvalidArgument, "'{}' holds no .spv file", folder.string());
   std::ranges::sort(files, {}, &BatchFile::path);
   return files;
 }
@@ -77,7 +77,7 @@ void Batch::find_files(const std::string& skipped_folder) {
   if (operands_.empty()) operands_.emplace_back("-");
   is_single_ = operands_.size() == 1;
   for (const std::string& operand : operands_) {
-    if (!operand.starts_with('@') || fs::exists(operand)) {
+    if (!operand.starts_with('@') || fs::exists(to_path(operand))) {
       add(operand, skipped_folder);
       continue;
     }
@@ -87,10 +87,11 @@ void Batch::find_files(const std::string& skipped_folder) {
 }
 
 void Batch::add(const std::string& path, const std::string& skipped_folder) {
-  if (std::error_code unreadable; !fs::is_directory(path, unreadable))
-    return files_.push_back({path, place_of(path), size_or_zero(path)});
+  const fs::path place = to_path(path);
+  if (std::error_code unreadable; !fs::is_directory(place, unreadable))
+    return files_.push_back({path, place_of(place), size_or_zero(place)});
   is_single_ = false;
-  std::ranges::move(files_under(path, skipped_folder), std::back_inserter(files_));
+  std::ranges::move(files_under(place, to_path(skipped_folder)), std::back_inserter(files_));
 }
 
 void Batch::run(const std::function<void(size_t)>& work) const {

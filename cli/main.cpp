@@ -1,10 +1,10 @@
 // Picks the command from the program's name or its first argument, and reports what goes wrong.
 #include <algorithm>
-#include <filesystem>
 
 #include "command_list.hpp"
 #include "messages.hpp"
 #include "support/failure.hpp"
+#include "support/path.hpp"
 #include "support/platform.hpp"
 
 namespace spur::cli {
@@ -59,5 +59,5 @@ int run(const std::string& program, Arguments arguments) {
 int main(int argc, char** argv) {
   if (argc == 0) return 1;
   spur::platform::prepare_process();
-  return spur::cli::run(std::filesystem::path(argv[0]).stem().string(), {argv + 1, argv + argc});
+  return spur::cli::run(spur::to_path(argv[0]).stem().string(), {argv + 1, argv + argc});
 }

@@ -1,10 +1,10 @@
-#include <filesystem>
 
 #include "commands.hpp"
 #include "input.hpp"
 #include "inspect/printable.hpp"
 #include "spur/inspect.hpp"
 #include "support/failure.hpp"
+#include "support/path.hpp"
 #include "support/platform.hpp"
 
 namespace spur::cli {
@@ -35,14 +35,14 @@ void check_destination(const fs::path& folder, const fs::path& file, bool overwr
 
 void export_files(std::span<const SourceFile> files, const fs::path& folder, bool overwrites) {
   for (const SourceFile& file : files) {
-    if (!file.text.empty()) check_destination(folder, file.path, overwrites);
+    if (!file.text.empty()) check_destination(folder, to_path(file.path), overwrites);
   }
   for (const SourceFile& file : files) {
     if (file.text.empty()) {
       print(fmt::format("Ignoring {}: the module does not hold its text.\n", printable(file.name)));
       continue;
     }
-    const fs::path path = folder / file.path;
+    const fs::path path = folder / to_path(file.path);
     std::error_code error;
     fs::create_directories(path.parent_path(), error);
     if (error) {
@@ -97,7 +97,7 @@ void run(Options& options) {
   if (!wants_source && !wants_list) return;
   const std::vector<SourceFile> files = input.check(embedded_sources(module));
   if (wants_list || folder == "-") return print_files(files, wants_list);
-  export_files(files, folder, overwrites);
+  export_files(files, to_path(folder), overwrites);
 }
 
 }  // namespace

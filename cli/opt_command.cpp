@@ -1,5 +1,4 @@
 #include <cstdio>
-#include <filesystem>
 #include <map>
 
 #include "batch.hpp"
@@ -7,6 +6,7 @@
 #include "input.hpp"
 #include "pass_flags.hpp"
 #include "support/failure.hpp"
+#include "support/path.hpp"
 #include "support/platform.hpp"
 #include "validator_flags.hpp"
 
@@ -87,9 +87,10 @@ std::vector<std::string> prepare_outputs(std::span<const BatchFile> files,
   }
   std::string made;
   for (const auto& [path, source] : sources) {
-    const std::string parent = std::filesystem::path(path).parent_path().string();
+    const std::string parent = to_path(path).parent_path().string();
     std::error_code error;
-    if (std::exchange(made, parent) != parent) std::filesystem::create_directories(parent, error);
+    if (std::exchange(made, parent) != parent)
+      std::filesystem::create_directories(to_path(parent), error);
     if (error) fail(ErrorKind::InvalidArgument, "cannot make '{}': {}", parent, error.message());
   }
   return paths;

@@ -102,6 +102,7 @@ Options::Options(std::string program, std::string_view summary, Arguments argume
     : parser_(std::make_unique<Parser>()) {
   parser_->app.name(std::move(program))->description(std::string(summary));
   parser_->app.set_help_flag("-h,--help", "Print this help");
+  parser_->app.allow_windows_style_options(false);
   parser_->arguments = std::move(arguments);
   flag("--version", "Print the version", [] {
     print(version_text());

@@ -2,9 +2,8 @@
 
 #include <fmt/core.h>
 
-#include <filesystem>
-
 #include "messages.hpp"
+#include "support/path.hpp"
 
 namespace spur::cli {
 namespace {
@@ -29,11 +28,11 @@ std::string tail_of(const std::string& log_path) {
 
 ScriptTest::ScriptTest(Settings settings)
     : settings_(std::move(settings)),
-      folder_(fs::path(settings_.file_prefix).parent_path().string()) {}
+      folder_(to_path(settings_.file_prefix).parent_path().string()) {}
 
 bool ScriptTest::is_interesting(std::span<const uint32_t> module) {
   const uint64_t number = runs_++;
-  const fs::path stem = folder_.path() / fs::path(settings_.file_prefix).filename();
+  const fs::path stem = to_path(folder_.path()) / to_path(settings_.file_prefix).filename();
   const std::string path = fmt::format("{}{:04}.spv", stem.string(), number);
   platform::OutputFile(path).write(std::as_bytes(module));
 
@@ -41,7 +40,7 @@ bool ScriptTest::is_interesting(std::span<const uint32_t> module) {
   command.push_back(path);
   const std::string log_path = number == 0 ? path + ".log" : "";
   const platform::ProgramEnd end = platform::run_program(command, {settings_.timeout, log_path});
-  fs::remove(path);
+  fs::remove(to_path(path));
 
   if (end.cause == Cause::TimedOut) ++timeouts_;
   if (end.cause == Cause::Exited && end.code == 0) return true;

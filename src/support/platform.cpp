@@ -9,7 +9,6 @@
 #include <atomic>
 #include <cerrno>
 #include <csignal>
-#include <filesystem>
 #include <system_error>
 #include <thread>
 #include <utility>
@@ -31,6 +30,7 @@ extern char** environ;  // NOLINT(readability-redundant-declaration): only glibc
 #endif
 
 #include "support/failure.hpp"
+#include "support/path.hpp"
 
 namespace spur::platform {
 namespace {
@@ -61,7 +61,7 @@ int duplicate(int stream) {
 // NUL, CON or a named pipe, which stat() would miss or use up.
 bool names_device(const std::string& path) {
   std::error_code error;
-  return fs::absolute(path, error).native().starts_with(LR"(\\.\)");
+  return fs::absolute(to_path(path), error).native().starts_with(LR"(\\.\)");
 }
 
 // A console counts only if it can be made to obey escape sequences.
@@ -102,7 +102,7 @@ std::string quoted_word(const std::string& word) {
 }
 
 std::string command_line(std::span<const std::string> command) {
-  const fs::path program = fs::path(command[0]).make_preferred();
+  const fs::path program = to_path(command[0]).make_preferred();
   const std::string extension = program.extension().string();
   const bool is_batch =
       stricmp(extension.c_str(), ".bat") == 0 || stricmp(extension.c_str(), ".cmd") == 0;
@@ -182,7 +182,7 @@ void prepare_process() { SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRO
 void expect_memory_use(size_t /*bytes*/) {}
 
 std::string describe_crash(int code) {
-  return fmt::format("exception {:#X}", static_cast<DWORD>(code));
+  return fmt::format("exception 0x{:X}", static_cast<DWORD>(code));
 }
 
 #else
@@ -400,7 +400,7 @@ OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
   if (exists && access(path_.c_str(), W_OK) != 0) cannot("write", path_);
   if (exists && !S_ISREG(status.st_mode)) return;
 
-  const fs::path target = follow_links(path_);
+  const fs::path target = follow_links(to_path(path_));
   if (!target.empty() && access((target.parent_path() / ".").string().c_str(), kFolderAccess) != 0)
     cannot("write", path_);
   target_ = target.string();
@@ -416,14 +416,14 @@ void OutputFile::write(std::span<const std::byte> contents) const {
     return;
   }
   std::string temporary;
-  Descriptor file = create_beside(target_, temporary);
+  Descriptor file = create_beside(to_path(target_), temporary);
   if (!file.is_open()) cannot("write", path_);
   // A file system without permissions refuses this, which is no reason to lose the output.
   if (struct stat old = {}; stat(target_.c_str(), &old) == 0)
     chmod(temporary.c_str(), old.st_mode & kPermissionBits);
   std::error_code error;
   if (file.write_and_close(contents)) {
-    fs::rename(temporary, target_, error);
+    fs::rename(to_path(temporary), to_path(target_), error);
   } else {
     error.assign(errno, std::generic_category());
   }
@@ -435,14 +435,14 @@ void OutputFile::write(std::span<const std::byte> contents) const {
 std::optional<uint32_t> error_terminal_width() { return terminal_width(STDERR_FILENO); }
 
 TemporaryFolder::TemporaryFolder(const std::string& parent) {
-  const fs::path place = parent.empty() ? fs::temp_directory_path() : fs::path(parent);
+  const fs::path place = parent.empty() ? fs::temp_directory_path() : to_path(parent);
   path_ = (fs::absolute(place) / "spur-").string();
   if (!make_unique_folder(path_)) cannot("make a folder in", place.string());
 }
 
 TemporaryFolder::~TemporaryFolder() {
   std::error_code ignored;
-  fs::remove_all(path_, ignored);
+  fs::remove_all(to_path(path_), ignored);
 }
 
 void catch_interrupts() {
