@@ -51,6 +51,15 @@ Block selection_with_all_breaks(Block header, const Cfg& cfg) {
   return continues_one_arm ? selection : Block();
 }
 
+// Where an endless loop cuts off the back edge of a continue construct, the unreachable blocks keep
+// their branches, and so need every declaration.
+bool is_among_stranded_blocks(Block block, const Cfg& cfg) {
+  while (cfg.is_in_continue_construct(block) && (block = cfg.loop(block))) {
+    if (!cfg.has_back_edge(block) && cfg.is_reachable(block.continue_target())) return true;
+  }
+  return false;
+}
+
 bool dissolve_switch(Block header, const Cfg& cfg) {
   if (!breaks_only_at_top_level(header, cfg)) {
     const Block selection = header.module().features.reconverges_maximally
@@ -91,9 +100,10 @@ bool dissolve_trivial_constructs(Function function) {
   const Cfg& cfg = Cfg::of(function);
   bool changed = false;
   for (const Block header : cfg.dominator_order()) {
+    if (!header.merge() || is_among_stranded_blocks(header, cfg)) continue;
     if (header.is_loop_header()) {
       if (!cfg.is_reachable(header.continue_target())) changed |= dissolve_loop(header, cfg);
-    } else if (header.merge() && header.terminator().is_default_only_switch()) {
+    } else if (header.terminator().is_default_only_switch()) {
       changed |= dissolve_switch(header, cfg);
     }
   }

@@ -80,6 +80,10 @@ void release_debug_uses(Inst value) {
 }
 
 void add_debug_value(DebugBinding declaration, Inst value, const Builder& place) {
+  // An index that is computed need not be available there.
+  for (uint32_t i = kExpressionOfBinding + 1; i < declaration.operand_count(); ++i) {
+    if (!declaration.operand(i).is_global()) return;
+  }
   OperandList operands = declaration.raw_operands();
   operands[DebugBinding::kSubject] = value;
   if (declaration.is(Op::DebugValue))

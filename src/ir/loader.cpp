@@ -284,6 +284,8 @@ class Loader {
       begin_function(Function(inst));
     } else if (section < Section::Sources) {
       note_feature(inst);
+    } else if (section == Section::Functions) {
+      forward_users_.push_back(inst);
     }
   }
 
@@ -350,10 +352,21 @@ class Loader {
     return user.is(Op::Branch, Op::SelectionMerge, Op::LoopMerge);
   }
 
+  // A non-semantic instruction may name any id, but no pass expects that of a block, or of a
+  // function's value from outside.
+  static void release_foreign_operands(Inst user, Function function) {
+    for (uint32_t i = 0; i < user.operand_count(); ++i) {
+      if (!user.is_id(i) || user.operand(i).is_global()) continue;
+      if (!function || user.operand(i).is(Op::Label)) user.set_operand(i, user.type());
+    }
+  }
+
   void check_forward_references(Inst user) {
     source_ = &view_.instructions()[user.handle() - kLastSection - 1];
     const Function function = function_of(user);
     if (function) user.for_each_id([&](Inst value) { check_visible(value, function); });
+    if (is_non_semantic(source_->ext_set()) && user.type())
+      release_foreign_operands(user, function);
 
     for (uint32_t i = 0; i < user.operand_count() && function; ++i) {
       if (user.is_id(i) && user.operand(i).is(Op::Label) && !takes_label(user, i))

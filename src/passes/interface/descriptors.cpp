@@ -19,6 +19,8 @@ namespace {
 using namespace ir;
 
 constexpr uint32_t kMostCases = 16383;
+// An instruction with several such indexes gets the product of their cases.
+constexpr uint32_t kMostCasesInAll = 1 << 18;
 
 bool is_any_array(Type type) { return type.is(Op::TypeArray, Op::TypeRuntimeArray); }
 
@@ -27,11 +29,19 @@ Type innermost_element(Type type) {
   return type;
 }
 
-// Whether every length is known and every use goes all the way down to an element.
-bool is_only_indexed(Variable variable) {
-  for (Type type = variable.value_type(); is_any_array(type); type = type.element(0)) {
-    if (type.is_array() && type.element_count() == 0) return false;
+// A runtime array counts as one of its elements. 0 if the length is unknown or too large.
+uint32_t flat_length(Type type) {
+  uint64_t length = 1;
+  for (type = type.is_array() ? type : type.element(0); is_any_array(type);
+       type = type.element(0)) {
+    length *= type.element_count();
+    if (length > INT32_MAX) return 0;
   }
+  return length;
+}
+
+// Whether every use goes all the way down to an element.
+bool is_only_indexed(Variable variable) {
   return all_accesses(variable, [](Use use) {
     return use.user().is_global() ||
            !is_any_array(use.user().operand(use.index()).type().pointee());
@@ -46,12 +56,8 @@ class ArrayFlattener {
   void run() {
     const Type nested = variable_.value_type();
     const Type element = innermost_element(nested);
-    uint64_t length = 1;
-    for (Type type = nested.is_array() ? nested : nested.element(0); type != element;
-         type = type.element(0)) {
-      length *= type.element_count();
-      if (length == 0 || length > INT32_MAX) refuse("its length is unknown or too large");
-    }
+    const uint32_t length = flat_length(nested);
+    if (length == 0) refuse("its length is unknown or too large");
     pending_.push_back({variable_, {}});
     while (!pending_.empty()) follow(pending_.pop());
     for (const Inst pointer : partial_) pointer.erase();
@@ -180,7 +186,7 @@ void branch_around(Inst consumer, std::span<const Inst> path, uint32_t length) {
   consumer.erase();
 }
 
-void branch_around_users(AccessChain chain, uint32_t length) {
+void branch_around_users(AccessChain chain, uint32_t length, uint32_t& cases_made) {
   Vec<Inst> path = {chain};
   while (!path.empty()) {
     if (!path.back().is_used()) {
@@ -188,6 +194,9 @@ void branch_around_users(AccessChain chain, uint32_t length) {
     } else if (const Inst user = (*path.back().uses()).user(); is_handle(user)) {
       path.push_back(user);
     } else {
+      if ((cases_made += length) > kMostCasesInAll)
+        fail(ErrorKind::LimitExceeded, "the descriptor indexes would need over {} cases",
+             kMostCasesInAll);
       branch_around(user, path, length);
     }
   }
@@ -257,7 +266,8 @@ bool flatten_descriptor_arrays(Module& module, OnObstacle on_obstacle) {
                 StorageClass::StorageBuffer) ||
         !innermost_element(type).has(Trait::Opaque, Trait::Block, Trait::BufferBlock))
       continue;
-    if (on_obstacle == OnObstacle::Skip && !is_only_indexed(variable)) continue;
+    if (on_obstacle == OnObstacle::Skip && (flat_length(type) == 0 || !is_only_indexed(variable)))
+      continue;
     ArrayFlattener(variable).run();
     changed = true;
   }
@@ -266,6 +276,7 @@ bool flatten_descriptor_arrays(Module& module, OnObstacle on_obstacle) {
 
 bool switch_on_descriptor_indexes(Module& module) {
   InstSet is_edited(module);
+  uint32_t cases_made = 0;
   for (const Variable variable : global_variables(module)) {
     const uint32_t length = variable.value_type().element_count();
     if (!variable.value_type().is_array() || length == 0 ||
@@ -285,7 +296,7 @@ bool switch_on_descriptor_indexes(Module& module) {
       if (length == 1) {
         chain.set_operand(1, module.uint_constant(0));
       } else {
-        branch_around_users(chain, length);
+        branch_around_users(chain, length, cases_made);
       }
     }
   }
