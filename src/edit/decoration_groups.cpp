@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "edit/declarations.hpp"
+#include "grammar/decoration_targets.hpp"
+
 namespace spur::ir {
 namespace {
 
@@ -16,7 +19,10 @@ void annotate_once(Inst target, Op op, const OperandList& operands) {
 void decorate_whole(Inst group, Inst target) {
   if (target == group) return;
   for (const Inst decoration : group.annotations()) {
-    if (!decoration.is(Op::Name)) annotate_once(target, decoration.op(), decoration.raw_operands());
+    // A group may bring what does not apply, but the target may not carry it.
+    const std::optional<Decoration> kind = decoration_kind(decoration);
+    if (kind && !grammar::missed_target(*kind, target.op()))
+      annotate_once(target, decoration.op(), decoration.raw_operands());
   }
 }
 

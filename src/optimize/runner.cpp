@@ -2,7 +2,7 @@
 
 #include "analysis/ssa_form.hpp"
 #include "edit/decoration_groups.hpp"
-#include "edit/negative_indexes.hpp"
+#include "edit/forbidden_constants.hpp"
 #include "ir/loader.hpp"
 #include "ir/writer.hpp"
 #include "optimize/observer.hpp"
@@ -25,7 +25,7 @@ bool run_pass(const PassInfo& pass, PassContext& context) {
   if (context.module.features.has_unknown_extension) return false;
   const bool flattened = ir::flatten_decoration_groups(context.module);
   if (!pass.run(context)) return flattened;
-  ir::respell_negative_indexes(context.module);
+  ir::respell_forbidden_constants(context.module);
   return true;
 }
 

@@ -146,7 +146,14 @@ class Untyper {
   explicit Untyper(Module& module) : module_(module) {}
 
   bool run() {
-    for (const Inst global : module_.globals()) has_buffer_block_ |= global.has(Trait::BufferBlock);
+    for (const Inst global : module_.globals()) {
+      has_buffer_block_ |= global.has(Trait::BufferBlock);
+      // Only a block has a layout that an untyped pointer could follow.
+      const auto variable = global.as<Variable>();
+      if (variable && variable.storage() == StorageClass::Workgroup && variable.value_type() &&
+          !variable.value_type().has(Trait::Block))
+        stays_typed_.push_back(StorageClass::Workgroup);
+    }
     for (const Function function : module_.functions())
       for_each_inst(function, [&](Inst inst) { note_typed_uses(inst); });
     Vec<Type> pointers;

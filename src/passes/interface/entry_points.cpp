@@ -1,10 +1,14 @@
 #include "passes/interface/entry_points.hpp"
 
+#include <algorithm>
+
 #include "analysis/call_graph.hpp"
 #include "analysis/memory.hpp"
+#include "edit/cfg_editor.hpp"
 #include "edit/declarations.hpp"
 #include "edit/features.hpp"
 #include "edit/interface.hpp"
+#include "support/failure.hpp"
 
 namespace spur::passes {
 namespace {
@@ -97,6 +101,32 @@ Inst conspicuous_value(Type type) {
   return module.zero(type);
 }
 
+bool is_declared_join(Block block, const Cfg& cfg) {
+  return block.is_loop_header() || cfg.header_merging_at(block) ||
+         cfg.header_continuing_at(block) ||
+         std::ranges::any_of(cfg.predecessors(block),
+                             [](Block source) { return source.terminator().is_switch(); });
+}
+
+// Under maximal reconvergence, paths may only meet where a declaration says so.
+void prepare_for_reconvergence(Module& module) {
+  const auto refuse = [](std::string_view reason) {
+    fail(ErrorKind::InvalidModule, "cannot add maximal reconvergence: {}", reason);
+  };
+  if (!module.features.is_structured()) refuse("the module is not a shader");
+  for_each_live_function(module, [&](Function function) {
+    CfgEditor editor(function);
+    for (const Block block : editor.cfg().dominator_order()) {
+      if (editor.cfg().predecessors(block).size() > 1 && !is_declared_join(block, editor.cfg()))
+        refuse(fmt::format("paths meet at {}, which is no merge block", describe(block)));
+      const Terminator branch = block.terminator();
+      if (branch.is_conditional() && branch.if_true() == branch.if_false())
+        editor.keep_only_edge(block, branch.if_true());
+    }
+    return editor.commit();
+  });
+}
+
 }  // namespace
 
 bool recompute_interfaces(Module& module) {
@@ -122,7 +152,7 @@ bool set_maximal_reconvergence(Module& module, bool is_wanted) {
     return remove_extension(module, Extension::SPV_KHR_maximal_reconvergence) || changed;
   for (const auto entry_point : module.section<EntryPoint>(Section::EntryPoints)) {
     if (!has_mode.insert(entry_point.function())) continue;
-    require(module, Capability::Shader);
+    if (!changed) prepare_for_reconvergence(module);
     require(module, Extension::SPV_KHR_maximal_reconvergence);
     module.add(Section::ExecutionModes, Op::ExecutionMode, {},
                {entry_point.function(), literal(kMode)});

@@ -5,6 +5,7 @@
 
 #include "edit/declarations.hpp"
 #include "edit/values.hpp"
+#include "grammar/decoration_targets.hpp"
 #include "ir/builder.hpp"
 #include "passes/interface/stage_variables.hpp"
 #include "support/failure.hpp"
@@ -33,6 +34,7 @@ class Splitter {
       found = false;
       for (const Use use : whole_.uses()) {
         if (is_declaration(use.user())) continue;
+        if (use.index() != 0) refuse_whole_use(use.user());
         redirect(use.user());
         found = true;
       }
@@ -55,6 +57,10 @@ class Splitter {
  private:
   [[noreturn]] void refuse(std::string_view reason) const {
     fail(ErrorKind::InvalidModule, "cannot split {}: {}", describe(whole_), reason);
+  }
+
+  [[noreturn]] void refuse_whole_use(Inst user) const {
+    refuse(fmt::format("{} uses it as a whole", grammar::name(user.op())));
   }
 
   void redirect(Inst user) {
@@ -139,8 +145,7 @@ class Splitter {
 
   template <typename PointerTo>
   void access_each(Inst access, uint32_t count, PointerTo&& pointer_to) {
-    if (!access.is(Op::Load, Op::Store))
-      refuse(fmt::format("{} uses it as a whole", grammar::name(access.op())));
+    if (!access.is(Op::Load, Op::Store)) refuse_whole_use(access);
     const Builder builder = Builder::before(access);
     OperandList values;
     for (uint32_t index = 0; index < count; ++index) {
@@ -244,7 +249,8 @@ class DescriptorSplitter {
       if (found == parts.end()) continue;
       if (annotation.is(Op::MemberName)) {
         name_part(whole, found->second, '.' + annotation.string(1));
-      } else if (!found->second.decoration(*decoration_kind(annotation))) {
+      } else if (const Decoration kind = *decoration_kind(annotation);
+                 !found->second.decoration(kind) && !grammar::missed_target(kind, Op::Variable)) {
         module_.annotate(found->second, Op::Decorate, annotation.raw_operands(1));
       }
     }

@@ -106,7 +106,12 @@ void remove_empty_hints(Function function) {
 
 bool with_declared_loops(Function function, const std::function<bool(Function)>& pass) {
   Module& module = function.module();
-  if (module.features.is_structured()) return pass(function);
+  if (module.features.is_structured()) {
+    // Sorting the blocks leaves dead code in no order, so it cannot stay.
+    const bool changed = pass(function);
+    if (changed) remove_unreachable_blocks(function);
+    return changed;
+  }
   const Cfg& cfg = Cfg::of(function);
   const std::vector<NaturalLoop> loops = find_natural_loops(cfg);
   if (loops.empty() || !covers_every_hint(function, loops)) return false;

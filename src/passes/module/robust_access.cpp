@@ -82,6 +82,8 @@ Inst runtime_length(const Builder& builder, Chain chain, uint32_t level) {
     level = chain.index_count();
   }
   const Type block = chain.type_at(level - 1);
+  if (!block.is_struct() || index_value(chain.index(level - 1)) != block.element_count() - 1)
+    refuse("a runtime array is not the last member of a block");
   const Inst pointer = pointer_at(builder, chain, level - 1);
   const Type count = builder.module().int_type(32, false);
   const Operand member = literal(block.element_count() - 1);

@@ -36,6 +36,7 @@ void expect_reflection(Operand operand, ClspvReflectionOp op, const char* name) 
   require(operand->is(Op::ExtInst) && operand->link(3) == operand.user->link(3) &&
               operand->word(4) == raw(op),
           operand, "must be a {} from the same import", name);
+  require(operand->block == 0 || operand.user->block != 0, operand, "belongs to a function");
 }
 
 void check_named(Operand operand, std::string_view name) {

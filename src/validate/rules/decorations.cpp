@@ -1,4 +1,5 @@
 // What each decoration may be applied to.
+#include "grammar/decoration_targets.hpp"
 #include "validate/phases.hpp"
 #include "validate/rules/chapters.hpp"
 
@@ -14,42 +15,23 @@ class Decorated {
       : module_(module), target_(target), annotation_(annotation), kind_(annotation.kind) {}
 
   void check() const {
+    if (const char* wanted = grammar::missed_target(kind_, target_.op))
+      return must_be(false, wanted);
     switch (kind_) {
-      case RowMajor:
-      case ColMajor:
-      case MatrixStride:
-      case OffsetIdEXT: return must_be(false, "a struct member");
-      case RelaxedPrecision:
-        return must_be(!target_.is(Role::TypeName), "something other than a type");
-      case SpecId:
-        return must_be(target_.is(Op::SpecConstant, Op::SpecConstantTrue, Op::SpecConstantFalse,
-                                  Op::SpecConstantDataKHR, Op::SpecConstantStringAMDX),
-                       "a scalar specialization constant");
-      case Decoration::Block:
-      case BufferBlock:
-      case GLSLShared:
-      case GLSLPacked:
-      case CPacked: return must_be(target_.is(Op::TypeStruct), "a struct type");
-      case ArrayStride:
-        return must_be(target_.is_array() || target_.is(kPointer), "an array or pointer type");
       case UTFEncodedKHR:
         return must_be(target_.is_array() && target_.element().is(kInt.bits(8)),
                        "an array of 8-bit integers");
       case ArrayStrideIdEXT: return check_stride_id();
       case Decoration::BuiltIn: return check_built_in();
-      case Invariant:
-      case Constant: return must_be(target_.is_variable(), "a variable");
       case Location:
       case Index:
       case Binding:
       case DescriptorSet:
-      case InputAttachmentIndex:
-        must_be(target_.is_variable(), "a variable");
-        return check_vulkan_storage();
+      case InputAttachmentIndex: return check_vulkan_storage();
       case NoPerspective:
       case Flat:
       case Centroid:
-      case Sample: require_memory_object(); [[fallthrough]];
+      case Sample: require_pointer(); [[fallthrough]];
       case PerVertexKHR: return check_vulkan_storage();
       case Patch:
       case Restrict:
@@ -61,11 +43,11 @@ class Decorated {
       case Stream:
       case RestrictPointer:
       case AliasedPointer:
-      case PerPrimitiveEXT: return require_memory_object();
+      case PerPrimitiveEXT: return require_pointer();
       case NonWritable:
       case NonReadable: return check_access();
       case Component:
-        require_memory_object();
+        require_pointer();
         check_vulkan_storage();
         must_be(
             !target_.is_variable() || one_of(storage(), StorageClass::Input, StorageClass::Output),
@@ -120,11 +102,8 @@ class Decorated {
     require(holds || is_ignored, source(), "{} is for {}, which {} is not", kind_, what, target_);
   }
 
-  void require_memory_object() const {
-    must_be((target_.is_variable() ||
-             target_.is(Op::FunctionParameter, Op::RawAccessChainNV, Op::BufferPointerEXT)) &&
-                target_.type().is(kPointer),
-            "a variable or a pointer parameter");
+  void require_pointer() const {
+    must_be(target_.type().is(kPointer), "a variable or a pointer parameter");
   }
 
   void check_vulkan_storage() const {
@@ -179,7 +158,7 @@ class Decorated {
   }
 
   void check_access() const {
-    require_memory_object();
+    require_pointer();
     const bool is_write = kind_ == NonWritable;
     if (target_.is(Op::BufferPointerEXT))
       return must_be(!is_write || storage() != StorageClass::Uniform,

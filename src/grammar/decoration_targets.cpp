@@ -1,0 +1,62 @@
+#include "grammar/decoration_targets.hpp"
+
+#include "support/bits.hpp"
+
+namespace spur::grammar {
+
+const char* missed_target(Decoration decoration, Op op) {
+  using enum Decoration;
+  const auto unless = [](bool fits, const char* target) { return fits ? nullptr : target; };
+  const bool is_variable = one_of(op, Op::Variable, Op::UntypedVariableKHR);
+  switch (decoration) {
+    case RowMajor:
+    case ColMajor:
+    case MatrixStride:
+    case OffsetIdEXT: return "a struct member";
+    case RelaxedPrecision: return unless(!is_type(op), "something other than a type");
+    case SpecId:
+      return unless(one_of(op, Op::SpecConstant, Op::SpecConstantTrue, Op::SpecConstantFalse,
+                           Op::SpecConstantDataKHR, Op::SpecConstantStringAMDX),
+                    "a scalar specialization constant");
+    case Block:
+    case BufferBlock:
+    case GLSLShared:
+    case GLSLPacked:
+    case CPacked: return unless(op == Op::TypeStruct, "a struct type");
+    case ArrayStride:
+      return unless(one_of(op, Op::TypeArray, Op::TypeRuntimeArray, Op::TypePointer,
+                           Op::TypeUntypedPointerKHR),
+                    "an array or pointer type");
+    case Invariant:
+    case Constant:
+    case Location:
+    case Index:
+    case Binding:
+    case DescriptorSet:
+    case InputAttachmentIndex: return unless(is_variable, "a variable");
+    case NoPerspective:
+    case Flat:
+    case Centroid:
+    case Sample:
+    case Patch:
+    case Restrict:
+    case Aliased:
+    case Volatile:
+    case Coherent:
+    case XfbBuffer:
+    case XfbStride:
+    case Stream:
+    case RestrictPointer:
+    case AliasedPointer:
+    case PerPrimitiveEXT:
+    case NonWritable:
+    case NonReadable:
+    case Component:
+      return unless(is_variable || one_of(op, Op::FunctionParameter, Op::RawAccessChainNV,
+                                          Op::BufferPointerEXT),
+                    "a variable or a pointer parameter");
+    default: return nullptr;
+  }
+}
+
+}  // namespace spur::grammar

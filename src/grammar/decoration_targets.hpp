@@ -1,0 +1,11 @@
+// What a decoration is for, as far as the target's opcode tells.
+#pragma once
+
+#include "grammar/effects.hpp"
+
+namespace spur::grammar {
+
+// What `decoration` is for, in words, if that is not the result of `op`; otherwise null.
+const char* missed_target(Decoration decoration, Op op);
+
+}  // namespace spur::grammar
