@@ -35,6 +35,10 @@ class FaultFinder {
     const bool is_reachable = cfg_.is_reachable(block);
     // Edits do not keep unreachable blocks in order.
     if (!is_reachable && origin_ == Origin::Edit) return;
+    block.terminator().for_each_successor([&](Block successor) {
+      require(!is_reachable || cfg_.is_reachable(successor), block.last(),
+              "branches back to a block that no forward path reaches");
+    });
     for (const Inst inst : block.insts()) {
       const bool is_exempt =
           inst.is(Op::Phi) || (origin_ == Origin::Input && inst.has(Trait::DebugInfo));

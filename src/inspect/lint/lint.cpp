@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "analysis/call_graph.hpp"
+#include "analysis/ssa_form.hpp"
 #include "edit/decoration_groups.hpp"
 #include "inspect/lint/tracer.hpp"
 #include "inspect/loaded_module.hpp"
@@ -97,6 +98,11 @@ class Narrator {
 
 std::vector<Warning> find_divergent_derivatives(LoadedModule& input) {
   Module& module = input.module();
+  if (!is_in_ssa_form(module)) {
+    fail(ErrorKind::InvalidModule,
+         "a branch is malformed or a definition does not dominate its use; the validator says "
+         "which");
+  }
   flatten_decoration_groups(module);
   // One divergent member must not taint the rest of a local struct.
   for_each_live_function(module,

@@ -183,7 +183,10 @@ class DescriptorChecker {
       image = code.load(image);
       copy_value_decorations(address.operand(0), image);
     }
-    const Inst texel = code.index_word(address.operand(1));
+    // A coordinate may have more components than the image needs.
+    const Inst coordinate = address.operand(1);
+    const Inst texel =
+        code.index_word(coordinate.type().is_vector() ? code.extract(coordinate, 0) : coordinate);
     const Inst size = code.make(Op::ImageQuerySize, word_type(kit_.module()), {image});
     const Emitter failed = require_less(site, texel, size);
     const bool is_storage = image.type().word(kImageSampled) == 2;

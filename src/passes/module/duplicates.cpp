@@ -39,6 +39,7 @@ class Unifier {
       if (is_type(part.op()) && !defined_.contains(part)) pinned_.insert(part);
     });
   }
+  void pin(Inst inst) { pinned_.insert(inst); }
   bool is_duplicate(Inst inst) const { return static_cast<bool>(replacement_[inst]); }
 
   bool commit() {
@@ -110,6 +111,10 @@ bool has_continued_declarations(Module& module) {
 bool unify_constants(Module& module) {
   if (has_continued_declarations(module)) return false;
   Unifier unifier(module);
+  // Two types that differ only in these would become equal, which only aggregates may be.
+  for (const Type type : module.section<Type>(Section::Globals)) {
+    if (!type.is_array()) type.for_each_id([&](Inst part) { unifier.pin(part); });
+  }
   for (const Inst global : module.globals()) {
     if (is_plain_value(global)) unifier.visit(global);
   }
