@@ -53,7 +53,7 @@ Dependence compare(const Subscript& first, const Subscript& second, int64_t trip
 uint32_t descriptor_levels(Inst root) {
   uint32_t levels = 0;
   Type type = root.type().pointee();
-  for (; type.is(Op::TypeArray, Op::TypeRuntimeArray); type = type.element(0)) ++levels;
+  for (; type.is_any_array(); type = type.element(0)) ++levels;
   return type && type.has(Trait::Block, Trait::BufferBlock) ? levels : 0;
 }
 

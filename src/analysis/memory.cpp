@@ -13,11 +13,6 @@ Inst base_of(Inst pointer) {
   return is_derived ? pointer.operand(0) : Inst();
 }
 
-Type without_arrays(Type type) {
-  while (type.is(Op::TypeArray, Op::TypeRuntimeArray)) type = type.element(0);
-  return type;
-}
-
 // Tessellation control and mesh outputs belong to a whole patch or workgroup.
 bool shares_outputs(const Features& features) {
   return features.has(Capability::Tessellation) || features.has(Capability::MeshShadingEXT) ||
@@ -39,8 +34,8 @@ bool paths_diverge(Inst first, Inst second, Inst root) {
   // Where indexes are unknown they may be equal, so a later difference still separates the two.
   // If they are not equal they select different elements, unless they select descriptors.
   const bool selects_descriptor =
-      root.is(Op::Variable) && root.type().pointee() != without_arrays(root.type().pointee()) &&
-      without_arrays(root.type().pointee()).has(Trait::Block, Trait::BufferBlock);
+      root.is(Op::Variable) && root.type().pointee() != root.type().pointee().without_arrays() &&
+      root.type().pointee().without_arrays().has(Trait::Block, Trait::BufferBlock);
   if (selects_descriptor && (a.empty() || b.empty() || a.pop() != b.pop())) return false;
   while (!a.empty() && !b.empty()) {
     const std::optional<uint32_t> i = index_value(a.pop());
@@ -104,7 +99,7 @@ Sharing sharing_of(Inst root) {
     }
     case StorageClass::Uniform: {
       const bool is_uniform_block =
-          root.is(Op::Variable) && without_arrays(type.pointee()).has(Trait::Block);
+          root.is(Op::Variable) && type.pointee().without_arrays().has(Trait::Block);
       return is_uniform_block ? Sharing::ReadOnly : Sharing::Shared;
     }
     case StorageClass::Output:

@@ -157,6 +157,7 @@ class Type : public Narrowed {
   bool is_vector() const { return is(Op::TypeVector); }
   bool is_matrix() const { return is(Op::TypeMatrix); }
   bool is_array() const { return is(Op::TypeArray); }
+  bool is_any_array() const { return is(Op::TypeArray, Op::TypeRuntimeArray); }
   bool is_struct() const { return is(Op::TypeStruct); }
   bool is_pointer() const { return is(Op::TypePointer, Op::TypeUntypedPointerKHR); }
 
@@ -169,6 +170,11 @@ class Type : public Narrowed {
   // 0 also if the count is not known now, or does not fit in 32 bits.
   uint32_t element_count() const;
   Type element(uint32_t index) const;
+  Type without_arrays() const {
+    Type type = *this;
+    while (type.is_any_array()) type = type.element(0);
+    return type;
+  }
 
   Type pointee() const { return is(Op::TypePointer) ? Type(operand(1)) : Type(); }
   // Only of a pointer.

@@ -5,7 +5,7 @@
 #include "optimize/observer.hpp"
 #include "passes/control/calls.hpp"
 #include "passes/control/interlock.hpp"
-#include "passes/interface/descriptors.hpp"
+#include "passes/interface/flatten_descriptors.hpp"
 #include "passes/interface/interpolation.hpp"
 #include "passes/memory/pointer_types.hpp"
 #include "passes/memory/private_to_local.hpp"

@@ -25,6 +25,10 @@ constexpr uint64_t low_bits(uint32_t count) {
   return count >= 64 ? ~uint64_t{0} : (uint64_t{1} << count) - 1;
 }
 
+constexpr uint32_t saturate(uint64_t value) {
+  return value > UINT32_MAX ? UINT32_MAX : static_cast<uint32_t>(value);
+}
+
 // A width of 0, or over 64, leaves the bits as they are.
 constexpr int64_t sign_extend(uint64_t bits, uint32_t width) {
   const uint32_t spare = width - 1 < 64 ? 64 - width : 0;

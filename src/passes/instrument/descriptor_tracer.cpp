@@ -14,8 +14,6 @@ enum Description : uint32_t { kIndex, kArrayLength, kFirstSize, kOffset, kDescri
 // The table begins with the place of the size directory; then comes the length directory.
 constexpr uint32_t kFirstSet = 1;
 
-bool is_array(Type type) { return type.is(Op::TypeArray, Op::TypeRuntimeArray); }
-
 bool is_parameter(const Reference& reference) { return reference.origin.is(Op::FunctionParameter); }
 
 // The value that `value` is a part or a form of; null if there is none.
@@ -100,14 +98,14 @@ Reference DescriptorTracer::start_at(Inst source, Inst user) {
     refuse(user, "its descriptor is in a heap, which the table of descriptors cannot describe");
   if (is_global_variable(source) && storage_of(source) != StorageClass::Private) {
     const Type type = data_type(source);
-    const Type descriptor = is_array(type) ? type.element(0) : type;
-    if (is_array(descriptor))
+    const Type descriptor = type.is_any_array() ? type.element(0) : type;
+    if (descriptor.is_any_array())
       refuse(user, fmt::format("{} is an array of arrays; run --legalize-multidim-array first",
                                describe(source)));
     if (descriptor.is_struct() && descriptor.has(Trait::Opaque))
       refuse(user, fmt::format("{} is a struct of resources; run --legalize-hlsl first",
                                describe(source)));
-    return {.origin = source, .is_whole_array = is_array(type)};
+    return {.origin = source, .is_whole_array = type.is_any_array()};
   }
   if (!source.is(Op::FunctionParameter) || is_externally_visible(source.block().function()))
     refuse(user, fmt::format("its descriptor is hidden behind {} ({}); optimizing first may help",
@@ -115,7 +113,7 @@ Reference DescriptorTracer::start_at(Inst source, Inst user) {
   const Type pointee = source.type().pointee();
   const Type element = pointee.element(0);
   const bool holds_descriptors =
-      is_array(pointee) && element.has(Trait::Opaque, Trait::Block, Trait::BufferBlock);
+      pointee.is_any_array() && element.has(Trait::Opaque, Trait::Block, Trait::BufferBlock);
   Reference reference{.origin = add_description_parameter(source),
                       .is_whole_array = holds_descriptors};
   if (checks_.buffer) {

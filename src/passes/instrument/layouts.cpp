@@ -10,8 +10,6 @@ namespace {
 
 using namespace ir;
 
-uint32_t saturate(uint64_t bytes) { return static_cast<uint32_t>(std::min(bytes, low_bits(32))); }
-
 uint32_t scalar_size(Type type) { return type.is_pointer() ? 8 : type.width() / 8; }
 
 Type accessed_type(Inst access, Inst pointer) {

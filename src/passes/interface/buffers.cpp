@@ -91,7 +91,7 @@ class Packer {
     // Up to the start of the last element.
     uint64_t leading = 0;
     Type type = outermost;
-    for (; type.is(Op::TypeArray, Op::TypeRuntimeArray); type = type.element(0)) {
+    for (; type.is_any_array(); type = type.element(0)) {
       // A specialization constant counts with its default.
       const bool has_length = type.is_array() && type.operand(1).is(Op::Constant, Op::SpecConstant);
       leading += uint64_t{has_length ? type.operand(1).word(0) - 1 : 0} *

@@ -133,7 +133,7 @@ class SamplerSplitter {
 
  private:
   static Type wrapped_type(Type type) {
-    if (type.is(Op::TypeArray, Op::TypeRuntimeArray)) return type.element(0);
+    if (type.is_any_array()) return type.element(0);
     return type.pointee() && type.storage() == StorageClass::UniformConstant ? type.pointee()
                                                                              : Type();
   }

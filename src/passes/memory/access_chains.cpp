@@ -26,7 +26,7 @@ bool ends_in_sequence(Chain chain) {
   if (chain.index_count() == 0) return chain.has_element() && chain.type() == chain.base().type();
   if (chain.type().is_decorated()) return false;
   const Type type = chain.type_at(chain.index_count() - 1);
-  return type.is(Op::TypeArray, Op::TypeRuntimeArray) && !type.is_decorated();
+  return type.is_any_array() && !type.is_decorated();
 }
 
 bool combine_with_base(Chain chain) {
