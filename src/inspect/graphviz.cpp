@@ -214,8 +214,7 @@ class GraphWriter {
 
 Result<std::string> control_flow_graph(std::span<const uint32_t> module,
                                        const GraphOptions& options) {
-  return catch_failures([&] {
-    inspect::LoadedModule input(module);
+  return inspect::with_loaded_module(module, [&](inspect::LoadedModule& input) {
     return inspect::GraphWriter(input, options).run();
   });
 }

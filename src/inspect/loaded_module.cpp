@@ -4,6 +4,7 @@
 
 #include "ir/loader.hpp"
 #include "ir/ops.hpp"
+#include "spur/validate.hpp"
 #include "text/inst_printer.hpp"
 
 namespace spur::inspect {
@@ -32,6 +33,12 @@ std::string LoadedModule::assembly_of(Inst inst) const {
 
 std::string LoadedModule::name_of(Inst inst) const {
   return fmt::format("%{}", names_.find(inst.id()));
+}
+
+void require_valid(std::span<const uint32_t> words) {
+  const std::vector<ValidationError> errors =
+      validate(words, kDefaultTargetEnv, {.before_hlsl_legalization = true, .max_errors = 1});
+  if (!errors.empty()) throw Failure{to_diagnostic(errors[0])};
 }
 
 SourceLine source_line_of(Inst inst) {

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "ir/module.hpp"
+#include "support/failure.hpp"
 #include "text/friendly_names.hpp"
 
 namespace spur::inspect {
@@ -32,6 +33,23 @@ class LoadedModule {
   text::FriendlyNames names_;
   ir::Module module_;
 };
+
+// Fails with the validator's first error, if it has one.
+void require_valid(std::span<const uint32_t> words);
+
+// The module need not be valid. Only if `work` stumbles is the validator asked for the cause.
+template <typename Work>
+auto with_loaded_module(std::span<const uint32_t> words, Work&& work) {
+  return catch_failures([&] {
+    try {
+      LoadedModule input(words);
+      return work(input);
+    } catch (const Failure& failure) {
+      if (failure.diagnostic.kind == ErrorKind::Internal) require_valid(words);
+      throw;
+    }
+  });
+}
 
 // From the OpLine or DebugLine that is in force.
 SourceLine source_line_of(ir::Inst inst);

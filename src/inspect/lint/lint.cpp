@@ -8,7 +8,6 @@
 #include "inspect/loaded_module.hpp"
 #include "passes/memory/scalar_replacement.hpp"
 #include "spur/inspect.hpp"
-#include "support/failure.hpp"
 
 namespace spur {
 namespace inspect {
@@ -98,11 +97,7 @@ class Narrator {
 
 std::vector<Warning> find_divergent_derivatives(LoadedModule& input) {
   Module& module = input.module();
-  if (!is_in_ssa_form(module)) {
-    fail(ErrorKind::InvalidModule,
-         "a branch is malformed or a definition does not dominate its use; the validator says "
-         "which");
-  }
+  SPUR_ASSERT(is_in_ssa_form(module));
   flatten_decoration_groups(module);
   // One divergent member must not taint the rest of a local struct.
   for_each_live_function(module,
@@ -125,10 +120,7 @@ std::vector<Warning> find_divergent_derivatives(LoadedModule& input) {
 }  // namespace inspect
 
 Result<std::vector<Warning>> lint(std::span<const uint32_t> module) {
-  return catch_failures([&] {
-    inspect::LoadedModule input(module);
-    return inspect::find_divergent_derivatives(input);
-  });
+  return inspect::with_loaded_module(module, inspect::find_divergent_derivatives);
 }
 
 }  // namespace spur
