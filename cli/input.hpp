@@ -11,6 +11,7 @@ class Input {
   // "-" is standard input. Throws if the file cannot be read, or is empty.
   explicit Input(const std::string& path);
 
+  const std::string& name() const { return name_; }
   std::string_view contents() const { return contents_; }
 
   // From a binary, a hexadecimal dump or assembly. Numeric ids are kept, so that messages about

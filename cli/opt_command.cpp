@@ -64,8 +64,12 @@ struct Job {
   size_t run(const std::string& input_path, const std::string& output_path) const {
     const platform::OutputFile output(output_path);
     Input input(input_path);
+    OptimizeOptions own = settings;
+    own.on_warning = [&](std::string_view text) {
+      fmt::print(stderr, "{}: warning: {}\n", input.name(), text);
+    };
     const std::vector<uint32_t> words =
-        input.check(optimize(input.read_module(env), pipeline, settings));
+        input.check(optimize(input.read_module(env), pipeline, own));
     output.write(std::as_bytes(std::span(words)));
     return std::span(words).size_bytes();
   }

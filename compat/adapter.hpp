@@ -84,6 +84,13 @@ inline void tell(const spvtools::MessageConsumer& consumer, const Diagnostic& er
   if (consumer) consumer(level_of(error), "input", to_c(error.position), error.message.c_str());
 }
 
+// For an `on_warning` option. `consumer` must outlive the result.
+inline auto warnings_to(const spvtools::MessageConsumer& consumer) {
+  return [&consumer](std::string_view text) {
+    if (consumer) consumer(SPV_MSG_WARNING, "input", {}, std::string(text).c_str());
+  };
+}
+
 // Hands `error` to the caller if it asked for it, or else to the context's consumer, and gives the
 // matching result.
 inline spv_result_t report(spv_const_context context, const Diagnostic& error,

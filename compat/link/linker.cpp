@@ -16,10 +16,7 @@ spur::LinkOptions convert(const LinkerOptions& options, const MessageConsumer& c
       .verify_ids = options.GetVerifyIds(),
       .variants = {options.GetFnVarTargetsCsv(), options.GetFnVarArchitecturesCsv(),
                    options.GetHasFnVarCapabilities()},
-      .on_warning =
-          [&consumer](std::string_view text) {
-            if (consumer) consumer(SPV_MSG_WARNING, "input", {}, std::string(text).c_str());
-          },
+      .on_warning = spur::compat::warnings_to(consumer),
   };
 }
 

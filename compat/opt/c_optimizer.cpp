@@ -83,6 +83,11 @@ spv_result_t spvOptimizerRun(spv_optimizer_t* optimizer, const uint32_t* binary,
   return compat::guarded([&] {
     spv_optimizer_options_t settings = options ? *options : spv_optimizer_options_t{};
     settings.optimize.env = optimizer->env;
+    settings.optimize.on_warning = [optimizer](std::string_view text) {
+      const spv_position_t nowhere{};
+      if (optimizer->consumer)
+        optimizer->consumer(SPV_MSG_WARNING, "input", &nowhere, std::string(text).c_str());
+    };
     const auto output = optimize({binary, word_count}, optimizer->pipeline, settings.optimize);
     if (!output) return report(*optimizer, output.error());
     *optimized_binary = compat::new_binary(*output);

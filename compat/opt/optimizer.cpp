@@ -96,6 +96,7 @@ struct Optimizer::Impl {
                  static_cast<int>(env));
     options.env = *known;
     options.validate_after_each_pass = validate_after_all;
+    options.on_warning = spur::compat::warnings_to(consumer);
     if (print_all) options.on_snapshot = std::bind_front(print_snapshot, std::ref(*print_all));
     if (time_report) options.on_timing = std::bind_front(print_timing, std::ref(*time_report));
     return options;

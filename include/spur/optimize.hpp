@@ -48,6 +48,8 @@ struct OptimizeOptions {
   std::function<void(std::string_view flag, std::span<const uint32_t> module)> on_snapshot;
   // Called at the end, once for each step that ran, with its total time.
   std::function<void(std::string_view step, std::chrono::nanoseconds time)> on_timing;
+  // Told of each rewrite that was asked for, but left undone because it would pass a limit.
+  std::function<void(std::string_view message)> on_warning;
 };
 
 struct PassDescription {

@@ -104,6 +104,7 @@ std::optional<TripCount> count_trips(Block header, const Cfg& cfg, uint32_t limi
   const Block latch = cfg.predecessors(header).front();
   const Block merge = header.merge_block();
   const std::span<const Block> exits = cfg.predecessors(merge);
+  std::optional<TripCount> too_many;
   for (size_t i = exits.size(); i-- > 0;) {
     const Block test = exits[i];
     const Terminator branch = test.terminator();
@@ -117,9 +118,10 @@ std::optional<TripCount> count_trips(Block header, const Cfg& cfg, uint32_t limi
       const std::optional<bool> condition = machine.run_trip();
       if (!condition) break;
       if (*condition == (branch.if_true() == merge)) return TripCount{test, stays};
+      if (stays == limit && !branch.selector().is_constant()) too_many = {test, limit + 1};
     }
   }
-  return std::nullopt;
+  return too_many;
 }
 
 }  // namespace spur::ir

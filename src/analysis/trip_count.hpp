@@ -16,7 +16,7 @@ struct TripCount {
   uint32_t stays;
 };
 
-// Empty if no test of the loop is certain to leave within `limit` trips.
+// Empty if no test of the loop can be followed. Counting stops at one more than `limit`.
 std::optional<TripCount> count_trips(Block header, const Cfg& cfg, uint32_t limit,
                                      IntegerEvaluator evaluate);
 

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <memory>
+#include <string>
+#include <vector>
 
 #include "ir/inst.hpp"
 #include "support/hash_index.hpp"
@@ -46,6 +48,13 @@ struct SideStorage {
   Vec<Cell, 640> cells;
   uint32_t epoch = 0;
   std::unique_ptr<SideStorage> next_free;
+};
+
+// A rewrite that was asked for and would pass a limit. The user is told if `subject`, which is in a
+// function, lasts to the end of the run.
+struct Refusal {
+  Inst subject;
+  std::string message;
 };
 
 class Module : public Graph {
@@ -108,6 +117,7 @@ class Module : public Graph {
   // Until a pass reports a change, the writer repeats the input's bound and its markers exactly.
   bool edited = false;
   Handle loaded_end = 0;  // One past the last handle that came from the input.
+  std::vector<Refusal> refusals;
 
   std::unique_ptr<Attachment> cached_cfg;
   std::unique_ptr<SideStorage> free_side_storage;

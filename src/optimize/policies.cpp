@@ -129,7 +129,8 @@ bool promote_without_phis(PassContext& context) {
 bool scalar_replacement(PassContext& context) {
   const uint32_t limit = context.argument.empty() ? 100 : parse_count(context.argument);
   const SplitPolicy policy{.max_elements = limit == 0 ? UINT32_MAX : limit,
-                           .splits_without_chains = true};
+                           .splits_without_chains = true,
+                           .warns_at_limits = true};
   return for_each_live_function(context.module,
                                 [&](Function f) { return split_aggregates(f, policy); });
 }

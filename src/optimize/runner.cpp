@@ -1,6 +1,8 @@
 #include <algorithm>
+#include <set>
 
 #include "analysis/ssa_form.hpp"
+#include "edit/declarations.hpp"
 #include "edit/decoration_groups.hpp"
 #include "edit/forbidden_constants.hpp"
 #include "ir/loader.hpp"
@@ -33,6 +35,17 @@ bool relies_on_meaning(const Pipeline& pipeline) {
   return std::ranges::any_of(pipeline.steps(), [](const Pipeline::Step& step) {
     return step.pass->kind != PassKind::Structural;
   });
+}
+
+// A recipe meets one loop many times, and inlining copies it.
+std::set<std::string> warnings_of(const ir::Module& module) {
+  std::set<std::string> warnings;
+  for (const auto& [subject, message] : module.refusals) {
+    if (subject.is_erased()) continue;
+    warnings.insert(
+        fmt::format("in function {}, {}", ir::describe(subject.block().function()), message));
+  }
+  return warnings;
 }
 
 std::vector<uint32_t> run(std::span<const uint32_t> words, const Pipeline& pipeline,
@@ -75,6 +88,7 @@ std::vector<uint32_t> run(std::span<const uint32_t> words, const Pipeline& pipel
   snapshot({});
   if (observer.stopped_early() && options.on_bisect_stop)
     options.on_bisect_stop(observer.last_step());
+  if (options.on_warning) std::ranges::for_each(warnings_of(module), options.on_warning);
 
   std::vector<uint32_t> output = ir::write(module, options.max_id_bound);
   observer.finished("write");

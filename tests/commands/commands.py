@@ -90,7 +90,9 @@ def for_each(condition=lambda command: True):
 for_each_reader = for_each(lambda command: command.name != "as")
 for_each_writer = for_each(lambda command: command.has_output_flag)
 # With no record to show, `decode` writes no byte.
-for_each_bulk_writer = for_each(lambda command: command.has_output_flag and command.name != "decode")
+for_each_bulk_writer = for_each(
+    lambda command: command.has_output_flag and command.name != "decode"
+)
 
 
 class Commands(unittest.TestCase):

@@ -83,11 +83,13 @@ class Limits(unittest.TestCase):
         self.assertEqual((run.returncode, run.stdout), (1, b""), run.stderr)
         self.assertIn(cause, run.stderr.decode())
 
-    def assert_stays_small(self, source, *flags):
+    def assert_stays_small(self, source, *flags, warning=""):
         for flag in flags:
             run = spur("opt", flag, "-o", "-", stdin=source)
             self.assertEqual(run.returncode, 0, (flag, run.stderr))
             self.assertLess(len(run.stdout), 8192, flag)
+            self.assertEqual(len(run.stderr.splitlines()), bool(warning), (flag, run.stderr))
+            self.assertIn(warning, run.stderr.decode(), flag)
 
     def test_a_call_tree_that_doubles_forty_times(self):
         for flag in ("-O", "--legalize-hlsl", "--inline-entry-points-exhaustive"):
@@ -104,7 +106,8 @@ class Limits(unittest.TestCase):
                   %result = OpLoad %uint %from"""
         variables = "%first = OpVariable %array_ptr Function\n"
         source = module(body, variables=variables + variables.replace("first", "second"))
-        self.assert_stays_small(source, *RECIPES, "--scalar-replacement=0")
+        self.assert_stays_small(source, *RECIPES)
+        self.assert_stays_small(source, "--scalar-replacement=0", warning="is not split")
 
     def test_a_loop_of_two_billion_trips_marked_unroll(self):
         source = module("""
@@ -120,9 +123,10 @@ class Limits(unittest.TestCase):
             %next = OpIAdd %uint %i %one
             OpBranch %header
             %done = OpLabel""")
-        self.assert_stays_small(
-            source, *RECIPES, "--loop-unroll", "--loop-unroll-partial=2000000000"
-        )
+        self.assert_stays_small(source, "-Os")
+        for flag in ("-O", "--legalize-hlsl", "--loop-unroll"):
+            self.assert_stays_small(source, flag, warning="limit of 4096 trips")
+        self.assert_stays_small(source, "--loop-unroll-partial=2000000000", warning="not unrolled")
 
     def test_the_declared_bound_drives_no_work(self):
         self.assert_stays_small(with_bound(0x3FFFFF), *RECIPES)

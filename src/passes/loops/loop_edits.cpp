@@ -1,5 +1,7 @@
 #include "passes/loops/loop_edits.hpp"
 
+#include <fmt/core.h>
+
 #include "analysis/call_graph.hpp"
 #include "analysis/inst_effects.hpp"
 #include "edit/blocks.hpp"
@@ -34,6 +36,13 @@ bool GrowthBudget::spend_on(const Loop& loop, uint64_t copies) {
   if (size > kMaxLoopSize || size * copies > left_) return false;
   left_ -= size * copies;
   return true;
+}
+
+bool refuse_unrolling(const Loop& loop, uint64_t limit, std::string_view unit) {
+  loop.header.module().refusals.push_back(
+      {loop.header.merge(),
+       fmt::format("a loop is not unrolled, since it would pass the limit of {} {}", limit, unit)});
+  return false;
 }
 
 void retarget(Block block, Block from, Block to) {

@@ -13,10 +13,14 @@ class GrowthBudget {
 
   // Takes `copies` times the loop's size. False if less is left, or the loop is too large to copy.
   bool spend_on(const ir::Loop& loop, uint64_t copies);
+  uint64_t left() const { return left_; }
 
  private:
   uint64_t left_;
 };
+
+// Leaves a warning that `loop` would pass `limit` of `unit`, and returns false.
+bool refuse_unrolling(const ir::Loop& loop, uint64_t limit, std::string_view unit);
 
 // Bounds the work spent on one loop, which keeps a deep nest linear.
 inline constexpr uint32_t kMaxLoopSize = 2000;

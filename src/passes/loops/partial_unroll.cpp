@@ -132,7 +132,9 @@ bool unroll(const Loop& loop, uint32_t factor, GrowthBudget& budget) {
   const Block test = loop.leading_test();
   const std::optional<int64_t> trips = test ? constant_trips(loop, test) : std::nullopt;
   if (trips && *trips < factor) factor = static_cast<uint32_t>(*trips);
-  if (factor < 2 || !budget.spend_on(loop, factor - 1)) return false;
+  if (factor < 2) return false;
+  if (!budget.spend_on(loop, factor - 1))
+    return refuse_unrolling(loop, budget.left(), "more instructions");
   PartialUnroller(loop).run(factor, test ? test : loop.header, trips);
   return true;
 }

@@ -36,9 +36,10 @@ class Unroller {
         has_continues_(loop.has_continues()) {}
 
   bool run() {
-    if (!has_plain_shape() ||
-        uint64_t{loop_.size(kMaxUnrolledSize)} * trips_.stays > kMaxUnrolledSize)
-      return false;
+    if (trips_.stays > kMaxTrips) return refuse_unrolling(loop_, kMaxTrips, "trips");
+    if (uint64_t{loop_.size(kMaxUnrolledSize)} * trips_.stays > kMaxUnrolledSize)
+      return refuse_unrolling(loop_, kMaxUnrolledSize, "instructions");
+    if (!has_plain_shape()) return false;
     if (has_breaks_) {
       // Any trip may be the one that leaves.
       if (!can_route_results(loop_)) return false;

@@ -1,5 +1,7 @@
 #include "passes/memory/scalar_replacement.hpp"
 
+#include <fmt/core.h>
+
 #include "analysis/memory.hpp"
 #include "edit/pointers.hpp"
 #include "edit/values.hpp"
@@ -52,7 +54,10 @@ class Splitter {
   }
 
   bool should_split(Variable variable) {
-    const uint32_t count = variable.value_type().element_count();
+    const Type type = variable.value_type();
+    const uint32_t count = type.element_count();
+    const bool is_past_indexes = count == 0 && type.is_array() && type.operand(1).is(Op::Constant);
+    if (is_past_indexes && policy_.max_elements > INT32_MAX) return refuse(variable, INT32_MAX);
     if (count == 0 || count > policy_.max_elements || is_volatile(variable)) return false;
     bool has_chain = false;
     bool is_copied = variable.initializer() && !variable.initializer().is_constant();
@@ -69,13 +74,23 @@ class Splitter {
         return false;
       }
     }
-    if (is_copied && (count > kMaxElementsCopied || variable.value_type().has(Trait::StorageOnly)))
-      return false;
+    if (is_copied && type.has(Trait::StorageOnly)) return false;
+    if (is_copied && count > kMaxElementsCopied) return refuse(variable, kMaxElementsCopied);
     if (has_chain) return true;
     // A struct that holds a resource could not pass through a phi.
-    const bool must_split = variable.value_type().has(Trait::Opaque, Trait::LogicalPointer);
-    return (must_split || policy_.splits_without_chains) &&
-           (unchained_elements_ += count) < kMaxUnchainedElements;
+    const bool must_split = type.has(Trait::Opaque, Trait::LogicalPointer);
+    if (!must_split && !policy_.splits_without_chains) return false;
+    return (unchained_elements_ += count) < kMaxUnchainedElements ||
+           refuse(variable, kMaxUnchainedElements);
+  }
+
+  bool refuse(Variable variable, uint32_t limit) const {
+    if (!policy_.warns_at_limits) return false;
+    module_.refusals.push_back(
+        {variable, fmt::format("a variable is not split, since it would pass the limit of {} "
+                               "elements",
+                               limit)});
+    return false;
   }
 
   void split(Variable variable) {

@@ -9,6 +9,8 @@ struct SplitPolicy {
   uint32_t max_elements = UINT32_MAX;
   // A variable that is only loaded and stored whole can be promoted as one value.
   bool splits_without_chains = false;
+  // For when the user named the pass. In a recipe, splitting is Spur's own idea.
+  bool warns_at_limits = false;
 };
 
 // Replaces local structs and arrays whose indexes are all constant by a variable per element.

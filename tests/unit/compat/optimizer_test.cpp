@@ -95,6 +95,36 @@ TEST_F(OptimizerInterface, AFailedRunReportsOnceAndKeepsTheVector) {
   }
 }
 
+TEST_F(OptimizerInterface, ARewritePastALimitIsAWarning) {
+  words = assemble(R"(OpCapability Shader
+    OpMemoryModel Logical GLSL450
+    OpEntryPoint Vertex %main "main"
+    OpName %main "main"
+    %void = OpTypeVoid
+    %fn = OpTypeFunction %void
+    %int = OpTypeInt 32 1
+    %length = OpConstant %int 5000
+    %array = OpTypeArray %int %length
+    %pointer = OpTypePointer Function %array
+    %main = OpFunction %void None %fn
+    %entry = OpLabel
+    %local = OpVariable %pointer Function
+    %whole = OpLoad %array %local
+    OpReturn
+    OpFunctionEnd)");
+  optimizer.RegisterPass(CreateScalarReplacementPass(0));
+  ASSERT_TRUE(run());
+  ASSERT_EQ(messages.size(), 1U);
+  EXPECT_EQ(messages[0].level, SPV_MSG_WARNING);
+  EXPECT_TRUE(contains(messages[0].text, "in function 'main', a variable is not split"));
+
+  // What is gone by the end is not worth a warning.
+  messages.clear();
+  optimizer.RegisterPass(CreateAggressiveDCEPass());
+  ASSERT_TRUE(run());
+  EXPECT_TRUE(messages.empty());
+}
+
 TEST_F(OptimizerInterface, LegalizesWhatIsNotYetValid) {
   words = assemble(shader("Vertex", R"(%alias = OpVariable %ptr_ptr Function
     OpStore %alias %unwritten
