@@ -45,6 +45,15 @@ void check_forward_references(const Inst& inst) {
           "has no forward reference, so it must be an OpExtInst");
 }
 
+// This holds even for a set that has no rules here. Debug information names strings.
+void check_typeless_operands(const Inst& inst) {
+  for (uint32_t position = inst.first_operand; position < inst.word_count; ++position) {
+    const Operand use = inst.at(position);
+    require(is_debug_info(inst.ext_set) ? !use->is(Op::Label) : !use->is(Role::Typeless), use,
+            "is an {}, where a value is needed", use->op);
+  }
+}
+
 }  // namespace
 
 uint32_t version_of_import(const Inst& import) {
@@ -59,6 +68,7 @@ void check_extended(const Module& module, const Inst& inst) {
   if (inst.is(Op::Extension)) return check_extension(module, inst);
   if (inst.is(Op::ExtInstImport)) return check_import(module, inst);
   if (inst.is(Op::ExtInstWithForwardRefsKHR)) check_forward_references(inst);
+  if (!is_non_semantic(inst.ext_set)) check_typeless_operands(inst);
   switch (inst.ext_set) {
     case ExtSet::Glsl: return check_glsl(module, inst);
     case ExtSet::OpenCl: return check_opencl(module, inst);
