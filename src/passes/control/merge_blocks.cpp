@@ -60,6 +60,8 @@ class ChainMerger {
       return !roles.is_declared() || (roles.continued_header == head_ && !roles.merged_header &&
                                       !roles_.continued_header && is_latch(next, head_));
     }
+    // A kernel's hint may name any block but its own.
+    if (next.merge() && next.merge_block() == head_) return false;
     if (!roles.is_declared()) return true;
     if (roles_.is_declared() || roles_.is_case || head_ == head_.function().entry()) return false;
     if (head_.module().features.reconverges_maximally) return false;
