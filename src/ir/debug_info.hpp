@@ -12,7 +12,6 @@ class DebugBinding : public OpCursor<Op::DebugDeclare, Op::DebugValue> {
  public:
   using OpCursor::OpCursor;
   static constexpr uint32_t kSubject = 1;
-  Inst source_variable() const { return operand(0); }
   Inst subject() const { return operand(kSubject); }
 };
 

@@ -282,7 +282,6 @@ class Block : public Narrowed {
   static bool matches(Op op) { return op == Op::Label; }
 
   Function function() const;
-  Block next_block() const { return Block(next()); }
   Children<Inst> insts() const { return {&graph(), body().first}; }
   Children<Phi> phis() const;
   Inst first() const { return at(body().first); }

@@ -52,7 +52,6 @@ class Load : public OpCursor<Op::Load> {
  public:
   using OpCursor::OpCursor;
   Inst pointer() const { return operand(0); }
-  void set_pointer(Inst pointer) const { set_operand(0, pointer); }
   uint32_t access_mask() const { return operand_count() > 1 ? word(1) : 0; }
 };
 
