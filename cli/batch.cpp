@@ -40,9 +40,9 @@ std::string place_of(const fs::path& file) {
 }
 
 // Reading the file gives the error, if there is one.
-uint64_t size_or_zero(const fs::path& file) {
+uint64_t size_or_zero(const std::string& path) {
   std::error_code error;
-  const uint64_t size = fs::file_size(file, error);
+  const uint64_t size = fs::file_size(to_path(path), error);
   return error ? 0 : size;
 }
 
@@ -54,7 +54,7 @@ std::vector<BatchFile> files_under(const fs::path& folder, const fs::path& skipp
       if (fs::equivalent(*entry, skipped, absent)) entry.disable_recursion_pending();
     } else if (entry->is_regular_file() && entry->path().extension() == ".spv") {
       const std::string path = entry->path().string();
-      files.push_back({path, path.substr(prefix), size_or_zero(*entry)});
+      files.push_back({path, path.substr(prefix)});
     }
   }
   if (files.empty()) fail(ErrorKind::InvalidArgument, "'{}' holds no .spv file", folder.string());
@@ -84,12 +84,13 @@ void Batch::find_files(const std::string& skipped_folder) {
     is_single_ = false;
     for (const std::string& path : read_response_file(operand.substr(1))) add(path, skipped_folder);
   }
+  share_out([&](size_t index) { files_[index].bytes = size_or_zero(files_[index].path); });
 }
 
 void Batch::add(const std::string& path, const std::string& skipped_folder) {
   const fs::path place = to_path(path);
   if (std::error_code unreadable; !fs::is_directory(place, unreadable))
-    return files_.push_back({path, place_of(place), size_or_zero(place)});
+    return files_.push_back({path, place_of(place)});
   is_single_ = false;
   std::ranges::move(files_under(place, to_path(skipped_folder)), std::back_inserter(files_));
 }
@@ -102,18 +103,24 @@ void Batch::run(const std::function<void(size_t)>& work) const {
   std::ranges::sort(order, std::greater(), [&](size_t index) { return files_[index].bytes; });
 
   Progress progress;
-  std::atomic<size_t> begun = 0;
   std::atomic<size_t> done = 0;
-  const auto take_files = [&] {
-    for (size_t next = 0; (next = begun++) < order.size(); ++done) {
-      progress.show(done, order.size(), files_[order[next]].path);
-      work(order[next]);
-    }
+  share_out([&](size_t place) {
+    progress.show(done, order.size(), files_[order[place]].path);
+    work(order[place]);
+    ++done;
+  });
+}
+
+void Batch::share_out(const std::function<void(size_t)>& work) const {
+  if (files_.size() == 1) return work(0);
+  std::atomic<size_t> begun = 0;
+  const auto take_turns = [&] {
+    for (size_t next = 0; (next = begun++) < files_.size();) work(next);
   };
   const size_t wanted = threads_ != 0 ? threads_ : std::thread::hardware_concurrency();
   std::vector<std::jthread> helpers;
-  while (helpers.size() + 1 < std::min(wanted, order.size())) helpers.emplace_back(take_files);
-  take_files();
+  while (helpers.size() + 1 < std::min(wanted, files_.size())) helpers.emplace_back(take_turns);
+  take_turns();
 }
 
 void Batch::print_summary(size_t failures, std::string_view sizes) const {

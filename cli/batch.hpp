@@ -32,6 +32,8 @@ class Batch {
 
  private:
   void add(const std::string& path, const std::string& skipped_folder);
+  // Calls `work` with each number below the count of files, in order, on whichever thread is free.
+  void share_out(const std::function<void(size_t)>& work) const;
 
   const std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   std::vector<std::string> operands_;
