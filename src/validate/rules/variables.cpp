@@ -149,7 +149,7 @@ void check_vulkan(const Module& module, const Variable& variable) {
   const Inst& inst = variable.inst;
   const Type& type = variable.type;
   const StorageClass storage = variable.storage;
-  if (storage != StorageClass::Function) check_vulkan_resource(variable);
+  if (type && storage != StorageClass::Function) check_vulkan_resource(variable);
   if (!one_of(storage, Input, Output)) {
     require(!inst.has(Decoration::Invariant) && (inst.block != 0 || !type.is(Role::InvariantBlock)),
             inst, "[Invariant-04677] only inputs and outputs can be Invariant");
@@ -198,7 +198,7 @@ void check_variable(const Module& module, const Inst& inst) {
   check_declaration(variable);
   if (type.holds(Content::Bool)) check_booleans(module, variable);
   if (type.holds(Content::LogicalPointer)) check_held_pointer(module, variable);
-  if (module.is_vulkan && type) check_vulkan(module, variable);
+  if (module.is_vulkan) check_vulkan(module, variable);
   if (type.holds(Content::Narrow8, Content::Narrow16)) check_narrow(module, variable);
   if (type.pointee().holds(Content::Narrow8, Content::Narrow16) &&
       type.storage() != PhysicalStorageBuffer)

@@ -133,6 +133,9 @@ const Contrast kContrasts[] = {
      "%r = OpTensorQuerySizeARM %uint %x <%u1|%u2>", "less than the tensor's rank"},
     {"DescriptorHeap", "OpCapability DescriptorHeapEXT; OpExtension \"SPV_EXT_descriptor_heap\"; OpExtension \"SPV_KHR_untyped_pointers\";"
      "%s = OpTypeSampler; %c = OpConstantSizeOfEXT %uint <%s|%float>", "must be a descriptor type"},
+    {"HeapVariable", "OpCapability DescriptorHeapEXT; OpExtension \"SPV_EXT_descriptor_heap\"; OpExtension \"SPV_KHR_untyped_pointers\";"
+     "OpDecorate %v BuiltIn ResourceHeapEXT; <|OpDecorate %v Invariant>; %p = OpTypeUntypedPointerKHR UniformConstant;"
+     "%v = OpUntypedVariableKHR %p UniformConstant", "Invariant-04677"},
     {"Glsl", "%set = OpExtInstImport \"GLSL.std.450\"; %r = OpExtInst <%vec3|%vec2> %set Cross <%v3 %v3|%v2 %v2>", "Cross: Result Type"},
     {"OpenCl", "%set = OpExtInstImport \"OpenCL.std\"; %r = OpExtInst %float %set ldexp %f1 <%u1|%f1>", "32-bit integer", OpenCl1_2},
     {"DebugInfo", "%set = OpExtInstImport \"NonSemantic.Shader.DebugInfo.100\"; %file = OpString \"a\";"
