@@ -260,8 +260,9 @@ class LayoutCheck {
               member.offset);
     }
     if (module_.innermost(type).is(kMatrix)) {
-      require(decorations.value(MatrixStride).value_or(0) % alignment == 0, structure,
-              "the MatrixStride of member {} must be a multiple of {}, by the {} rules",
+      const uint64_t stride = decorations.value(MatrixStride).value_or(0);
+      require(stride != 0 && stride % alignment == 0, structure,
+              "the MatrixStride of member {} must be a positive multiple of {}, by the {} rules",
               member.number, alignment, kRuleNames[rules]);
       if (type.is_array()) check_strides(structure, type, decorations, rules);
     }

@@ -55,7 +55,7 @@ void check_matrix_type(const Module& module, const Type& type) {
   }
 }
 
-void check_memory_pointer(const Module& module, Operand pointer, bool is_array) {
+const Type& check_storage(const Module& module, Operand pointer) {
   using enum StorageClass;
   const Type& type = check_accessed_pointer(module, pointer);
   require(
@@ -63,7 +63,19 @@ void check_memory_pointer(const Module& module, Operand pointer, bool is_array) 
           (!module.is_vulkan && module.has(spur::Capability::Kernel)),
       pointer,
       "[Pointer-08973] must point into Workgroup, StorageBuffer or PhysicalStorageBuffer memory");
-  const Type& pointee = type.pointee();
+  return type;
+}
+
+// Returns the operand that follows the memory operands of a load or a store.
+Operand check_transfer(const Module& module, Operand mask) {
+  const Inst& inst = *mask.user;
+  const Type& pointer = inst.operand(0).type();
+  return check_memory_operands(module, mask, inst.type() ? Access::Read : Access::Write, pointer,
+                               pointer.pointee());
+}
+
+void check_memory_pointer(const Module& module, Operand pointer, bool is_array) {
+  const Type& pointee = check_storage(module, pointer).pointee();
   if (!pointee) return;
   require(is_array ? pointee.is_array() && pointee.element().is(kNumbers) : pointee.is(kNumbers),
           pointer,
@@ -104,10 +116,7 @@ void check_matrix_access(const Module& module, const Inst& inst) {
   } else {
     expect_each(first, {kInt, kBool.constant()});
   }
-  const Operand mask = first.next().next();
-  if (mask)
-    check_memory_operands(module, mask, is_load ? Access::Read : Access::Write, pointer.type(),
-                          kNothing);
+  if (const Operand mask = first.next().next()) check_transfer(module, mask);
 }
 
 void check_multiply_add(const Inst& inst) {
@@ -198,9 +207,8 @@ void check_tensor_access(const Module& module, const Inst& inst) {
   expect(object, kKhrMatrix);
   if (is_load) expect(object, kSame);
   expect(layout, declared_by(TypeTensorLayoutNV));
-  const Operand addressing =
-      check_memory_operands(module, memory, is_load ? Access::Read : Access::Write,
-                            check_accessed_pointer(module, pointer), kNothing);
+  check_storage(module, pointer);
+  const Operand addressing = check_transfer(module, memory);
   Operand parameter = addressing.next();
   if (has_any(addressing.literal(), TensorAddressingOperandsMask::TensorView))
     expect(std::exchange(parameter, parameter.next()), declared_by(TypeTensorViewNV));
@@ -232,8 +240,7 @@ void check_vector_access(const Module& module, const Inst& inst) {
   expect(is_load ? inst.result() : inst.operand(2), kIdVector);
   check_memory_pointer(module, pointer, true);
   check_offset(offset);
-  check_memory_operands(module, inst.operand(is_load ? 2 : 3),
-                        is_load ? Access::Read : Access::Write, pointer.type(), kNothing);
+  check_transfer(module, inst.operand(is_load ? 2 : 3));
 }
 
 void check_vector_multiply(const Module& module, const Inst& inst) {

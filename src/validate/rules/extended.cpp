@@ -75,6 +75,7 @@ void check_extended(const Module& module, const Inst& inst) {
     case ExtSet::OpenClDebug:
     case ExtSet::ShaderDebug: return check_debug_info(inst);
     case ExtSet::DebugPrintf:
+      expect(inst.result(), declared_by(Op::TypeVoid));
       return require(!inst.operand(0) || inst.operand(0)->is(Op::String), inst.operand(0),
                      "must be an OpString");
     case ExtSet::ClspvReflection: {

@@ -181,6 +181,9 @@ void check_hit_object(const Module& module, const Inst& inst) {
   require_stages(module, inst, kTracingStages);
   require(object.type().pointee().is(TypeHitObjectNV, TypeHitObjectEXT), object,
           "must point to a hit object");
+  // NV instructions that have no EXT form take both types.
+  require(!grammar::name(inst.op).ends_with("EXT") || object.type().pointee().is(TypeHitObjectEXT),
+          object, "must point to an OpTypeHitObjectEXT");
   if (check_property(inst)) return;
   switch (inst.op) {
     case HitObjectTraceRayNV:

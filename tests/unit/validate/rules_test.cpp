@@ -109,6 +109,9 @@ const Contrast kContrasts[] = {
     {"RepeatedDecoration", "%a = OpTypeArray %uint %u2; OpDecorate %a ArrayStride 4; <|OpDecorate %a ArrayStride 8>", "already has ArrayStride"},
     {"BlockLayout", "%s = OpTypeStruct %vec2 %vec3; OpDecorate %s Block; OpMemberDecorate %s 0 Offset 0; OpMemberDecorate %s 1 Offset <16|8>;"
      "%p = OpTypePointer PushConstant %s; %v = OpVariable %p PushConstant", "straddles"},
+    {"MatrixStride", "%m = OpTypeMatrix %vec2 2; %s = OpTypeStruct %m; OpDecorate %s Block; OpMemberDecorate %s 0 Offset 0;"
+     "OpMemberDecorate %s 0 ColMajor; OpMemberDecorate %s 0 MatrixStride <8|0>; %p = OpTypePointer PushConstant %s;"
+     "%v = OpVariable %p PushConstant", "positive multiple of 8"},
     {"NoLayout", "%a = OpTypeArray %uint %u2; <|OpDecorate %a ArrayStride 4>; %p = OpTypePointer Private %a; %v = OpVariable %p Private", "None-10684"},
     {"BuiltInType", "OpDecorate %v BuiltIn GlobalInvocationId; %p = OpTypePointer Input <%uvec3|%uint>; %v = OpVariable %p Input",
      "[VUID-GlobalInvocationId-GlobalInvocationId-04238] "},
@@ -122,11 +125,24 @@ const Contrast kContrasts[] = {
     {"RayTracing", RAYS "OpEntryPoint <IntersectionKHR|MissKHR> %main \"main\"; %r = OpReportIntersectionKHR %bool %f1 %u0", "is for IntersectionKHR shaders"},
     {"RayQuery", RAYS "%q = OpTypeRayQueryKHR; %p = OpTypePointer Function %q; %v = OpVariable %p Function;"
      "%r = OpRayQueryGetWorldRayOriginKHR <%vec3|%vec4> %v", "of 3 components"},
+    {"HitObject", RAYS "OpCapability ShaderInvocationReorderEXT; OpExtension \"SPV_EXT_shader_invocation_reorder\";"
+     "OpCapability ShaderInvocationReorderNV; OpExtension \"SPV_NV_shader_invocation_reorder\"; OpEntryPoint MissKHR %main \"main\";"
+     "%h = <OpTypeHitObjectEXT|OpTypeHitObjectNV>; %p = OpTypePointer Function %h; %v = OpVariable %p Function;"
+     "%r = OpHitObjectIsHitEXT %bool %v", "must point to an OpTypeHitObjectEXT"},
     {"Mesh", "OpCapability MeshShadingEXT; OpExtension \"SPV_EXT_mesh_shader\"; OpEntryPoint MeshEXT %main \"main\";"
      "OpExecutionMode %main LocalSize 1 1 1; OpExecutionMode %main OutputPoints; OpExecutionMode %main OutputVertices 2;"
      "OpExecutionMode %main OutputPrimitivesEXT 2; OpSetMeshOutputsEXT <%u2|%u3> %u1", "is more than OutputVertices"},
     {"CooperativeMatrix", COOPERATIVE "%a = OpTypeCooperativeMatrixKHR %float %u3 %u2 %u2 %u0;"
      "%b = OpTypeCooperativeMatrixKHR %uint %u3 %u2 <%u2|%u3> %u0; %x = OpUndef %a; %r = OpConvertFToU %b %x", "same scope, rows and columns"},
+    {"CooperativeAlignment", "OpCapability CooperativeMatrixKHR; OpExtension \"SPV_KHR_cooperative_matrix\"; OpCapability VulkanMemoryModel;"
+     "OpCapability PhysicalStorageBufferAddresses; OpMemoryModel PhysicalStorageBuffer64 Vulkan;"
+     "%m = OpTypeCooperativeMatrixKHR %float %u3 %u2 %u2 %u0; %p = OpTypePointer PhysicalStorageBuffer %uint; %a = OpUndef %p;"
+     "%r = OpCooperativeMatrixLoadKHR %m %a %u0 %u2 Aligned <4|2>", "PhysicalStorageBuffer64-06314"},
+    {"TensorAddressing", COOPERATIVE "OpCapability CooperativeMatrixTensorAddressingNV; OpExtension \"SPV_NV_cooperative_matrix2\";"
+     "OpCapability TensorAddressingNV; OpExtension \"SPV_NV_tensor_addressing\"; %m = OpTypeCooperativeMatrixKHR %float %u3 %u2 %u2 %u0;"
+     "%t = OpTypeTensorLayoutNV %u2 %u0; %p = OpTypePointer <Workgroup|Private> %uint; %v = OpVariable %p <Workgroup|Private>;"
+     "OpEntryPoint GLCompute %main \"main\" %v; OpExecutionMode %main LocalSize 1 1 1;"
+     "%x = OpUndef %m; %l = OpCreateTensorLayoutNV %t; OpCooperativeMatrixStoreTensorNV %v %x %l None None", "Pointer-08973", Vulkan1_3},
     {"CooperativeVector", "OpCapability CooperativeVectorNV; OpExtension \"SPV_NV_cooperative_vector\"; %t = OpTypeCooperativeVectorNV %float %u3;"
      "%p = OpTypePointer <Private|Workgroup> %t; %v = OpVariable %p <Private|Workgroup>", "only Function and Private"},
     {"Tensor", "OpCapability TensorsARM; OpExtension \"SPV_ARM_tensors\"; %t = OpTypeTensorARM %float %u2; %x = OpUndef %t;"
@@ -138,6 +154,8 @@ const Contrast kContrasts[] = {
      "%v = OpUntypedVariableKHR %p UniformConstant", "Invariant-04677"},
     {"Glsl", "%set = OpExtInstImport \"GLSL.std.450\"; %r = OpExtInst <%vec3|%vec2> %set Cross <%v3 %v3|%v2 %v2>", "Cross: Result Type"},
     {"OpenCl", "%set = OpExtInstImport \"OpenCL.std\"; %r = OpExtInst %float %set ldexp %f1 <%u1|%f1>", "32-bit integer", OpenCl1_2},
+    {"DebugPrintf", "%set = OpExtInstImport \"NonSemantic.DebugPrintf\"; %format = OpString \"a\";"
+     "%r = OpExtInst <%void|%uint> %set 1 %format", "OpTypeVoid", Vulkan1_3},
     {"DebugInfo", "%set = OpExtInstImport \"NonSemantic.Shader.DebugInfo.100\"; %file = OpString \"a\";"
      "%s = OpExtInst %void %set DebugSource <%file|%u1>", "must be an OpString", Vulkan1_3},
     {"DebugLine", "%set = OpExtInstImport \"NonSemantic.Shader.DebugInfo.100\"; %file = OpString \"a\";"
