@@ -31,6 +31,16 @@ bool run_pass(const PassInfo& pass, PassContext& context) {
   return true;
 }
 
+// A kernel that gains the Shader capability falls under more rules than a pass can check.
+bool run_checked(const PassInfo& pass, PassContext& context, const RunValidation& validation) {
+  const ir::Features& features = context.module.features;
+  const bool was_shader = features.has(Capability::Shader);
+  const bool changed = run_pass(pass, context);
+  if (!was_shader && features.has(Capability::Shader))
+    validation.check_new_shader(ir::write(context.module, UINT32_MAX), pass.flag);
+  return changed;
+}
+
 bool relies_on_meaning(const Pipeline& pipeline) {
   return std::ranges::any_of(pipeline.steps(), [](const Pipeline::Step& step) {
     return step.pass->kind != PassKind::Structural;
@@ -78,7 +88,7 @@ std::vector<uint32_t> run(std::span<const uint32_t> words, const Pipeline& pipel
     snapshot(step.pass->flag);
     PassContext context{module, settings, step.argument, observer};
     context.settings.preserve_interface |= step.preserve_interface;
-    const auto work = [&] { return run_pass(*step.pass, context); };
+    const auto work = [&] { return run_checked(*step.pass, context, validation); };
     module.edited |= step.pass->kind == PassKind::Recipe
                          ? observer.uncounted_step(step.pass->flag, module, work)
                          : observer.step(step.pass->flag, module, work);

@@ -32,4 +32,13 @@ void RunValidation::check_result(std::span<const uint32_t> result,
        to_diagnostic(errors[0]).message);
 }
 
+void RunValidation::check_new_shader(std::span<const uint32_t> result,
+                                     std::string_view producer) const {
+  const std::vector<ValidationError> errors = validate(result, env_, options_);
+  if (errors.empty()) return;
+  fail(ErrorKind::InvalidModule,
+       "{} needs the Shader capability, with which the module would be invalid: {}", producer,
+       to_diagnostic(errors[0]).message);
+}
+
 }  // namespace spur

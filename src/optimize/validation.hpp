@@ -15,6 +15,8 @@ class RunValidation {
   void check_input(const binary::View& view) const;
   // `producer` is for the message. An invalid input excuses an invalid result.
   void check_result(std::span<const uint32_t> result, std::string_view producer) const;
+  // Refuses the run if what was a kernel is not valid as a shader.
+  void check_new_shader(std::span<const uint32_t> result, std::string_view producer) const;
 
  private:
   std::span<const uint32_t> input_;

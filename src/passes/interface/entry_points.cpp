@@ -110,15 +110,14 @@ bool is_declared_join(Block block, const Cfg& cfg) {
 
 // Under maximal reconvergence, paths may only meet where a declaration says so.
 void prepare_for_reconvergence(Module& module) {
-  const auto refuse = [](std::string_view reason) {
-    fail(ErrorKind::InvalidModule, "cannot add maximal reconvergence: {}", reason);
-  };
-  if (!module.features.is_structured()) refuse("the module is not a shader");
   for_each_live_function(module, [&](Function function) {
     CfgEditor editor(function);
     for (const Block block : editor.cfg().dominator_order()) {
-      if (editor.cfg().predecessors(block).size() > 1 && !is_declared_join(block, editor.cfg()))
-        refuse(fmt::format("paths meet at {}, which is no merge block", describe(block)));
+      if (editor.cfg().predecessors(block).size() > 1 && !is_declared_join(block, editor.cfg())) {
+        fail(ErrorKind::InvalidModule,
+             "cannot add maximal reconvergence: paths meet at {}, which is no merge block",
+             describe(block));
+      }
       const Terminator branch = block.terminator();
       if (branch.is_conditional() && branch.if_true() == branch.if_false())
         editor.keep_only_edge(block, branch.if_true());
@@ -152,7 +151,8 @@ bool set_maximal_reconvergence(Module& module, bool is_wanted) {
     return remove_extension(module, Extension::SPV_KHR_maximal_reconvergence) || changed;
   for (const auto entry_point : module.section<EntryPoint>(Section::EntryPoints)) {
     if (!has_mode.insert(entry_point.function())) continue;
-    if (!changed) prepare_for_reconvergence(module);
+    if (!changed && module.features.is_structured()) prepare_for_reconvergence(module);
+    require(module, Capability::Shader);
     require(module, Extension::SPV_KHR_maximal_reconvergence);
     module.add(Section::ExecutionModes, Op::ExecutionMode, {},
                {entry_point.function(), literal(kMode)});
