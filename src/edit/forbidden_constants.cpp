@@ -57,7 +57,10 @@ class Respeller {
           chain.type_at(0).has(Trait::Block, Trait::BufferBlock))
         hide_if(chain, chain.first_index() - 1, [](uint64_t element) { return element != 0; });
     } else if (inst.is(Op::CopyMemorySized)) {
-      hide_if(inst, 2, [&](uint64_t size) { return size == 0 || is_negative(inst.operand(2)); });
+      const uint64_t unit = module_.features.has(Capability::Shader) ? 4 : 1;
+      hide_if(inst, 2, [&](uint64_t size) {
+        return size == 0 || size % unit != 0 || is_negative(inst.operand(2));
+      });
     } else if (inst.is(Op::SetMeshOutputsEXT)) {
       hide_if(inst, 0, [&](uint64_t count) { return count > most_vertices_; });
       hide_if(inst, 1, [&](uint64_t count) { return count > most_primitives_; });
