@@ -60,7 +60,9 @@ class Indexer {
       if (has_unusual_ids && !succeeds(RuleCategory::Id, [&] { check_ids(inst, kinds, facts); }))
         is_broken_ = true;
       if (source.type_id() != 0) describe_value(inst);
-      if (inst.is(Role::TypeName) && !is_broken_) describe_type(module_, inst);
+      // The continuation of a struct has a type's operands, but declares none.
+      if (inst.is(Role::TypeName) && source.result_id() != 0 && !is_broken_)
+        describe_type(module_, inst);
       if (is_broken_ && section_ < Section::Functions) return false;
     }
     return succeeds(RuleCategory::Layout, [&] { check_end(); }) && !is_broken_;

@@ -110,7 +110,8 @@ void check_copy_size(const Module& module, const Inst& copy) {
   const std::optional<int64_t> bytes = size->signed_integer();
   if (!bytes) return;
   require(*bytes > 0 || (*bytes != 0 && size.type().is(kUint)), size, "must be positive");
-  if (!module.is_shader()) return;
+  // Outside Vulkan the rule comes with untyped pointers, not with Addresses.
+  if (!module.is_shader() || (!module.is_vulkan && module.has(Capability::Addresses))) return;
   for (const Operand pointer : {target, source}) {
     const uint32_t unit = granularity(module, pointer.type().storage());
     require(*bytes % unit == 0, size,

@@ -41,6 +41,9 @@ const Contrast kContrasts[] = {
     // Types and constants.
     {"IntegerWidth", "<OpCapability Int64|>; %t = OpTypeInt 64 0", "needs the Int64 capability"},
     {"UniqueTypes", "%t = OpTypeVector %uint <2|3>", "declares the same type"},
+    {"ContinuedStruct", "OpCapability LongCompositesINTEL; OpExtension \"SPV_INTEL_long_composites\"; %s = OpTypeStruct %uint;"
+     "OpTypeStructContinuedINTEL; OpTypeStructContinuedINTEL; OpTypeStructContinuedINTEL %float; OpTypeStructContinuedINTEL <%uint|%absent>",
+     "is not defined", Spirv1_5},
     {"ArrayLength", "%t = OpTypeArray %float <%u1|%u0>", "at least 1"},
     {"OpaqueMember", "%s = OpTypeSampler; %t = OpTypeStruct <%uint|%s>", "[VUID-StandaloneSpirv-None-04667] "},
     {"CompositeConstant", "%c = OpConstantComposite %vec2 %f1 <%f1|%u1>", "components of type %float"},
@@ -53,6 +56,10 @@ const Contrast kContrasts[] = {
     {"Initializer", "%p = OpTypePointer Workgroup %uint; %n = OpConstantNull %uint; %v = OpVariable %p Workgroup <%n|%u1>", "OpVariable-04734"},
     {"AccessChain", "%s = OpTypeStruct %uint; %p = OpTypePointer Function %s; %q = OpTypePointer Function %uint;"
      "%v = OpVariable %p Function; %c = OpAccessChain %q %v <%u0|%u1>", "has 1 members"},
+    {"CopySize", "OpCapability UntypedPointersKHR; OpExtension \"SPV_KHR_untyped_pointers\"; %p = OpTypePointer Function %uint;"
+     "%v = OpVariable %p Function; %n = OpConstant %uint <4|2>; OpCopyMemorySized %v %v %n", "RuntimeSpirv-Size-11165"},
+    {"CopySizeWithAddresses", "OpCapability <Addresses|UntypedPointersKHR>; OpExtension \"SPV_KHR_untyped_pointers\";"
+     "%p = OpTypePointer Function %uint; %v = OpVariable %p Function; OpCopyMemorySized %v %v %u2", "multiple of 4", Spirv1_5},
     {"LogicalPointer", "%p = OpTypePointer Function %uint; %v = OpVariable %p Function; %c = <OpCopyObject %p|OpSelect %p %true %v> %v",
      "cannot yield a logical pointer"},
     {"VariablePointer", "OpCapability VariablePointers; %m = OpTypeMatrix %vec2 2; %p = OpTypePointer Workgroup <%vec2|%m>;"
