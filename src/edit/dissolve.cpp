@@ -55,7 +55,9 @@ Block selection_with_all_breaks(Block header, const Cfg& cfg) {
 // their branches, and so need every declaration.
 bool is_among_stranded_blocks(Block block, const Cfg& cfg) {
   while (cfg.is_in_continue_construct(block) && (block = cfg.loop(block))) {
-    if (block.merge() && !cfg.has_back_edge(block) && cfg.is_reachable(block.continue_target()))
+    // The graph is from before the edits, which may have made the loop a switch, or nothing.
+    if (block.is_loop_header() && !cfg.has_back_edge(block) &&
+        cfg.is_reachable(block.continue_target()))
       return true;
   }
   return false;
