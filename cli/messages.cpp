@@ -50,6 +50,13 @@ void print_error(Dialect dialect, const InputError& error) {
   std::fprintf(stderr, "%s: %s\n%s", prefix.c_str(), error.message.c_str(), error.excerpt.c_str());
 }
 
+void print_warning(Dialect dialect, std::string_view file, std::string_view text) {
+  if (dialect == Dialect::SpirvTools)
+    fmt::print(stderr, "warning: line 0: {}\n  in {}\n", text, file);
+  else
+    fmt::print(stderr, "{}: warning: {}\n", file, text);
+}
+
 void print(std::string_view text) {
   platform::OutputFile("-").write(std::as_bytes(std::span(text)));
 }

@@ -8,7 +8,7 @@
 
 namespace spur::cli {
 
-// Under the names spirv-*, errors have the form that scripts expect from SPIRV-Tools.
+// Under the names spirv-*, messages have the form that scripts expect from SPIRV-Tools.
 enum class Dialect : uint8_t { Spur, SpirvTools };
 
 inline constexpr std::string_view kToolPrefix = "spirv-";
@@ -28,6 +28,7 @@ struct InputError {
 InputError current_error();
 
 void print_error(Dialect dialect, const InputError& error);
+void print_warning(Dialect dialect, std::string_view file, std::string_view text);
 
 // To standard output. Throws a Failure if it cannot be written.
 void print(std::string_view text);

@@ -56,6 +56,7 @@ void declare_settings(Options& options, OptimizeOptions& settings) {
 }
 
 struct Job {
+  Dialect dialect = Dialect::Spur;
   std::optional<TargetEnv> env;
   OptimizeOptions settings;
   Pipeline pipeline;
@@ -65,9 +66,7 @@ struct Job {
     const platform::OutputFile output(output_path);
     Input input(input_path);
     OptimizeOptions own = settings;
-    own.on_warning = [&](std::string_view text) {
-      fmt::print(stderr, "{}: warning: {}\n", input.name(), text);
-    };
+    own.on_warning = [&](std::string_view text) { print_warning(dialect, input.name(), text); };
     const std::vector<uint32_t> words =
         input.check(optimize(input.read_module(env), pipeline, own));
     output.write(std::as_bytes(std::span(words)));
@@ -100,7 +99,7 @@ std::vector<std::string> prepare_outputs(std::span<const BatchFile> files,
   return paths;
 }
 
-void run_batch(const Job& job, const Batch& batch, const std::string& folder, Dialect dialect) {
+void run_batch(const Job& job, const Batch& batch, const std::string& folder) {
   const std::span<const BatchFile> files = batch.files();
   const std::vector<std::string> outputs = prepare_outputs(files, folder);
   std::vector<size_t> sizes(files.size());
@@ -119,8 +118,8 @@ void run_batch(const Job& job, const Batch& batch, const std::string& folder, Di
   for (size_t i = 0; i < files.size(); ++i) {
     if (std::optional<InputError>& error = errors[i]) {
       if (error->place.empty()) error->place = files[i].path;
-      if (dialect == Dialect::SpirvTools) error->excerpt += "  in " + files[i].path + '\n';
-      print_error(dialect, *error);
+      if (job.dialect == Dialect::SpirvTools) error->excerpt += "  in " + files[i].path + '\n';
+      print_error(job.dialect, *error);
       ++failures;
     } else {
       before += files[i].bytes;
@@ -135,6 +134,7 @@ void run(Options& options) {
   std::string output_path;
   std::string output_folder;
   Job job;
+  job.dialect = options.dialect();
   Batch batch(options);
   options.output(output_path);
   options.value("--out-dir", "FOLDER", "Write each output here, under its input's relative path",
@@ -154,7 +154,7 @@ void run(Options& options) {
   if (!output_path.empty() && !output_folder.empty())
     fail(ErrorKind::InvalidArgument, "-o and --out-dir exclude each other");
   batch.find_files(output_folder);
-  if (!output_folder.empty()) return run_batch(job, batch, output_folder, options.dialect());
+  if (!output_folder.empty()) return run_batch(job, batch, output_folder);
   if (!batch.is_single())
     fail(ErrorKind::InvalidArgument,
          "-o takes one input file; use --out-dir for several or for a folder");

@@ -37,7 +37,8 @@ struct Storage {
   std::string text = {};
 };
 
-// What every call returns. On failure, `text` is the message.
+// What every call returns. On failure, `text` is the message. After an optimization it is the
+// warnings, each ended by a null character, which no name in a module can hold.
 struct Reply {
   Status status;
   Slice<uint32_t> words;
@@ -113,8 +114,8 @@ Reply failure(const Diagnostic& error, Status status) {
 
 Reply failure(const Diagnostic& error) { return failure(error, status_of(error.kind)); }
 
-Reply module_or_failure(Result<std::vector<uint32_t>> module) {
-  return module ? reply({.words = std::move(*module)}) : failure(module.error());
+Reply module_or_failure(Result<std::vector<uint32_t>> module, const std::string& warnings = {}) {
+  return module ? reply({.words = std::move(*module), .text = warnings}) : failure(module.error());
 }
 
 template <typename Call>
@@ -201,7 +202,9 @@ Reply spur_rust_optimize(Slice<char> env_name, Slice<uint32_t> module, Slice<Sli
                                .preserve_spec_constants = settings->preserve_spec_constants,
                                .validate_input = settings->validate_input};
     if (settings->max_id_bound) options.max_id_bound = *settings->max_id_bound;
-    return module_or_failure(optimize(module.span(), pipeline, options));
+    std::string warnings;
+    options.on_warning = [&](std::string_view text) { warnings.append(text).push_back('\0'); };
+    return module_or_failure(optimize(module.span(), pipeline, options), warnings);
   });
 }
 

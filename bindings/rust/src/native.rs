@@ -152,13 +152,17 @@ pub fn validate(env: TargetEnv, module: &[u32], rules: &Rules) -> Result<(), Err
     unsafe { spur_rust_validate(text(env.name()), Slice::new(module), rules) }.checked().map(drop)
 }
 
+/// Gives the module and the warnings.
 pub fn optimize(
     env: TargetEnv,
     module: &[u32],
     flags: &[&str],
     settings: &Settings,
-) -> Result<Binary, Error> {
+) -> Result<(Binary, Vec<String>), Error> {
     let flags: Vec<Text> = flags.iter().copied().map(text).collect();
     let (env, module, flags) = (text(env.name()), Slice::new(module), Slice::new(&flags));
-    unsafe { spur_rust_optimize(env, module, flags, settings) }.into_binary()
+    let reply = unsafe { spur_rust_optimize(env, module, flags, settings) };
+    let warnings =
+        String::from_utf8_lossy(reply.text.get()).split_terminator('\0').map(From::from).collect();
+    Ok((reply.into_binary()?, warnings))
 }

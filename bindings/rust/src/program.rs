@@ -63,7 +63,9 @@ impl Program {
             )
         })?;
         if ended.status.success() {
-            return Ok(messages::parse(&String::from_utf8_lossy(&ended.stdout)));
+            // SPIRV-Tools warns on standard output, and Spur on standard error.
+            let parse = |printed| messages::parse(&String::from_utf8_lossy(printed));
+            return Ok([&ended.stdout[..], &ended.stderr].into_iter().flat_map(parse).collect());
         }
 
         let printed = String::from_utf8_lossy(&ended.stderr);

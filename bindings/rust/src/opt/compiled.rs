@@ -4,7 +4,7 @@ use crate::error::{Message, MessageCallback, MessageLevel};
 use crate::val::{compiled::CompiledValidator, Validator};
 use crate::{native, Error, SpirvResult, TargetEnv};
 
-/// Calls the linked library. The cause of a failure goes to the callback as well.
+/// Calls the linked library. The callback gets the warnings, or else the cause of a failure.
 #[derive(Default)]
 pub struct CompiledOptimizer {
     env: TargetEnv,
@@ -17,7 +17,7 @@ impl CompiledOptimizer {
         self
     }
 
-    fn run(&self, input: &[u32], options: &Options) -> Result<Binary, Error> {
+    fn run(&self, input: &[u32], options: &Options) -> Result<(Binary, Vec<String>), Error> {
         if let Some(rules) = options.input_rules(&self.flags) {
             CompiledValidator::with_env(self.env).validate(input, Some(rules))?;
         }
@@ -42,7 +42,8 @@ impl Optimizer for CompiledOptimizer {
         msg_callback: &mut MC,
         options: Option<Options>,
     ) -> Result<Binary, Error> {
-        self.run(input.as_ref(), &options.unwrap_or_default()).map_err(|error| {
+        let outcome = self.run(input.as_ref(), &options.unwrap_or_default());
+        let (module, warnings) = outcome.map_err(|error| {
             let level = match error.inner {
                 SpirvResult::InternalError => MessageLevel::InternalError,
                 _ => MessageLevel::Error,
@@ -51,7 +52,11 @@ impl Optimizer for CompiledOptimizer {
             msg_callback.on_message(Message::new(level, diagnostic.clone()));
             // Clients of `spirv-tools` get this code for every failed run.
             Error::new(SpirvResult::InternalError, diagnostic)
-        })
+        })?;
+        for warning in warnings {
+            msg_callback.on_message(Message::new(MessageLevel::Warning, warning.into()));
+        }
+        Ok(module)
     }
 
     fn register_pass(&mut self, pass: Passes) -> &mut Self {

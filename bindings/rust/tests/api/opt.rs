@@ -135,6 +135,37 @@ fn an_invalid_input_is_an_error_with_its_cause() {
     }
 }
 
+#[test]
+fn a_loop_past_the_unrolling_limit_is_a_warning() {
+    let module = assemble(&shader(
+        "",
+        "%bool = OpTypeBool
+         %uint = OpTypeInt 32 0
+         %none = OpConstant %uint 0
+         %one = OpConstant %uint 1
+         %two = OpConstant %uint 2
+         %huge = OpConstant %uint 2147483648",
+        "OpBranch %header
+         %header = OpLabel
+         %i = OpPhi %uint %one %entry %next %body
+         %more = OpULessThan %bool %i %huge
+         OpLoopMerge %done %body Unroll
+         OpBranchConditional %more %body %done
+         %body = OpLabel
+         OpControlBarrier %two %two %none
+         %next = OpIAdd %uint %i %one
+         OpBranch %header
+         %done = OpLabel",
+    ));
+    let mut messages = Vec::new();
+    let mut optimizer = create(None);
+    optimizer.register_performance_passes();
+    optimizer.optimize(module, &mut |new| messages.push(new), None).unwrap();
+    assert_eq!(messages.len(), 1);
+    assert_eq!(messages[0].level, spur::error::MessageLevel::Warning);
+    assert!(messages[0].message.ends_with("the limit of 4096 trips"));
+}
+
 #[cfg(feature = "use-compiled-tools")]
 #[test]
 fn a_panic_in_the_callback_reaches_the_caller() {
