@@ -22,6 +22,18 @@ bool is_externally_visible(Function function) {
   return is_exported(function);
 }
 
+uint64_t code_size(Function function) {
+  uint64_t size = 0;
+  for_each_inst(function, [&](Inst inst) { size += inst.has(Trait::DebugInfo) ? 0 : 1; });
+  return size;
+}
+
+uint64_t code_size(Module& module) {
+  uint64_t size = 0;
+  for (const Function function : module.functions()) size += code_size(function);
+  return size;
+}
+
 CallGraph::CallGraph(Module& module) : state_(module), closes_cycle_(module) {
   for (const Function function : module.functions()) {
     if (is_externally_visible(function)) search(function);

@@ -42,6 +42,10 @@ void for_each_inst(Function function, Visit&& visit) {
   }
 }
 
+// Counts instructions. Debug information is left out, since it must not change the code.
+uint64_t code_size(Function function);
+uint64_t code_size(Module& module);
+
 // Runs `step` on every reachable function with a body. True if any step returned true.
 template <typename Step>
 bool for_each_live_function(Module& module, Step&& step) {

@@ -28,6 +28,9 @@ struct Loop {
   // Without debug information. Stops counting once it is past `limit`.
   uint32_t size(uint32_t limit) const;
   bool has_control(LoopControlMask bit) const { return has_any(header.merge().word(2), bit); }
+  bool is_marked_for_unrolling() const {
+    return has_control(LoopControlMask::Unroll) && !has_control(LoopControlMask::DontUnroll);
+  }
   // The block outside that branches to the header.
   Block entering_block() const;
   // Whether the branches to the continue target are only legal because it is one.

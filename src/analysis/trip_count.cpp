@@ -1,5 +1,7 @@
 #include "analysis/trip_count.hpp"
 
+#include <algorithm>
+
 namespace spur::ir {
 namespace {
 
@@ -21,6 +23,18 @@ class CounterMachine {
     return !failed_;
   }
 
+  // How many trips pass before the condition is `wanted`, or one more than `limit`.
+  std::optional<uint32_t> trips_until(bool wanted, uint32_t limit) {
+    for (uint32_t trips = 0; trips <= limit; ++trips) {
+      const std::optional<bool> condition = run_trip();
+      if (!condition) return std::nullopt;
+      if (*condition == wanted) return trips;
+      if (steps_[condition_].inst.is_constant()) return std::nullopt;
+    }
+    return limit + 1;
+  }
+
+ private:
   // Computes this trip's values, moves on to the next, and returns the condition.
   std::optional<bool> run_trip() {
     for (Step& step : steps_) {
@@ -37,7 +51,6 @@ class CounterMachine {
     return condition;
   }
 
- private:
   static constexpr uint32_t kMaxSteps = 24;
 
   struct Step {
@@ -96,6 +109,30 @@ class CounterMachine {
   bool failed_ = false;
 };
 
+struct Test {
+  Block block;
+  bool leaves_on_true;
+};
+
+// The conditional branches with one edge that every trip takes, so that the other cannot lead to
+// another trip. First to last.
+Vec<Test> tests_of(Block header, Block latch, const Cfg& cfg) {
+  Vec<Test> tests;
+  Block next = header;
+  for (Block block = latch; block; block = cfg.immediate_dominator(next = block)) {
+    const Terminator branch = block.terminator();
+    const bool runs_once =
+        block == header || (cfg.loop(block) == header && !block.is_loop_header());
+    const bool is_only_way = cfg.predecessors(next).size() == (cfg.has_back_edge(next) ? 2 : 1);
+    if (branch.is_conditional() && runs_once && is_only_way &&
+        (branch.if_true() == next) != (branch.if_false() == next))
+      tests.push_back({block, branch.if_false() == next});
+    if (block == header) break;
+  }
+  std::ranges::reverse(tests);
+  return tests;
+}
+
 }  // namespace
 
 std::optional<TripCount> count_trips(Block header, const Cfg& cfg, uint32_t limit,
@@ -114,14 +151,36 @@ std::optional<TripCount> count_trips(Block header, const Cfg& cfg, uint32_t limi
       continue;
     CounterMachine machine(header, latch, evaluate);
     if (!machine.compile(branch.selector())) continue;
-    for (uint32_t stays = 0; stays <= limit; ++stays) {
-      const std::optional<bool> condition = machine.run_trip();
-      if (!condition) break;
-      if (*condition == (branch.if_true() == merge)) return TripCount{test, stays};
-      if (stays == limit && !branch.selector().is_constant()) too_many = {test, limit + 1};
-    }
+    const std::optional<uint32_t> stays = machine.trips_until(branch.if_true() == merge, limit);
+    if (stays && *stays <= limit) return TripCount{test, *stays};
+    if (stays) too_many = {test, *stays};
   }
   return too_many;
+}
+
+std::optional<TripBound> bound_trips(Block header, const Cfg& cfg, uint32_t limit,
+                                     IntegerEvaluator evaluate) {
+  constexpr uint32_t kMaxTerms = 8;
+  if (!cfg.has_back_edge(header)) return std::nullopt;
+  const Block latch = cfg.predecessors(header).front();
+  std::optional<TripBound> lowest;
+  uint32_t terms_counted = 0;
+  for (const auto [test, leaves_on_true] : tests_of(header, latch, cfg)) {
+    Vec<Inst> terms = {test.terminator().selector()};
+    for (uint32_t i = 0; i < terms.size() && i < kMaxTerms && terms_counted < kMaxTerms; ++i) {
+      const Inst term = terms[i];
+      CounterMachine machine(header, latch, evaluate);
+      if (machine.compile(term)) {
+        ++terms_counted;
+        const std::optional<uint32_t> stays = machine.trips_until(leaves_on_true, limit);
+        if (stays && (!lowest || *stays < lowest->stays))
+          lowest = {test, leaves_on_true, *stays, i == 0};
+      } else if (term.is(leaves_on_true ? Op::LogicalOr : Op::LogicalAnd)) {
+        term.for_each_id([&](Inst operand) { terms.push_back(operand); });
+      }
+    }
+  }
+  return lowest;
 }
 
 }  // namespace spur::ir

@@ -20,4 +20,17 @@ struct TripCount {
 std::optional<TripCount> count_trips(Block header, const Cfg& cfg, uint32_t limit,
                                      IntegerEvaluator evaluate);
 
+// Like TripCount, for a test of any shape: one of its ways may do more work before it breaks or
+// returns, and its condition may have other terms.
+struct TripBound {
+  Block test;  // Runs once per trip.
+  bool leaves_on_true;
+  uint32_t stays;
+  bool is_exact;  // Otherwise the test may also leave sooner.
+};
+
+// The lowest bound that can be found. Counting stops at one more than `limit`.
+std::optional<TripBound> bound_trips(Block header, const Cfg& cfg, uint32_t limit,
+                                     IntegerEvaluator evaluate);
+
 }  // namespace spur::ir

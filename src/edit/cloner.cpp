@@ -40,6 +40,16 @@ Inst clone_before(Inst original, Inst place) {
   return copy;
 }
 
+uint64_t copy_cost(Block block) {
+  constexpr uint32_t kOrdinaryOperands = 4;
+  uint64_t cost = block.merge() ? 2 : 1;
+  for (const Inst inst : block.insts()) {
+    if (!inst.has(Trait::DebugInfo))
+      cost += (inst.is_decorated() ? 2 : 1) + inst.operand_count() / kOrdinaryOperands;
+  }
+  return cost;
+}
+
 Block Cloner::clone_blocks(std::span<const Block> blocks, Block previous) {
   const Function function = previous.function();
   for (const Block block : blocks) {

@@ -9,6 +9,10 @@ namespace spur::ir {
 // A copy of one instruction, with the same operands.
 Inst clone_before(Inst original, Inst place);
 
+// The memory that a copy of the block takes, in instructions of ordinary length. Debug information
+// is left out, since it must not change the code.
+uint64_t copy_cost(Block block);
+
 class Cloner {
  public:
   explicit Cloner(Module& module) : copies_(module) {}

@@ -4,6 +4,14 @@
 
 namespace spur::ir {
 
+std::optional<uint32_t> selected_element(Type aggregate, Inst index) {
+  const uint32_t count = aggregate.element_count();
+  if (!index.is_constant() || count == 0) return std::nullopt;
+  const uint32_t element = index_value(index).value_or(count);
+  if (element < count) return element;
+  return aggregate.is_array() ? std::optional(count - 1) : std::nullopt;
+}
+
 Vec<Variable> local_variables(Function function) {
   Vec<Variable> variables;
   for (const Inst inst : function.entry().insts()) {

@@ -26,6 +26,10 @@ inline bool is_store_target(Use use) {
   return use.user().is(Op::Store) && use.index() == Store::kPointer;
 }
 
+// The element of `aggregate` that a constant index selects. An access past the end of an array is
+// undefined, and unrolling leaves such accesses in arms that never run, so they get the last one.
+std::optional<uint32_t> selected_element(Type aggregate, Inst index);
+
 // The variables of the entry block.
 Vec<Variable> local_variables(Function function);
 

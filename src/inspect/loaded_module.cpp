@@ -11,12 +11,6 @@ namespace spur::inspect {
 
 using namespace ir;
 
-namespace {
-
-std::string text_of(Inst string) { return string.is(Op::String) ? string.string(0) : ""; }
-
-}  // namespace
-
 LoadedModule::LoadedModule(std::span<const uint32_t> words) : view_(words), names_(view_) {
   load(view_, module_);
 }
@@ -39,13 +33,6 @@ void require_valid(std::span<const uint32_t> words) {
   const std::vector<ValidationError> errors =
       validate(words, kDefaultTargetEnv, {.before_hlsl_legalization = true, .max_errors = 1});
   if (!errors.empty()) throw Failure{to_diagnostic(errors[0])};
-}
-
-SourceLine source_line_of(Inst inst) {
-  const Inst marker = inst.at(inst.module().locations[inst.location()].line);
-  if (marker.is(Op::Line)) return {text_of(marker.operand(0)), marker.word(1)};
-  if (!marker || marker.operand_count() < 2 || !marker.operand(0).is(Op::DebugSource)) return {};
-  return {text_of(marker.operand(0).operand(0)), index_value(marker.operand(1)).value_or(0)};
 }
 
 }  // namespace spur::inspect

@@ -3,16 +3,12 @@
 
 #include <string>
 
+#include "ir/debug_info.hpp"
 #include "ir/module.hpp"
 #include "support/failure.hpp"
 #include "text/friendly_names.hpp"
 
 namespace spur::inspect {
-
-struct SourceLine {
-  std::string file;
-  uint32_t line = 0;  // 0 if it is not known.
-};
 
 class LoadedModule {
  public:
@@ -50,8 +46,5 @@ auto with_loaded_module(std::span<const uint32_t> words, Work&& work) {
     }
   });
 }
-
-// From the OpLine or DebugLine that is in force.
-SourceLine source_line_of(ir::Inst inst);
 
 }  // namespace spur::inspect

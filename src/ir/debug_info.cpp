@@ -12,6 +12,8 @@ constexpr uint32_t kChainOfScope = 1;
 constexpr uint32_t kChainOfInlinedAt = 2;
 constexpr uint32_t kLineOfLineMarker = 1;
 
+std::string text_of(Inst string) { return string.is(Op::String) ? string.string(0) : ""; }
+
 bool is_shader_set(Inst debug_inst) {
   return debug_inst.at(debug_inst.record().extra).record().extra == raw(ExtSet::ShaderDebug);
 }
@@ -120,6 +122,13 @@ void declare_localized(Inst variable, Inst local) {
     const Builder place = Builder::before(local.block().first_ordinary());
     join_set(place.make(Op::DebugDeclare, global.type(), {described, local, expression}), global);
   }
+}
+
+SourceLine source_line_of(Inst inst) {
+  const Inst marker = inst.at(inst.module().locations[inst.location()].line);
+  if (marker.is(Op::Line)) return {text_of(marker.operand(0)), marker.word(1)};
+  if (!marker || marker.operand_count() < 2 || !marker.operand(0).is(Op::DebugSource)) return {};
+  return {text_of(marker.operand(0).operand(0)), index_value(marker.operand(1)).value_or(0)};
 }
 
 InlinedLocations::InlinedLocations(Inst call)

@@ -12,6 +12,7 @@ class DebugBinding : public OpCursor<Op::DebugDeclare, Op::DebugValue> {
  public:
   using OpCursor::OpCursor;
   static constexpr uint32_t kSubject = 1;
+  Inst variable() const { return operand(0); }
   Inst subject() const { return operand(kSubject); }
 };
 
@@ -29,6 +30,14 @@ void declare_element(DebugBinding declaration, Inst part, uint32_t index);
 
 // Declares `local`, which replaces the global `variable` in its function, as a local variable.
 void declare_localized(Inst variable, Inst local);
+
+struct SourceLine {
+  std::string file;
+  uint32_t line = 0;  // 0 if it is not known.
+};
+
+// From the OpLine or DebugLine that is in force.
+SourceLine source_line_of(Inst inst);
 
 // Gives the instructions of one inlined call their place in the chain of calls.
 class InlinedLocations {

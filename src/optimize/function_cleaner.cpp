@@ -6,7 +6,6 @@
 #include "passes/control/empty_blocks.hpp"
 #include "passes/control/if_conversion.hpp"
 #include "passes/control/merge_blocks.hpp"
-#include "passes/loops/unroll.hpp"
 #include "passes/memory/copy_propagation.hpp"
 #include "passes/memory/promote.hpp"
 #include "passes/memory/resource_phis.hpp"
@@ -30,7 +29,8 @@ constexpr uint32_t kMaxControlRounds = 3;
 FunctionCleaner::FunctionCleaner(PassContext& context, CleanerPolicy policy)
     : observer_(context.observer),
       policy_(policy),
-      folder_(context.module, context.settings.strict_float) {}
+      folder_(context.module, context.settings.strict_float),
+      unroller_(policy.unrolling) {}
 
 template <typename Work>
 bool FunctionCleaner::step(std::string_view name, Work&& work) {
@@ -79,7 +79,7 @@ void FunctionCleaner::settle_values() {
     if (round == 0 && may_have_loop_constant(function_))
       again |= step("constant propagation",
                     [&](ir::Function f) { return propagate_constants(f, folder_); });
-    if (policy_.unrolls && step("unroll", unroll_marked_loops)) continue;
+    if (step("unroll", [&](ir::Function f) { return unroller_.run(f); })) continue;
     again |= lift_variables();
     if (policy_.legalizes) again |= step("resource phis", resolve_resource_phis);
     if (!again && !step("array copies", propagate_array_copies)) break;

@@ -2,12 +2,13 @@
 #pragma once
 
 #include "fold/folder.hpp"
+#include "passes/loops/unroll.hpp"
 #include "passes/pass.hpp"
 
 namespace spur {
 
 struct CleanerPolicy {
-  bool unrolls = true;
+  passes::Unrolling unrolling = passes::Unrolling::Gainful;
   // Images and pointers are promoted even where that takes a phi.
   bool legalizes = false;
 };
@@ -30,6 +31,7 @@ class FunctionCleaner {
   StepObserver& observer_;
   CleanerPolicy policy_;
   fold::Folder folder_;
+  passes::LoopUnroller unroller_;
   ir::Function function_;
   bool changed_ = false;
 };

@@ -25,6 +25,8 @@ struct PassInfo {
   // Throws a Failure if the argument is wrong, so that a bad flag is refused before any work.
   void (*check_argument)(std::string_view) = nullptr;
   PassKind kind = PassKind::Semantic;
+  // The runner undoes the pass if the module would take more bytes than before.
+  bool never_grows = false;
 };
 
 // Null if there is none.

@@ -149,9 +149,11 @@ bool ssa_rewrite(PassContext& context) {
 
 bool unroll(PassContext& context) {
   constexpr uint32_t kMaxNesting = 8;
-  return rewrite_functions(context, [](Function function) {
+  LoopUnroller unroller(Unrolling::Marked);
+  const auto unroll_level = [&](Function function) { return unroller.run(function); };
+  return rewrite_functions(context, [&](Function function) {
     uint32_t levels = 0;
-    while (levels < kMaxNesting && with_declared_loops(function, unroll_marked_loops)) ++levels;
+    while (levels < kMaxNesting && with_declared_loops(function, unroll_level)) ++levels;
     return levels > 0;
   });
 }

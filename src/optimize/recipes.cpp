@@ -41,7 +41,7 @@ class Recipe {
   template <typename Policy>
   void inline_calls(CleanerPolicy cleaning) {
     if (!module_.may_contain(Op::FunctionCall)) return;
-    cleaning.unrolls = false;
+    cleaning.unrolling = Unrolling::Shrinking;
     Policy policy(context_, cleaning);
     step("wrap kills", wrap_kills);
     step("inline", [&](ir::Module& module) {
@@ -87,7 +87,7 @@ bool optimize_for_speed(PassContext& context) {
 }
 
 bool optimize_for_size(PassContext& context) {
-  constexpr CleanerPolicy kCleaning{.unrolls = false};
+  constexpr CleanerPolicy kCleaning{.unrolling = Unrolling::Shrinking};
   Recipe recipe(context);
   recipe.step("duplicates",
               [](ir::Module& module) { return remove_duplicates(module, StructNames::Respected); });
@@ -96,13 +96,16 @@ bool optimize_for_size(PassContext& context) {
   recipe.localize_globals();
   recipe.clean_functions(kCleaning);
   recipe.sweep();
-  if (recipe.step("dead members", remove_dead_members)) recipe.sweep();
+  const auto remove_members = [](ir::Module& module) {
+    return remove_dead_members(module, NestedStructs::KeepTheirLayout);
+  };
+  if (recipe.step("dead members", remove_members)) recipe.sweep();
   recipe.step("dead imports", remove_dead_imports);
   return recipe.changed();
 }
 
 bool legalize_hlsl(PassContext& context) {
-  constexpr CleanerPolicy kCleaning{.legalizes = true};
+  constexpr CleanerPolicy kCleaning{.unrolling = Unrolling::Legalizing, .legalizes = true};
   Recipe recipe(context);
   recipe.inline_calls<InlineEverything>(kCleaning);
   recipe.localize_globals();

@@ -5,10 +5,12 @@
 #include "edit/declarations.hpp"
 #include "edit/decoration_groups.hpp"
 #include "edit/forbidden_constants.hpp"
+#include "ir/debug_info.hpp"
 #include "ir/loader.hpp"
 #include "ir/writer.hpp"
 #include "optimize/observer.hpp"
 #include "optimize/pass_table.hpp"
+#include "optimize/size_guard.hpp"
 #include "optimize/validation.hpp"
 #include "spur/optimize.hpp"
 #include "support/failure.hpp"
@@ -47,13 +49,22 @@ bool relies_on_meaning(const Pipeline& pipeline) {
   });
 }
 
+// The function, and the line of `subject` or else the last one that is known in its block.
+std::string place_of(ir::Inst subject) {
+  const ir::Block block = subject.block();
+  ir::SourceLine source = ir::source_line_of(subject);
+  for (ir::Inst inst = block.last(); inst && source.line == 0; inst = inst.previous())
+    source = ir::source_line_of(inst);
+  const std::string function = "in function " + ir::describe(block.function());
+  return source.line == 0 ? function
+                          : fmt::format("{} at {}:{}", function, source.file, source.line);
+}
+
 // A recipe meets one loop many times, and inlining copies it.
 std::set<std::string> warnings_of(const ir::Module& module) {
   std::set<std::string> warnings;
   for (const auto& [subject, message] : module.refusals) {
-    if (subject.is_erased()) continue;
-    warnings.insert(
-        fmt::format("in function {}, {}", ir::describe(subject.block().function()), message));
+    if (!subject.is_erased()) warnings.insert(fmt::format("{}, {}", place_of(subject), message));
   }
   return warnings;
 }
@@ -89,9 +100,13 @@ std::vector<uint32_t> run(std::span<const uint32_t> words, const Pipeline& pipel
     PassContext context{module, settings, step.argument, observer};
     context.settings.preserve_interface |= step.preserve_interface;
     const auto work = [&] { return run_checked(*step.pass, context, validation); };
+    std::optional<SizeGuard> guard;
+    if (step.pass->never_grows)
+      guard.emplace(module, &step == pipeline.steps().data() ? words : std::span<const uint32_t>());
     module.edited |= step.pass->kind == PassKind::Recipe
                          ? observer.uncounted_step(step.pass->flag, module, work)
                          : observer.step(step.pass->flag, module, work);
+    if (guard) guard->undo_growth();
     if (options.validate_after_each_pass)
       validation.check_result(ir::write(module, options.max_id_bound), step.pass->flag);
   }

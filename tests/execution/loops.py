@@ -89,6 +89,24 @@ class Loops:
         do_while = f"{{ int i = 0; [[unroll]] do {{ {body} }} while (++i < {self.pick('5n')}); }}"
         return self.pick([f"[[unroll]] for ({self.head()}) {{ {body} }}"] * 3 + [do_while])
 
+    def bounded(self) -> str:
+        """Its count is constant, wherever the test stands and whatever else leaves the loop."""
+        work, trips = self.assignment(), self.pick("0135")
+        leap = f"if ((t & 3) == 2) {{ {work} continue; }} if ((s & 7) == 3) break;"
+        if self.has_switches:
+            leap = self.pick([leap, "switch (s & 3) { case 0: continue; case 1: ++t; } ++s;"])
+        body = f"{self.statement()} {self.pick(['', leap])} {self.statement()}"
+        return "[[unroll]] for (int i = 0; " + self.pick(
+            [
+                f"i < {trips}; ++i) {{ {body} }}",
+                f"i < {trips} && s != y; ++i) {{ {body} }}",
+                f"; ++i) {{ if (i >= {trips}) break; {body} }}",
+                f"; ++i) {{ if (i >= {trips} || t == y) break; {body} }}",
+                f"; ++i) {{ if (i < {trips}) {{ {body} }} else {{ {work} break; }} }}",
+                f"; ++i) {{ if ((s & 7) == 5) break; {work} if (i == {trips}) break; {body} }}",
+            ]
+        )
+
     def switching(self) -> str:
         one, other = self.assignment(), self.assignment()
         choices = [
@@ -122,7 +140,7 @@ class Loops:
 
 PASSES: dict[str, Callable[[Loops], str]] = {
     "--loop-invariant-code-motion": Loops.any_loop,
-    "--loop-unroll": Loops.any_loop,
+    "--loop-unroll": lambda loops: loops.pick([loops.any_loop, loops.bounded])(),
     "--loop-unroll-partial=3": Loops.any_loop,
     "--loop-unswitch": Loops.switching,
     "--loop-peeling": Loops.turning,
@@ -163,10 +181,11 @@ def optimize_as_kernel(flag: str, module: Path, tools: Tools) -> bytes:
 
 def check(flag: str, seeds: range, tools: Tools, folder: Path, as_kernel: bool) -> bool:
     changed = differing = 0
+    write_loop = PASSES.get(flag, Loops.bounded)
     for seed in seeds:
         # The driver crashes on a switch that has no merge instruction.
         loops = Loops(seed, has_switches=not as_kernel)
-        source = SHADER.format(loops="\n  ".join(PASSES[flag](loops) for _ in range(3)))
+        source = SHADER.format(loops="\n  ".join(write_loop(loops) for _ in range(3)))
         shader = Shader("loops", source, "vulkan1.2", compiler_flags=("-gV",) * (seed % 2))
         module = tools.compile(shader, folder)
         module.write_bytes(tools.optimize(module, shader.env, TO_SSA))
@@ -198,6 +217,7 @@ def main() -> int:
     seeds = range(options.seed, options.seed + options.programs)
     with tempfile.TemporaryDirectory(dir=tools.build) as folder:
         passed = [check(flag, seeds, tools, Path(folder), False) for flag in PASSES]
+        passed += [check("-O", seeds, tools, Path(folder), False)]
         os.environ["MESA_SPIRV_FORCE_UNSTRUCTURED"] = "1"
         passed += [check(flag, seeds[::2], tools, Path(folder), True) for flag in PASSES]
     return 0 if all(passed) else 1

@@ -13,11 +13,12 @@ constexpr PassInfo recipe(std::string_view flag, std::string_view summary,
 constexpr PassInfo kRows[] = {
     recipe("-O", "Optimize for speed: inline every call, then simplify and remove what is dead.",
            optimize_for_speed),
-    recipe("-Os",
-           "Optimize for size: like -O, but inline only where that shrinks the module, unroll "
-           "nothing, "
-           "and drop unused struct members.",
-           optimize_for_size),
+    {.flag = "-Os",
+     .summary = "Optimize for size: like -O, but inline and unroll only where that shrinks the "
+                "module, and drop unused struct members. The module never grows.",
+     .run = optimize_for_size,
+     .kind = PassKind::Recipe,
+     .never_grows = true},
     recipe("--legalize-hlsl", "Turn an HLSL front end's literal output into valid Vulkan SPIR-V.",
            legalize_hlsl),
 };

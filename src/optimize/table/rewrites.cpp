@@ -48,7 +48,9 @@ constexpr PassInfo kRows[] = {
      on_module<place_interlocks>},
     {"--eliminate-dead-members",
      "Remove struct members that are never accessed; the others keep their offsets.",
-     on_module<remove_dead_members>},
+     [](PassContext& context) {
+       return remove_dead_members(context.module, NestedStructs::Shrink);
+     }},
     {"--fix-func-call-param", "Pass a variable in place of each access chain that is an argument.",
      on_module<fix_call_arguments>},
     {"--fix-storage-class",

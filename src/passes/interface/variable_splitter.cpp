@@ -1,6 +1,7 @@
 #include "passes/interface/variable_splitter.hpp"
 
 #include "edit/declarations.hpp"
+#include "edit/pointers.hpp"
 #include "edit/values.hpp"
 #include "ir/builder.hpp"
 #include "passes/interface/stage_variables.hpp"
@@ -82,7 +83,7 @@ void VariableSplitter::redirect(Inst user) {
 }
 
 void VariableSplitter::redirect_chain(AccessChain chain) {
-  const std::optional<uint32_t> index = index_value(chain.index(level_));
+  const std::optional<uint32_t> index = selected_element(type_, chain.index(level_));
   if (!index) refuse("an index is not constant");
   OperandList operands = {part(*index)};
   if (level_ == 1) operands.push_back(chain.index(0));

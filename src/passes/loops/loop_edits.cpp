@@ -13,8 +13,6 @@ namespace spur::passes {
 
 using namespace ir;
 
-namespace {
-
 Vec<Inst> results_of(const Loop& loop) {
   Vec<Inst> results;
   loop.for_each_inst([&](Inst inst) {
@@ -25,11 +23,7 @@ Vec<Inst> results_of(const Loop& loop) {
   return results;
 }
 
-}  // namespace
-
-GrowthBudget::GrowthBudget(Function function) : left_(4096) {
-  for_each_inst(function, [&](Inst inst) { left_ += inst.has(Trait::DebugInfo) ? 0 : 4; });
-}
+GrowthBudget::GrowthBudget(Function function) : left_(4096 + 4 * code_size(function)) {}
 
 bool GrowthBudget::spend_on(const Loop& loop, uint64_t copies) {
   const uint32_t size = loop.size(kMaxLoopSize);

@@ -37,6 +37,8 @@ bool run_rounds(Round&& round) {
 
 void retarget(ir::Block block, ir::Block from, ir::Block to);
 
+// The loop's values that are used after it.
+Vec<ir::Inst> results_of(const ir::Loop& loop);
 // Whether every value that is used after the loop can pass through a phi.
 bool can_route_results(const ir::Loop& loop);
 // Makes the phis of the merge block the only users of the loop's values outside it.

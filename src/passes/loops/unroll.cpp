@@ -1,13 +1,12 @@
-// A copy is made for each trip in which the test stays. The original blocks become the trip that
-// leaves, so what follows the loop already uses the right values.
+// Decides which loops to unroll. All of a function's loops are judged on one snapshot, and then the
+// chosen ones are replaced by their trips.
 #include "passes/loops/unroll.hpp"
 
-#include "analysis/trip_count.hpp"
-#include "edit/blocks.hpp"
-#include "edit/cfg_editor.hpp"
-#include "edit/cloner.hpp"
+#include "analysis/call_graph.hpp"
 #include "fold/folder.hpp"
 #include "passes/loops/loop_edits.hpp"
+#include "passes/loops/trip_copier.hpp"
+#include "passes/loops/unroll_forecast.hpp"
 
 namespace spur::passes {
 namespace {
@@ -16,142 +15,121 @@ using namespace ir;
 
 constexpr uint32_t kMaxTrips = 4096;
 constexpr uint32_t kMaxUnrolledSize = 1 << 17;
+constexpr uint32_t kMaxCopies = 1 << 19;
+// Up to this growth, losing the counter and the branches is gain enough.
+constexpr uint32_t kShortGrowth = 128;
+constexpr uint32_t kMaxFillingTrips = 256;
 
-bool is_marked(const Loop& loop) {
-  return loop.has_control(LoopControlMask::Unroll) &&
-         !loop.has_control(LoopControlMask::DontUnroll);
+// Whether the code before the test, which runs once more than the rest, is all that is repeated.
+bool shrinks(const Loop& loop, TripBound trips) {
+  constexpr uint32_t kMaxTestSize = 8;
+  if (trips.stays == 0) return true;
+  if (trips.stays > 1 || loop.has_control(LoopControlMask::DontUnroll)) return false;
+  uint32_t size = 0;
+  for (const Block block :
+       loop.blocks.first(Cfg::index(trips.test) - Cfg::index(loop.header) + 1)) {
+    for (const Inst inst : block.insts()) {
+      if (!inst.has(Trait::DebugInfo) && !inst.is(Op::Phi) && ++size > kMaxTestSize) return false;
+    }
+  }
+  return true;
 }
 
-class Unroller {
- public:
-  Unroller(const Loop& loop, TripCount trips)
-      : loop_(loop),
-        cfg_(loop.cfg),
-        header_(loop.header),
-        merge_(loop.merge),
-        continue_target_(loop.continue_target),
-        latch_(loop.latch),
-        trips_(trips),
-        has_breaks_(cfg_.predecessors(merge_).size() > 1),
-        has_continues_(loop.has_continues()) {}
-
-  bool run() {
-    if (trips_.stays > kMaxTrips) return refuse_unrolling(loop_, kMaxTrips, "trips");
-    if (uint64_t{loop_.size(kMaxUnrolledSize)} * trips_.stays > kMaxUnrolledSize)
-      return refuse_unrolling(loop_, kMaxUnrolledSize, "instructions");
-    if (!has_plain_shape()) return false;
-    if (has_breaks_) {
-      // Any trip may be the one that leaves.
-      if (!can_route_results(loop_)) return false;
-      route_results_through_phis(loop_);
-    }
-
-    const Block entry = insert_block_before(header_, cfg_);
-    Block previous = entry;
-    if (has_breaks_) {
-      previous = split_block_before(entry.terminator());
-      open_one_trip_loop(split_block_before(entry.terminator()), merge_);
-    }
-    header_.merge().erase();
-    for (const Phi phi : header_.phis())
-      carried_.push_back({phi, phi.value_from(previous), phi.value_from(latch_)});
-    for (const Carried& carried : carried_) carried.phi.set_operands({});
-    collect_break_inputs();
-
-    Cloner cloner(header_.module());
-    for (uint32_t trip = 0; trip < trips_.stays; ++trip) previous = add_trip(cloner, previous);
-    finish_with_original();
-    return true;
+// How often the loops around this one will repeat it, since they are worth unrolling too.
+uint64_t repeats_by_outer_loops(const Loop& loop, UnrollForecast& forecast) {
+  constexpr uint32_t kMaxLevels = 8;
+  uint64_t repeats = 1;
+  Block header = loop.cfg.loop(loop.header);
+  for (uint32_t level = 0; header && level < kMaxLevels && repeats < kMaxUnrolledSize;
+       ++level, header = loop.cfg.loop(header)) {
+    const std::optional<Loop> outer = Loop::at(header, loop.cfg);
+    if (!outer || !outer->is_marked_for_unrolling()) continue;
+    const auto trips = bound_trips(header, loop.cfg, kMaxTrips, fold::evaluate_integer);
+    if (trips && trips->stays <= kMaxTrips && forecast.of(*outer, *trips).gain != Gain::None)
+      repeats *= trips->stays;
   }
-
- private:
-  struct Carried {
-    Phi phi;
-    Inst value;  // At the start of the next trip to be made.
-    Inst next;   // In the original blocks.
-  };
-  struct BreakInput {
-    Phi phi;
-    Inst value;
-    Block source;
-  };
-
-  bool has_plain_shape() const {
-    // Both would need a construct, and one cannot break out of two.
-    if (has_breaks_ && has_continues_) return false;
-    if (has_breaks_ && merge_.is_loop_header()) return false;
-    if (has_continues_ &&
-        (continue_target_.is_loop_header() || cfg_.header_merging_at(continue_target_)))
-      return false;
-    const Terminator branch = header_.terminator();
-    return branch.is_jump() || branch.if_true() == merge_ || branch.if_false() == merge_;
-  }
-
-  void collect_break_inputs() {
-    for (const Phi phi : merge_.phis()) {
-      for (uint32_t input = 0; input < phi.input_count(); ++input) {
-        const Block source = phi.predecessor(input);
-        if (source != trips_.test && loop_.contains(source))
-          break_inputs_.push_back({phi, phi.value(input), source});
-      }
-    }
-  }
-
-  // `previous` branches to the original header. Returns the copy's latch, which then does.
-  Block add_trip(Cloner& cloner, Block previous) {
-    cloner.clone_blocks(loop_.blocks, Block(header_.previous()));
-    const Block start = cloner[header_];
-    retarget(previous, header_, start);
-    retarget(cloner[latch_], start, header_);
-    for (const Carried& carried : carried_) {
-      cloner[carried.phi].replace_with(carried.value);
-      cloner.map(carried.phi, carried.value);
-    }
-    for (Carried& carried : carried_) carried.value = cloner[carried.next];
-    for (const BreakInput& input : break_inputs_)
-      input.phi.add_input(cloner[input.value], cloner[input.source]);
-
-    const Terminator test = cloner[trips_.test].terminator();
-    test.rewrite(Op::Branch, {test.if_true() == merge_ ? test.if_false() : test.if_true()});
-    if (has_continues_) open_one_trip_loop(start, cloner[continue_target_]);
-    return cloner[latch_];
-  }
-
-  void finish_with_original() {
-    for (const Carried& carried : carried_) carried.phi.replace_with(carried.value);
-    remove_phi_inputs_from(trips_.test, merge_);
-    trips_.test.terminator().rewrite(Op::Branch, {merge_});
-    if (has_continues_ && Cfg::index(trips_.test) >= Cfg::index(continue_target_))
-      open_one_trip_loop(header_, continue_target_);
-  }
-
-  const Loop& loop_;
-  const Cfg& cfg_;
-  Block header_;
-  Block merge_;
-  Block continue_target_;
-  Block latch_;
-  TripCount trips_;
-  bool has_breaks_;
-  bool has_continues_;
-  Vec<Carried> carried_;
-  Vec<BreakInput> break_inputs_;
-};
+  return repeats;
+}
 
 }  // namespace
 
-bool unroll_marked_loops(Function function) {
-  const auto unroll = [](const Loop& loop) {
-    if (!is_marked(loop)) return false;
-    const std::optional<TripCount> trips =
-        count_trips(loop.header, loop.cfg, kMaxTrips, fold::evaluate_integer);
-    return trips && Unroller(loop, *trips).run();
-  };
-  if (!edit_disjoint_loops(function, unroll)) return false;
-  remove_unreachable_blocks(function);
-  dissolve_trivial_constructs(function);
-  sort_blocks(function);
+bool LoopUnroller::run(Function function) {
+  if (!has_structured_loops(function)) return false;
+  const bool legalizes = unrolling_ == Unrolling::Legalizing;
+  UnrollForecast forecast(Cfg::of(function), legalizes);
+  TripCopier copier(function, legalizes);
+  edit_disjoint_loops(function, [&](const Loop& loop) {
+    const bool is_marked = unrolling_ != Unrolling::Shrinking && loop.is_marked_for_unrolling();
+    if (unrolling_ == Unrolling::Marked && !is_marked) return false;
+    const bool may_gain =
+        is_marked || (unrolling_ != Unrolling::Shrinking && forecast.may_gain_unmarked(loop));
+    const std::optional<TripBound> trips =
+        bound_trips(loop.header, loop.cfg, may_gain ? kMaxTrips : 1, fold::evaluate_integer);
+    if (!trips) return false;
+    const bool is_free = shrinks(loop, *trips);
+    if (!(is_free || may_gain) || !copier.can_copy(loop, *trips)) return false;
+    const Verdict verdict = is_free     ? Verdict::Unroll
+                            : is_marked ? judge_marked(loop, *trips, forecast)
+                                        : judge_unmarked(loop, *trips, forecast);
+    if (verdict == Verdict::Unroll) copier.add(loop, *trips);
+    return verdict != Verdict::Keep;
+  });
+  return copier.commit();
+}
+
+LoopUnroller::Verdict LoopUnroller::judge_marked(const Loop& loop, TripBound trips,
+                                                 UnrollForecast& forecast) {
+  if (trips.stays > kMaxTrips) {
+    refuse_unrolling(loop, kMaxTrips, "trips");
+    return Verdict::Keep;
+  }
+  if (uint64_t{loop.size(kMaxUnrolledSize / trips.stays)} * trips.stays > kMaxUnrolledSize) {
+    refuse_unrolling(loop, kMaxUnrolledSize, "instructions");
+    return Verdict::Keep;
+  }
+  if (unrolling_ != Unrolling::Marked) {
+    const UnrollOutcome outcome = forecast.of(loop, trips);
+    const uint64_t growth = uint64_t{outcome.trip_size} * (trips.stays - 1);
+    if (outcome.gain == Gain::None && growth > kShortGrowth) return Verdict::Keep;
+    if (unrolling_ == Unrolling::Gainful && outcome.gain != Gain::None) {
+      // Half of a nest would make the code long and still leave its indexes variable.
+      Budget& budget = budgets(loop.header.module()).growth;
+      if (!budget.allows(growth * repeats_by_outer_loops(loop, forecast))) {
+        refuse_unrolling(loop, budget.limit, "more instructions in this module");
+        return Verdict::KeepWholeNest;
+      }
+      budget.spent += growth;
+    }
+  }
+  return spend_on_copies(loop, trips.stays) ? Verdict::Unroll : Verdict::Keep;
+}
+
+LoopUnroller::Verdict LoopUnroller::judge_unmarked(const Loop& loop, TripBound trips,
+                                                   UnrollForecast& forecast) {
+  if (trips.stays > kMaxTrips) return Verdict::Keep;
+  const bool is_needed =
+      unrolling_ == Unrolling::Legalizing && forecast.of(loop, trips).gain == Gain::LocalResource;
+  const bool is_wanted = trips.stays <= kMaxFillingTrips && forecast.fills_in_vain(loop, trips);
+  return (is_needed || is_wanted) && spend_on_copies(loop, trips.stays) ? Verdict::Unroll
+                                                                        : Verdict::Keep;
+}
+
+bool LoopUnroller::spend_on_copies(const Loop& loop, uint64_t copies) {
+  Budget& budget = budgets(loop.header.module()).copies;
+  uint64_t size = 0;
+  for (const Block block : loop.blocks) size += copy_cost(block);
+  if (!budget.allows(size * copies))
+    return refuse_unrolling(loop, budget.limit, "copied instructions in this module");
+  budget.spent += size * copies;
   return true;
+}
+
+// Most modules never ask, and so are never measured.
+LoopUnroller::Budgets& LoopUnroller::budgets(Module& module) {
+  if (!budgets_) {
+    budgets_ = {.copies = {kMaxCopies}, .growth = {2048 + 6 * code_size(module)}};
+  }
+  return *budgets_;
 }
 
 }  // namespace spur::passes

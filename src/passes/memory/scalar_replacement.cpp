@@ -64,8 +64,7 @@ class Splitter {
     for (const Use use : variable.uses()) {
       const Inst user = use.user();
       if (const auto chain = user.as<AccessChain>()) {
-        if (chain.index_count() == 0 || index_value(chain.index(0)).value_or(count) >= count)
-          return false;
+        if (chain.index_count() == 0 || !selected_element(type, chain.index(0))) return false;
         has_chain = true;
       } else if (user.is(Op::Load) || is_store_target(use) ? is_plain_access(user)
                                                            : is_plain_copy(user)) {
@@ -157,7 +156,8 @@ class Splitter {
   }
 
   void shorten(AccessChain chain) {
-    const Variable element = part(index_value(chain.index(0)).value_or(0));
+    const Variable element =
+        part(selected_element(whole_.value_type(), chain.index(0)).value_or(0));
     if (chain.index_count() == 1) {
       // A duplicate pointer type is a different type, which a call would notice.
       if (!element.is_used()) element.set_type(chain.type());

@@ -33,8 +33,12 @@ void for_each_selection(Inst inst, Visit&& visit) {
 
 class MemberRemover {
  public:
-  explicit MemberRemover(Module& module)
-      : module_(module), first_member_(module), is_whole_(module) {}
+  MemberRemover(Module& module, NestedStructs nested)
+      : module_(module),
+        nested_(nested),
+        first_member_(module),
+        is_whole_(module),
+        has_no_gaps_(module) {}
 
   bool run() {
     Vec<Type> structs;
@@ -77,6 +81,12 @@ class MemberRemover {
     }
   }
 
+  // The block's next member has an offset, so a struct may end early. An array's element may not.
+  void keep_layout(Type member) {
+    if (!member.is_struct()) return use_whole(member);
+    if (has_no_gaps_.insert(member)) member.for_each_id([&](Inst part) { use_whole(Type(part)); });
+  }
+
   void use_all_types_of(Inst inst) {
     use_whole(inst.type());
     inst.for_each_id(
@@ -87,6 +97,8 @@ class MemberRemover {
     if (const auto type = global.as<Type>()) {
       if (type.is_pointer() && type.storage() == StorageClass::PhysicalStorageBuffer)
         use_whole(type);
+      if (nested_ == NestedStructs::KeepTheirLayout && type.has(Trait::Block, Trait::BufferBlock))
+        type.for_each_id([&](Inst member) { keep_layout(Type(member)); });
     } else if (const auto variable = global.as<Variable>()) {
       if (!allows_removal(variable)) use_whole(variable.type());
     } else if (!global.is(Op::Undef, Op::ConstantNull) && !global.has(Trait::DebugInfo)) {
@@ -109,10 +121,12 @@ class MemberRemover {
   }
 
   uint32_t number_members(Type type) {
+    uint32_t kept =
+        is_whole_.contains(type) || has_no_gaps_.contains(type) ? type.operand_count() : 0;
+    while (!is_whole_.contains(type) && kept > 0 && new_index(type, kept - 1) == kDead) --kept;
     uint32_t count = 0;
     for (uint32_t member = 0; member < type.operand_count(); ++member) {
-      if (is_whole_.contains(type) || new_index(type, member) != kDead)
-        new_index(type, member) = count++;
+      if (member < kept || new_index(type, member) != kDead) new_index(type, member) = count++;
     }
     // Drivers dislike empty blocks.
     if (count == 0) new_index(type, 0) = count++;
@@ -153,20 +167,22 @@ class MemberRemover {
   }
 
   Module& module_;
+  NestedStructs nested_;
   // Each struct's members have a run of new_index_. Until they are numbered, 0 means used.
   SideTable<uint32_t> first_member_;
   Vec<uint32_t, 64> new_index_;
   InstSet is_whole_;
+  InstSet has_no_gaps_;
   Vec<Inst, 32> selectors_;
 };
 
 }  // namespace
 
-bool remove_dead_members(Module& module) {
+bool remove_dead_members(Module& module, NestedStructs nested) {
   // A kernel's layout is implicit, and untyped pointers may see any member.
   return module.features.is_structured() && module.may_contain(Op::TypeStruct) &&
          !module.may_contain(Op::TypeUntypedPointerKHR, Op::TypeStructContinuedINTEL) &&
-         MemberRemover(module).run();
+         MemberRemover(module, nested).run();
 }
 
 }  // namespace spur::passes
