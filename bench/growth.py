@@ -1,0 +1,134 @@
+#!/usr/bin/env python3
+"""Runs Spur's commands on each family of shapes.py at two sizes.
+
+Lists those that fail, or whose cost grows faster than their input.
+"""
+
+from __future__ import annotations
+
+import argparse
+import os
+import re
+import resource
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from measure import find_glslang
+from shapes import SHAPES
+
+ENV = "vulkan1.2"
+FACTOR = 10
+TOLERANCE = 2  # Larger inputs also miss the caches more often.
+NOISE_SECONDS = 0.05
+LIMIT_SECONDS = 10
+LIMIT_MEGABYTES = 256
+COMMANDS = [
+    *("val IN", "dis IN -o OUT", "as TEXT -o OUT", "link IN -o OUT", "lint IN", "diff IN IN"),
+    *("cfg IN -o OUT", "stats IN", "opt -O", "opt -Os", "opt --legalize-hlsl"),
+]
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    megabytes: int
+    error: str
+
+
+def build_module(spur: Path, name: str, size: int, debug: bool, folder: Path) -> Path:
+    """Kept for the next run, since glslang is slow on some shapes."""
+    text = SHAPES[name].source(size)
+    is_glsl = text.startswith("#version")
+    stem = f"{name}-{size}{'-debug' if debug and is_glsl else ''}"
+    source, module = folder / f"{stem}.{'frag' if is_glsl else 'spvasm'}", folder / f"{stem}.spv"
+    if module.exists() and source.read_text() == text:
+        return module
+    source.write_text(text)
+    glslang = [find_glslang(), "-V", "-Od", "--quiet", "-gV" if debug else "-g0"]
+    tool = glslang if is_glsl else [spur, "as"]
+    subprocess.run([*map(str, tool), "--target-env", ENV, source, "-o", module], check=True)
+    subprocess.run([spur, "dis", module, "-o", module.with_suffix(".txt")], check=True)
+    return module
+
+
+def measure(spur: Path, command: str, module: Path) -> Cost:
+    if command.startswith("opt"):
+        command += f" --target-env={ENV} IN -o OUT"
+    files = {"IN": module, "TEXT": module.with_suffix(".txt"), "OUT": module.with_name("output")}
+    log = module.with_name("log")
+    with log.open("w") as messages:
+        child = subprocess.Popen(
+            [spur, *(files.get(word, word) for word in command.split())],
+            stdout=subprocess.DEVNULL,
+            stderr=messages,
+        )
+        resource.prlimit(child.pid, resource.RLIMIT_CPU, (LIMIT_SECONDS, LIMIT_SECONDS))
+        resource.prlimit(child.pid, resource.RLIMIT_AS, (4 << 30, 4 << 30))
+        _, status, usage = os.wait4(child.pid, 0)
+    last_line = (log.read_text().splitlines() or [f"wait status {status}"])[-1]
+    has_failed = os.WIFSIGNALED(status) or (status != 0 and not command.startswith("lint"))
+    error = last_line[:120] if has_failed else ""
+    return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss >> 10, error)
+
+
+def single_passes(spur: Path) -> list[str]:
+    """Those that need no argument, and a few that do."""
+    listing = subprocess.run([spur, "opt", "--help"], capture_output=True, text=True, check=True)
+    flags = re.findall(r"^ *(--[a-z0-9-]+)(?:\[=.*)?$", listing.stdout, re.MULTILINE)
+    flags += ["--loop-fission=2", "--loop-fusion=100", "--loop-unroll-partial=2"]
+    return [f"opt {flag}" for flag in flags]
+
+
+def is_linear(spur: Path, command: str, small: Path, large: Path, verbose: bool) -> bool:
+    after = measure(spur, command, large)
+    if after.seconds < NOISE_SECONDS and not after.error and not verbose:
+        return True
+    before = min((measure(spur, command, small) for _ in range(3)), key=lambda it: it.seconds)
+    if before.error and after.error and after.seconds < NOISE_SECONDS:
+        return True  # The command does not apply to this shape.
+    allowed = TOLERANCE * max(FACTOR, large.stat().st_size / small.stat().st_size)
+    is_fine = (
+        not after.error
+        and after.seconds <= max(NOISE_SECONDS, allowed * before.seconds)
+        and after.megabytes <= max(LIMIT_MEGABYTES, large.stat().st_size >> 15)
+    )
+    if verbose or not is_fine:
+        print(
+            f"{large.stem:36}{command:40}{before.seconds:7.3f} ->{after.seconds:7.3f} s"
+            f"{after.megabytes:6} MB  {after.error}",
+            flush=True,
+        )
+    return is_fine
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--build", type=Path, default=Path("build"), help="the build folder")
+    parser.add_argument("--shapes", default="", help="a pattern for the shapes to take")
+    parser.add_argument("--commands", default="", help="a pattern for the commands to take")
+    parser.add_argument("--passes", action="store_true", help="run single passes instead")
+    parser.add_argument("--debug", action="store_true", help="compile with debug information")
+    parser.add_argument("-v", "--verbose", action="store_true", help="list every measurement")
+    options = parser.parse_args()
+
+    spur, folder = options.build.resolve() / "spur", options.build / "shapes"
+    folder.mkdir(exist_ok=True)
+    commands = single_passes(spur) if options.passes else COMMANDS
+    commands = [command for command in commands if re.search(options.commands, command)]
+    faults = 0
+    for name, shape in SHAPES.items():
+        if not re.search(options.shapes, name):
+            continue
+        small, large = (
+            build_module(spur, name, shape.size * times, options.debug, folder)
+            for times in (1, FACTOR)
+        )
+        faults += sum(not is_linear(spur, it, small, large, options.verbose) for it in commands)
+    print(f"{faults} measurements failed")
+    return min(faults, 1)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
