@@ -15,12 +15,17 @@ bool heads_construct(Block block, const Features& features) {
 }  // namespace
 
 const Cfg& Cfg::of(Function function) {
-  Module& module = function.module();
-  if (!module.cached_cfg) module.cached_cfg = std::make_unique_for_overwrite<Cfg>();
-  Cfg& cfg = static_cast<Cfg&>(*module.cached_cfg);
-  if (cfg.function_ == function && cfg.version_ == module.cfg_version) return cfg;
+  std::vector<std::unique_ptr<Attachment>>& cfgs = function.module().caches.cfgs;
+  Body& body = function.body();
+  // A copy of a module keeps its functions' places, but none of the graphs.
+  if (body.cfg == 0) body.cfg = ++function.module().cfg_count;
+  if (cfgs.size() < body.cfg) cfgs.resize(body.cfg);
+  std::unique_ptr<Attachment>& cached = cfgs[body.cfg - 1];
+  if (!cached) cached = std::make_unique_for_overwrite<Cfg>();
+  Cfg& cfg = static_cast<Cfg&>(*cached);
+  if (cfg.function_ && cfg.version_ == body.cfg_version) return cfg;
   cfg.function_ = function;
-  cfg.version_ = module.cfg_version;
+  cfg.version_ = body.cfg_version;
   cfg.order_blocks();
   cfg.collect_predecessors();
   cfg.find_dominators();
@@ -57,6 +62,7 @@ void Cfg::order_blocks() {
     if (index(next) == kNone) stack.push_back({next.handle(), false});
   };
   order_.clear();
+  order_.reserve(block_count_);
   while (!stack.empty()) {
     const Step step = stack.pop();
     const Block block(function_.at(step.block));

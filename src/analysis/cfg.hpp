@@ -10,7 +10,7 @@
 namespace spur::ir {
 
 // A snapshot: it does not follow edits, and blocks made since are in none of its answers. It lasts
-// until the next call of of() that finds the module's branches changed or names another function.
+// until the next call of of() that finds its function's branches changed.
 class Cfg final : public Attachment {
  public:
   static constexpr uint32_t kNone = UINT32_MAX;
@@ -102,10 +102,11 @@ class Cfg final : public Attachment {
   uint32_t version_ = 0;
   uint32_t block_count_ = 0;
   bool has_cycles_ = false;
-  Vec<Block, 32> order_;
-  Vec<Block, 32> dominator_order_;
-  Vec<Block, 48> predecessors_;
-  Vec<Node, 32> nodes_;
+  // Every function keeps one, so only the smallest are held in place.
+  Vec<Block, 4> order_;
+  Vec<Block, 4> dominator_order_;
+  Vec<Block, 4> predecessors_;
+  Vec<Node, 5> nodes_;
 };
 
 }  // namespace spur::ir

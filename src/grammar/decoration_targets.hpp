@@ -1,7 +1,7 @@
 // What a decoration is for, as far as the target's opcode tells.
 #pragma once
 
-#include "grammar/effects.hpp"
+#include "semantics/effects.hpp"
 
 namespace spur::grammar {
 

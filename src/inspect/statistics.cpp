@@ -4,7 +4,7 @@
 #include <set>
 
 #include "binary/view.hpp"
-#include "grammar/effects.hpp"
+#include "semantics/effects.hpp"
 #include "spur/inspect.hpp"
 #include "support/failure.hpp"
 

@@ -23,11 +23,11 @@ uint32_t trait_of(Decoration kind) {
   }
 }
 
-uint32_t trait_of(Inst annotation) {
-  if (is_name(annotation)) return 0;
-  if (annotation.is(Op::Decorate, Op::DecorateId, Op::DecorateString))
-    return trait_of(static_cast<Decoration>(annotation.word(0)));
-  const uint32_t of_member = trait_of(static_cast<Decoration>(annotation.word(1)));
+uint32_t trait_of(Annotation annotation) {
+  const std::optional<Decoration> kind = annotation.kind();
+  if (!kind) return 0;
+  if (!annotation.is_of_member()) return trait_of(*kind);
+  const uint32_t of_member = trait_of(*kind);
   return has_any(of_member, Trait::Volatile, Trait::Coherent, Trait::BuiltIn)
              ? of_member
              : raw(Trait::OtherDecoration);
@@ -39,8 +39,10 @@ void Module::attach_annotation(Inst annotation, Inst target) {
   annotation.record().extra = target.handle();
   annotation.record().annotation = target.record().annotation;
   target.record().annotation = annotation.handle();
-  target.record().traits |= trait_of(annotation);
+  target.record().traits |= trait_of(Annotation(annotation));
   features.has_volatile_decoration |= target.has(Trait::Volatile);
+  features.has_coherent_decoration |= target.has(Trait::Coherent);
+  features.has_invariant_decoration |= Annotation(annotation).kind() == Decoration::Invariant;
 }
 
 void Module::detach_annotation(Inst annotation) {
@@ -51,7 +53,7 @@ void Module::detach_annotation(Inst annotation) {
   // A type's traits also come from its members, so they stay.
   if (target.is_erased() || is_type(target.op()) || is_name(annotation)) return;
   uint32_t traits = target.record().traits & ~kDecorationTraits;
-  for (const Inst other : target.annotations()) traits |= trait_of(other);
+  for (const Annotation other : target.annotations()) traits |= trait_of(other);
   target.record().traits = traits;
 }
 

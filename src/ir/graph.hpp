@@ -5,7 +5,8 @@
 #include <span>
 #include <utility>
 
-#include "grammar/effects.hpp"
+#include "semantics/effects.hpp"
+#include "semantics/sections.hpp"
 #include "support/vec.hpp"
 
 namespace spur::ir {
@@ -13,22 +14,8 @@ namespace spur::ir {
 // Names a record; 0 is none. A handle is never reused, and it is not a SPIR-V id.
 using Handle = uint32_t;
 
-// The parts of a module, in the order they are written. Each value is also the handle of the record
-// that holds the part's instructions.
-enum class Section : Handle {
-  Capabilities = 1,
-  Extensions,
-  Imports,
-  MemoryModel,
-  EntryPoints,
-  ExecutionModes,
-  Sources,
-  Names,
-  Processed,
-  Decorations,
-  Globals,
-  Functions,  // With the non-semantic instructions and graphs that follow them.
-};
+// A section's value is also the handle of the record that holds its instructions. Functions holds
+// declarations too, and the non-semantic instructions and graphs that follow the first function.
 inline constexpr Handle kLastSection = raw(Section::Functions);
 
 enum class Trait : uint32_t {
@@ -92,7 +79,10 @@ struct Body {
   Handle first;
   Handle last;
   Handle head;     // A block: its merge instruction. A function: the holder of its parameters.
-  uint32_t index;  // A block: its number in the latest Cfg. A function: its OpFunctionEnd.
+  uint32_t index;  // A block: its number in its function's Cfg. A function: its OpFunctionEnd.
+  // A function: changes whenever a branch or a merge does, which is how its Cfg knows it is stale.
+  uint32_t cfg_version;
+  uint32_t cfg;  // A function: one more than the place of its Cfg among the module's.
 };
 
 // The markers in force at an instruction.
@@ -132,11 +122,12 @@ class Graph {
  public:
   Graph();
   Graph(const Graph&) = delete;
-  Graph& operator=(const Graph&) = delete;
 
   Record& record(Handle handle) { return records[handle]; }
   Body& body(Handle holder) { return bodies[records[holder].extra]; }
   bool has(Handle handle, Trait trait) { return has_any(records[handle].traits, trait); }
+
+  void note_cfg_change(Handle function) { ++body(function).cfg_version; }
 
   // The new record is in no list yet.
   Handle create(Op op, Handle type, Operands operands);
@@ -191,12 +182,13 @@ class Graph {
   Vec<Location, 4> locations;
   // Every opcode that the module has held. It lets a pass see at once that it has nothing to do.
   OpSet opcodes;
-  // Changes whenever a branch or a merge does, which is how a cached Cfg knows it is stale.
-  uint32_t cfg_version = 0;
+
+ protected:
+  Graph& operator=(const Graph&) = default;
 
  private:
   void note_edge_change(const Record& value, const Slot& slot) {
-    if (value.op == Op::Label && records[slot.user].op != Op::Phi) ++cfg_version;
+    if (value.op == Op::Label && records[slot.user].op != Op::Phi) note_cfg_change(value.parent);
   }
 
   void link(uint32_t index) {

@@ -3,6 +3,7 @@
 #include "ir/debug_info.hpp"
 #include "ir/module.hpp"
 #include "ir/ops.hpp"
+#include "semantics/obligations.hpp"
 
 namespace spur::ir {
 namespace {
@@ -12,6 +13,13 @@ void erase_children(Inst holder) {
   for (const Inst child : Children<Inst>(&holder.graph(), body.first)) child.erase();
   if (holder.is(Op::Label) && body.head != 0) holder.at(body.head).erase();
   if (holder.is(Op::Function)) erase_children(holder.at(body.head));
+}
+
+void drop_unsuited_decorations(Inst inst, Op new_op) {
+  for (const Annotation annotation : inst.annotations()) {
+    const std::optional<Decoration> kind = annotation.kind();
+    if (kind && !survives_change_of_opcode(*kind, new_op)) annotation.erase();
+  }
 }
 
 }  // namespace
@@ -37,16 +45,15 @@ std::string Inst::string(uint32_t first) const {
   return text;
 }
 
-Inst Inst::decoration(Decoration kind) const {
-  for (const Inst annotation : annotations()) {
-    if (annotation.is(Op::Decorate, Op::DecorateId, Op::DecorateString) &&
-        annotation.word(0) == raw(kind))
-      return annotation;
+Annotation Inst::decoration(Decoration kind) const {
+  for (const Annotation annotation : annotations()) {
+    if (!annotation.is_of_member() && annotation.kind() == kind) return annotation;
   }
   return {};
 }
 
 void Inst::rewrite(Op op, Operands operands) const {
+  if (has(Trait::OtherDecoration) && op != record().op) drop_unsuited_decorations(*this, op);
   set_operands(operands);
   record().op = op;
   graph_->opcodes.insert(op);
@@ -72,7 +79,7 @@ void Inst::erase() const {
   if (is_erased()) return;
   if (is(Op::Label, Op::Function)) {
     erase_children(*this);
-    ++graph_->cfg_version;
+    graph_->note_cfg_change(is(Op::Label) ? record().parent : handle_);
   }
   graph_->truncate_operands(handle_, 0);
   graph_->remove_from_parent(handle_);
@@ -114,7 +121,7 @@ void Block::move_merge_to(Block other) const {
   merge().record().parent = other.handle();
   other.body().head = body().head;
   body().head = 0;
-  ++graph().cfg_version;
+  graph().note_cfg_change(record().parent);
 }
 
 void Block::append(Inst inst) const {
@@ -123,6 +130,10 @@ void Block::append(Inst inst) const {
 }
 
 void Block::move_after(Block other) const {
+  if (function() != other.function()) {
+    graph().note_cfg_change(record().parent);
+    graph().note_cfg_change(other.record().parent);
+  }
   graph().remove_from_parent(handle());
   graph().insert(handle(), other.record().parent, other.record().next);
 }
@@ -132,7 +143,7 @@ Block Function::add_block_after(Block previous) const {
   graph().record(label).traits = raw(Trait::HasResult);
   graph().give_body(label);
   graph().insert(label, handle(), previous ? previous.record().next : body().first);
-  ++graph().cfg_version;
+  graph().note_cfg_change(handle());
   return Block(at(label));
 }
 

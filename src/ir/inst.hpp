@@ -18,6 +18,7 @@ template <typename Cursor>
 class Children;
 template <bool kWeak>
 class Uses;
+class Annotation;
 class Annotations;
 
 class Inst {
@@ -88,7 +89,7 @@ class Inst {
 
   Annotations annotations() const;
   // The OpDecorate, OpDecorateId or OpDecorateString, or null.
-  Inst decoration(Decoration kind) const;
+  Annotation decoration(Decoration kind) const;
   uint32_t location() const { return record().location; }
 
   void set_operand(uint32_t index, Inst value) const {
@@ -103,7 +104,8 @@ class Inst {
   void append_operand(Operand operand) const { graph().append_operand(handle_, operand); }
   void set_type(Type type) const;
   void set_location(uint32_t location) const { record().location = location; }
-  // Becomes another instruction, with the same type, uses, annotations and place.
+  // Becomes another instruction, with the same type, uses and place. It keeps its annotations,
+  // except those that described the old operation.
   void rewrite(Op op, Operands operands) const;
   void move_before(Inst other) const;
 
@@ -166,10 +168,14 @@ class Type : public Narrowed {
   // A vector's component type and count; any other type is its own single lane.
   Type lane_type() const { return is_vector() ? Type(operand(0)) : *this; }
   uint32_t lanes() const { return is_vector() ? word(1) : 1; }
+  // A vector whose length an id gives. It is not is_vector(), and lanes() does not apply.
+  bool has_unknown_lanes() const { return is(Op::TypeVectorIdEXT); }
 
   // 0 also if the count is not known now, or does not fit in 32 bits.
   uint32_t element_count() const;
   Type element(uint32_t index) const;
+  // The constant or specialization constant that gives an array's length.
+  Inst length() const { return is_array() ? operand(1) : Inst(); }
   Type without_arrays() const {
     Type type = *this;
     while (type.is_any_array()) type = type.element(0);
@@ -179,6 +185,40 @@ class Type : public Narrowed {
   Type pointee() const { return is(Op::TypePointer) ? Type(operand(1)) : Type(); }
   // Only of a pointer.
   StorageClass storage() const { return static_cast<StorageClass>(word(0)); }
+};
+
+// A name or a decoration, of a whole target or of one member of a struct.
+class Annotation : public Narrowed {
+ public:
+  using Narrowed::Narrowed;
+  static bool matches(Op op) { return effects(op).has(Effect::IsAnnotation); }
+
+  bool is_name() const { return is(Op::Name, Op::MemberName); }
+  bool is_of_member() const {
+    return is(Op::MemberName, Op::MemberDecorate, Op::MemberDecorateString,
+              Op::MemberDecorateIdEXT);
+  }
+  // Only if is_of_member().
+  uint32_t member() const { return word(0); }
+  void set_member(uint32_t member) const { set_word(0, member); }
+  // What follows the member, if there is one: the operands of the same annotation of a whole.
+  OperandList operands_after_member() const { return raw_operands(start()); }
+
+  // Only of a name.
+  std::string text() const { return string(start()); }
+
+  // Nothing for a name.
+  std::optional<Decoration> kind() const {
+    return is_name() ? std::nullopt : std::optional(static_cast<Decoration>(word(start())));
+  }
+  bool has_argument() const { return operand_count() > start() + 1; }
+  // A decoration's first argument, if that is a literal or an id.
+  uint32_t value() const { return word(start() + 1); }
+  void set_value(uint32_t value) const { set_word(start() + 1, value); }
+  Inst argument() const { return operand(start() + 1); }
+
+ private:
+  uint32_t start() const { return is_of_member() ? 1 : 0; }
 };
 
 class Use {
@@ -258,7 +298,7 @@ class Annotations {
   Annotations begin() const { return *this; }
   End end() const { return {}; }
   bool operator!=(End) const { return current_ != 0; }
-  Inst operator*() const { return {graph_, current_}; }
+  Annotation operator*() const { return Annotation({graph_, current_}); }
   Annotations& operator++() {
     current_ = next_;
     next_ = graph_->record(current_).annotation;
@@ -295,7 +335,11 @@ class Block : public Narrowed {
   bool is_loop_header() const { return merge().is(Op::LoopMerge); }
   Block merge_block() const { return merge() ? Block(merge().operand(0)) : Block(); }
   Block continue_target() const { return is_loop_header() ? Block(merge().operand(1)) : Block(); }
+  // The selection or loop control mask; 0 without a merge instruction.
+  uint32_t control() const { return merge() ? merge().word(is_loop_header() ? 2 : 1) : 0; }
   void set_merge(Op op, Operands operands) const;
+  void set_merge_block(Block block) const { merge().set_operand(0, block); }
+  void set_continue_target(Block block) const { merge().set_operand(1, block); }
   // Hands the merge instruction to a block that has none.
   void move_merge_to(Block other) const;
 
@@ -311,7 +355,10 @@ class Function : public Narrowed {
   static bool matches(Op op) { return op == Op::Function; }
 
   Type return_type() const { return type(); }
+  Type signature() const { return Type(operand(1)); }
+  void set_signature(Type signature) const { set_operand(1, signature); }
   bool has_control(FunctionControlMask bit) const { return has_any(word(0), bit); }
+  void clear_control(FunctionControlMask bit) const { set_word(0, word(0) & ~raw(bit)); }
   Children<Inst> parameters() const { return parameter_holder().insts(); }
   Children<Block> blocks() const { return {&graph(), body().first}; }
   // Null for a declaration.

@@ -8,33 +8,6 @@ namespace {
 
 using binary::InstView;
 
-Section section_of(Op op) {
-  switch (op) {
-    case Op::Capability:
-    case Op::ConditionalCapabilityINTEL: return Section::Capabilities;
-    case Op::Extension:
-    case Op::ConditionalExtensionINTEL: return Section::Extensions;
-    case Op::ExtInstImport: return Section::Imports;
-    case Op::MemoryModel:
-    case Op::SamplerImageAddressingModeNV: return Section::MemoryModel;
-    case Op::EntryPoint:
-    case Op::ConditionalEntryPointINTEL: return Section::EntryPoints;
-    case Op::ExecutionMode:
-    case Op::ExecutionModeId: return Section::ExecutionModes;
-    case Op::String:
-    case Op::Source:
-    case Op::SourceContinued:
-    case Op::SourceExtension: return Section::Sources;
-    case Op::Name:
-    case Op::MemberName: return Section::Names;
-    case Op::ModuleProcessed: return Section::Processed;
-    case Op::DecorationGroup:
-    case Op::GroupDecorate:
-    case Op::GroupMemberDecorate: return Section::Decorations;
-    default: return effects(op).has(Effect::IsAnnotation) ? Section::Decorations : Section::Globals;
-  }
-}
-
 // Instruction n of the input gets handle kLastSection + n, so an id can be resolved before its
 // definition has been read, and one sweep is enough.
 class Loader {
@@ -269,7 +242,7 @@ class Loader {
     if (one_of(op, Op::Function, Op::GraphEntryPointARM, Op::GraphARM) && first_local_ == kNoHandle)
       first_local_ = inst.handle();
 
-    Section section = section_of(op);
+    Section section = is_before_globals(section_of(op)) ? section_of(op) : Section::Globals;
     const bool is_declaration = kind.has(Effect::IsType, Effect::IsConstant) || op == Op::Undef;
     if (section == Section::Globals && first_local_ != kNoHandle && !is_declaration)
       section = Section::Functions;
@@ -328,6 +301,8 @@ class Loader {
     } else if (inst.is(Op::ExtInstImport)) {
       inst.record().extra = raw(source_->ext_set());
       features.has_debug_info |= is_debug_info(source_->ext_set());
+    } else if (const auto entry_point = inst.as<EntryPoint>()) {
+      features.has_fragment_shader |= entry_point.model() == ExecutionModel::Fragment;
     } else if (inst.is(Op::MemoryModel)) {
       features.addressing = static_cast<AddressingModel>(inst.word(0));
     } else if (const auto declaration = inst.as<ModeDeclaration>()) {

@@ -32,6 +32,11 @@ OperandList string_operands(std::string_view text) {
   return words;
 }
 
+void Module::assign(const Module& other) {
+  *this = other;
+  for (Refusal& refusal : refusals) refusal.subject = at(refusal.subject.handle());
+}
+
 Inst Module::add(Section section, Op op, Type type, Operands operands) {
   const Inst added = at(create(op, type.handle(), operands));
   insert(added.handle(), raw(section), 0);

@@ -19,6 +19,9 @@ struct Features {
   ExtensionSet extensions;
   bool has_unknown_extension = false;
   bool has_volatile_decoration = false;
+  bool has_coherent_decoration = false;
+  bool has_invariant_decoration = false;
+  bool has_fragment_shader = false;
   bool has_debug_info = false;  // Imports one of the sets with scopes and variables.
   // Merges and call returns are then observable through subgroup operations.
   bool reconverges_maximally = false;
@@ -50,6 +53,19 @@ struct SideStorage {
   std::unique_ptr<SideStorage> next_free;
 };
 
+// What only saves time. A copy of a module starts without it.
+struct Caches {
+  Caches() = default;
+  Caches(const Caches&) = delete;
+  Caches& operator=(const Caches& other) {
+    if (this != &other) cfgs.clear();
+    return *this;
+  }
+
+  std::vector<std::unique_ptr<Attachment>> cfgs;
+  std::unique_ptr<SideStorage> free_side_storage;
+};
+
 // A rewrite that was asked for and would pass a limit. The user is told if `subject`, which is in a
 // function, lasts to the end of the run.
 struct Refusal {
@@ -59,6 +75,10 @@ struct Refusal {
 
 class Module : public Graph {
  public:
+  // Becomes a copy of `other`, at the cost of copying its arrays. Handles name the same
+  // instructions in both. No Cfg of this module may be in use.
+  void assign(const Module& other);
+
   Inst at(Handle handle) { return {this, handle}; }
   template <typename Cursor = Inst>
   Children<Cursor> section(Section section) {
@@ -119,10 +139,11 @@ class Module : public Graph {
   Handle loaded_end = 0;  // One past the last handle that came from the input.
   std::vector<Refusal> refusals;
 
-  std::unique_ptr<Attachment> cached_cfg;
-  std::unique_ptr<SideStorage> free_side_storage;
+  uint32_t cfg_count = 0;
+  Caches caches;
 
  private:
+  Module& operator=(const Module&) = default;
   void index_globals();
   uint32_t& interned_cell(Op op, Type type, Operands operands);
 

@@ -16,6 +16,12 @@ Inst Constant::element(uint32_t index) const {
   return module().zero(element_type);
 }
 
+void Terminator::negate(Inst opposite) const {
+  OperandList swapped = {opposite, if_false(), if_true()};
+  if (operand_count() == 5) swapped.append(OperandList{raw_operand(4), raw_operand(3)});
+  set_operands(swapped);
+}
+
 Block Terminator::successor_for(uint64_t selector_bits) const {
   if (is_conditional()) return selector_bits != 0 ? if_true() : if_false();
   const uint64_t mask = low_bits(selector().type().width());

@@ -53,6 +53,13 @@ class Load : public OpCursor<Op::Load> {
   using OpCursor::OpCursor;
   Inst pointer() const { return operand(0); }
   uint32_t access_mask() const { return operand_count() > 1 ? word(1) : 0; }
+  // The mask, if there is one, and its arguments.
+  OperandList access_operands() const { return raw_operands(1); }
+  // Only for a bit that takes no argument.
+  void add_access(MemoryAccessMask bit) const {
+    if (operand_count() == 1) append_operand(literal(0));
+    set_word(1, word(1) | raw(bit));
+  }
 };
 
 class Store : public OpCursor<Op::Store> {
@@ -61,7 +68,19 @@ class Store : public OpCursor<Op::Store> {
   static constexpr uint32_t kPointer = 0;
   Inst pointer() const { return operand(kPointer); }
   Inst value() const { return operand(1); }
+  void set_value(Inst value) const { set_operand(1, value); }
   uint32_t access_mask() const { return operand_count() > 2 ? word(2) : 0; }
+  // The mask, if there is one, and its arguments.
+  OperandList access_operands() const { return raw_operands(2); }
+};
+
+class LoadOrStore : public OpCursor<Op::Load, Op::Store> {
+ public:
+  using OpCursor::OpCursor;
+  Inst pointer() const { return operand(0); }
+  uint32_t access_mask() const {
+    return is(Op::Load) ? Load(*this).access_mask() : Store(*this).access_mask();
+  }
 };
 
 class CopyMemory : public OpCursor<Op::CopyMemory> {
@@ -78,7 +97,29 @@ class AccessChain : public OpCursor<Op::AccessChain, Op::InBoundsAccessChain> {
   Inst base() const { return operand(0); }
   uint32_t index_count() const { return operand_count() - 1; }
   Inst index(uint32_t level) const { return operand(1 + level); }
+  void set_index(uint32_t level, Inst index) const { set_operand(1 + level, index); }
   OperandList indexes(uint32_t first = 0) const { return raw_operands(1 + first); }
+};
+
+// An instruction that gives its one operand again, perhaps as another type.
+class Copy : public OpCursor<Op::CopyObject, Op::CopyLogical> {
+ public:
+  using OpCursor::OpCursor;
+  Inst source() const { return operand(0); }
+};
+
+// Any operation on values, by its number of operands. The caller knows the opcode.
+class Unary : public Narrowed {
+ public:
+  using Narrowed::Narrowed;
+  Inst input() const { return operand(0); }
+};
+
+class Binary : public Narrowed {
+ public:
+  using Narrowed::Narrowed;
+  Inst left() const { return operand(0); }
+  Inst right() const { return operand(1); }
 };
 
 class Extract : public OpCursor<Op::CompositeExtract> {
@@ -209,8 +250,14 @@ class Terminator : public Narrowed {
   Inst returned_value() const { return is(Op::ReturnValue) ? operand(0) : Inst(); }
   // What a conditional branch or a switch decides on; otherwise null.
   Inst selector() const { return is_conditional() || is_switch() ? operand(0) : Inst(); }
+  void set_selector(Inst selector) const { set_operand(0, selector); }
+  void set_jump_target(Block target) const { set_operand(0, target); }
   Block if_true() const { return Block(operand(1)); }
   Block if_false() const { return Block(operand(2)); }
+  Block arm(bool condition) const { return condition ? if_true() : if_false(); }
+  void set_arm(bool condition, Block target) const { set_operand(condition ? 1 : 2, target); }
+  // Branches on `opposite` to the same effect, with the arms and their weights swapped.
+  void negate(Inst opposite) const;
   Block default_target() const { return Block(operand(1)); }
   bool is_default_only_switch() const { return is_switch() && operand_count() == 2; }
   // Where it goes if the selector has this value.

@@ -3,9 +3,9 @@
 namespace spur::ir {
 
 SideTableBase::SideTableBase(Module& module)
-    : module_(module), storage_(std::move(module.free_side_storage)) {
+    : module_(module), storage_(std::move(module.caches.free_side_storage)) {
   if (storage_) {
-    module.free_side_storage = std::move(storage_->next_free);
+    module.caches.free_side_storage = std::move(storage_->next_free);
   } else {
     storage_ = std::make_unique_for_overwrite<SideStorage>();
   }
@@ -15,8 +15,8 @@ SideTableBase::SideTableBase(Module& module)
 }
 
 SideTableBase::~SideTableBase() {
-  storage_->next_free = std::move(module_.free_side_storage);
-  module_.free_side_storage = std::move(storage_);
+  storage_->next_free = std::move(module_.caches.free_side_storage);
+  module_.caches.free_side_storage = std::move(storage_);
 }
 
 void SideTableBase::grow() {

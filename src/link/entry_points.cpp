@@ -14,7 +14,7 @@ class Reach {
  public:
   explicit Reach(const Program& program) : program_(program), marks_(program.size(), 0) {
     Id function = 0;
-    for (const Id inst : program.section(Section::Definitions)) {
+    for (const Id inst : program.section(Section::Functions)) {
       if (!program.is_live(inst)) continue;
       if (program.op(inst) == Op::Function) function = inst;
       if (program.op(inst) == Op::FunctionEnd) function = 0;

@@ -12,29 +12,7 @@ using binary::InstView;
 
 // For an instruction outside functions. `fallback` is for those that may stand in several places.
 Section section_for(Op op, Section fallback) {
-  using enum Op;
-  switch (op) {
-    case Capability:
-    case ConditionalCapabilityINTEL: return Section::Capabilities;
-    case Extension:
-    case ConditionalExtensionINTEL: return Section::Extensions;
-    case ExtInstImport: return Section::Imports;
-    case MemoryModel:
-    case SamplerImageAddressingModeNV: return Section::MemoryModel;
-    case EntryPoint:
-    case ConditionalEntryPointINTEL: return Section::EntryPoints;
-    case ExecutionMode:
-    case ExecutionModeId: return Section::ExecutionModes;
-    case String:
-    case Source:
-    case SourceContinued:
-    case SourceExtension: return Section::Sources;
-    case Name:
-    case MemberName: return Section::Names;
-    case ModuleProcessed: return Section::Processes;
-    default:
-      return grammar::find(op)->op_class == OpClass::Annotation ? Section::Decorations : fallback;
-  }
+  return is_before_globals(section_of(op)) ? section_of(op) : fallback;
 }
 
 class UnitLoader {
@@ -55,7 +33,7 @@ class UnitLoader {
           inst.op() == Op::Line && rest.size() > 1 && rest[1].op() == Op::Function;
       if (inst.op() == Op::Function || is_line_of_function) {
         rest = rest.subspan(add_function(rest));
-        fallback = Section::Definitions;
+        fallback = Section::Functions;
         continue;
       }
       if (one_of(inst.op(), Op::GraphEntryPointARM, Op::GraphARM)) fallback = Section::Graphs;
@@ -73,10 +51,10 @@ class UnitLoader {
   // Returns how many instructions it has.
   size_t add_function(std::span<const InstView> rest) {
     const size_t head = rest[0].op() == Op::Function ? 0 : 1;
-    Section section = Section::Declarations;
+    Section section = Section::FunctionDeclarations;
     size_t end = head + 1;
     for (; end < rest.size() && !one_of(rest[end].op(), Op::Function, Op::FunctionEnd); ++end) {
-      if (rest[end].op() == Op::Label) section = Section::Definitions;
+      if (rest[end].op() == Op::Label) section = Section::Functions;
     }
     if (end == rest.size() || rest[end].op() != Op::FunctionEnd)
       fail(ErrorKind::InvalidModule, "function %{} has no OpFunctionEnd", rest[head].result_id());

@@ -1,9 +1,9 @@
 // Merges the globals that mean the same, in whichever modules they stand.
 #include <numeric>
 
-#include "grammar/effects.hpp"
 #include "link/signatures.hpp"
 #include "link/steps.hpp"
+#include "semantics/effects.hpp"
 
 namespace spur::linking {
 namespace {
@@ -86,7 +86,7 @@ void remove_needless_forward_pointers(Program& program) {
 
 // OpCopyLogical needs two distinct types.
 void simplify_logical_copies(Program& program) {
-  for (const Id inst : program.section(Section::Definitions)) {
+  for (const Id inst : program.section(Section::Functions)) {
     if (program.op(inst) != Op::CopyLogical) continue;
     const Id source = program.operand(inst, 3);
     if (program.kinds(source)[kTypeWord] == OperandKind::IdResultType &&

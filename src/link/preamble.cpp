@@ -22,14 +22,10 @@ uint32_t common_version(const Program& program, bool use_highest) {
   return highest;
 }
 
-void merge_memory_models(Program& program) {
-  for (const Unit& unit : program.units) {
-    if (unit.memory_model == 0)
-      fail(ErrorKind::InvalidModule, "{} has no OpMemoryModel", unit.name);
-  }
-  std::unordered_map<Op, Id> first_with;
-  for (const Id inst : program.section(Section::MemoryModel)) {
-    const Id first = first_with.try_emplace(program.op(inst), inst).first->second;
+// For a section of one instruction, which must be the same in every module that has it.
+static void merge_declarations(Program& program, Section section) {
+  for (const Id inst : program.section(section)) {
+    const Id first = program.section(section).front();
     if (first == inst) continue;
     for (uint32_t at = 1; at < program.words(inst).size(); ++at) {
       const auto describe = [&](Id declaration) {
@@ -44,6 +40,15 @@ void merge_memory_models(Program& program) {
     }
     program.remove(inst);
   }
+}
+
+void merge_memory_models(Program& program) {
+  for (const Unit& unit : program.units) {
+    if (unit.memory_model == 0)
+      fail(ErrorKind::InvalidModule, "{} has no OpMemoryModel", unit.name);
+  }
+  merge_declarations(program, Section::MemoryModel);
+  merge_declarations(program, Section::SamplerAddressing);
 }
 
 void remove_repetitions(Program& program) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "grammar/grammar.hpp"
+#include "semantics/sections.hpp"
 #include "support/vec.hpp"
 
 namespace spur::linking {
@@ -17,24 +18,6 @@ namespace spur::linking {
 using Id = uint32_t;
 
 // In the order of the output.
-enum class Section : uint8_t {
-  Capabilities,
-  Extensions,
-  Imports,
-  MemoryModel,
-  EntryPoints,
-  ExecutionModes,
-  Sources,
-  Names,
-  Processes,
-  Decorations,
-  Globals,
-  Declarations,
-  Definitions,
-  Graphs,
-  Count,
-};
-
 // An instruction that is being put together. The result is added by the pool.
 class Draft {
  public:
@@ -133,7 +116,7 @@ class Program {
   Vec<Inst, 0> insts_;
   Vec<uint32_t, 0> words_;
   Vec<OperandKind, 0> kinds_;
-  std::array<std::vector<Id>, raw(Section::Count)> sections_;
+  std::array<std::vector<Id>, kSectionLimit> sections_;
 };
 
 inline bool is_variable(Op op) { return one_of(op, Op::Variable, Op::UntypedVariableKHR); }

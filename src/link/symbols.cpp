@@ -165,9 +165,9 @@ class Resolver {
   }
 
   void cast_arguments() {
-    for (const Id inst : std::exchange(program_.section(Section::Definitions), {})) {
+    for (const Id inst : std::exchange(program_.section(Section::Functions), {})) {
       if (program_.op(inst) == Op::FunctionCall && program_.is_live(inst)) cast_arguments_of(inst);
-      program_.section(Section::Definitions).push_back(inst);
+      program_.section(Section::Functions).push_back(inst);
     }
   }
 
@@ -180,7 +180,7 @@ class Resolver {
       if (parameter == program_.words(type_of(callee)).size()) return;
       const Id wanted = program_.operand(type_of(callee), parameter);
       if (wanted == program_.operand(type_of(declared), parameter)) continue;
-      const Id cast = program_.add(Section::Definitions, program_.unit_of(call),
+      const Id cast = program_.add(Section::Functions, program_.unit_of(call),
                                    Draft(Op::Bitcast, wanted).id(program_.operand(call, at)));
       program_.set_word(call, at, cast);
     }

@@ -134,11 +134,11 @@ class VariantMerger {
   }
 
   void dispatch_calls() {
-    for (const Id inst : std::exchange(program_.section(Section::Definitions), {})) {
+    for (const Id inst : std::exchange(program_.section(Section::Functions), {})) {
       if (program_.is_live(inst) && is_dispatched(inst)) {
         dispatch(inst);
       } else {
-        program_.section(Section::Definitions).push_back(inst);
+        program_.section(Section::Functions).push_back(inst);
       }
     }
   }
@@ -156,12 +156,12 @@ class VariantMerger {
       }
       Draft draft(Op::FunctionCall, type);
       program_.copy_operands(call, kFirstArgumentWord, draft.id(callee));
-      const Id copy = program_.add(Section::Definitions, program_.unit_of(call), draft);
+      const Id copy = program_.add(Section::Functions, program_.unit_of(call), draft);
       decorate(copy, chosen_.at(callee));
       choice.id(conditions_.any_of(chosen_.at(callee))).id(copy);
     }
     if (program_.op(type) == Op::TypeVoid) return program_.remove(call);
-    program_.replace(call, program_.add(Section::Definitions, program_.unit_of(call), choice));
+    program_.replace(call, program_.add(Section::Functions, program_.unit_of(call), choice));
   }
 
   // Adds `inst` to its section again, in its conditional form unless `units` are all.

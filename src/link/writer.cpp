@@ -20,7 +20,7 @@ std::vector<uint32_t> write(const Program& program, uint32_t version) {
     return numbers[id] = bound++;
   };
 
-  for (uint32_t section = 0; section < raw(Section::Count); ++section) {
+  for (uint32_t section = 0; section < kSectionLimit; ++section) {
     for (const Id inst : program.section(static_cast<Section>(section))) {
       if (!program.is_live(inst)) continue;
       const std::span<const uint32_t> words = program.words(inst);

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "grammar/effects.hpp"
+#include "semantics/effects.hpp"
 
 namespace spur::reduction {
 

@@ -52,11 +52,11 @@ void Commentary::print_title(const InstView& inst) {
     return out_.put('\n');
   }
   switch (grammar::find(inst.op())->op_class) {
-    case OpClass::Debug: return print_title_once(Section::Debug, "Debug Information\n");
-    case OpClass::Annotation: return print_title_once(Section::Annotations, "Annotations\n");
+    case OpClass::Debug: return print_title_once(Title::Debug, "Debug Information\n");
+    case OpClass::Annotation: return print_title_once(Title::Annotations, "Annotations\n");
     default:
       if (inst.result_id() != 0 && grammar::name(inst.op()).starts_with("OpType"))
-        print_title_once(Section::Types, "Types, variables and constants\n");
+        print_title_once(Title::Types, "Types, variables and constants\n");
   }
 }
 
@@ -67,9 +67,9 @@ void Commentary::begin_title(std::string_view title) {
   out_.put(title);
 }
 
-void Commentary::print_title_once(Section section, std::string_view title) {
-  if (!titled_.contains(section)) begin_title(title);
-  titled_.insert(section);
+void Commentary::print_title_once(Title title, std::string_view text) {
+  if (!titled_.contains(title)) begin_title(text);
+  titled_.insert(title);
 }
 
 void Commentary::print_notes(const InstView& inst, size_t line_start) {

@@ -17,11 +17,11 @@ class Commentary {
   void print_notes(const binary::InstView& inst, size_t line_start);
 
  private:
-  enum class Section : uint8_t { Debug, Annotations, Types };
+  enum class Title : uint8_t { Debug, Annotations, Types };
 
   void link_decorations();
   void begin_title(std::string_view title);
-  void print_title_once(Section section, std::string_view title);
+  void print_title_once(Title title, std::string_view text);
   void align(size_t line_start);
 
   const binary::View& view_;
@@ -31,7 +31,7 @@ class Commentary {
   TextBuffer& out_;
   // By ordinal: a definition's first OpDecorate, and an OpDecorate's next one on the same target.
   Vec<uint32_t, 0> next_decoration_;
-  EnumSet<Section, 3> titled_;
+  EnumSet<Title, 3> titled_;
   size_t note_column_ = 0;
 };
 

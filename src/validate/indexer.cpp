@@ -9,21 +9,6 @@
 namespace spur::val {
 namespace {
 
-constexpr const char* kSectionNames[] = {"capabilities",
-                                         "extensions",
-                                         "imports",
-                                         "memory model",
-                                         "sampler addressing mode",
-                                         "entry points",
-                                         "execution modes",
-                                         "strings and sources",
-                                         "names",
-                                         "processing notes",
-                                         "decorations",
-                                         "types, constants and global variables",
-                                         "functions",
-                                         "graphs"};
-
 // The opcode, the result type and the result.
 constexpr uint32_t kLeadingWords = 3;
 
@@ -85,7 +70,7 @@ class Indexer {
   // Capabilities depend on extensions, which come after them.
   void declare_features() {
     for (const binary::InstView& inst : view_.instructions()) {
-      if (facts_of(inst.op()).section > Section::Extensions) break;
+      if (!one_of(facts_of(inst.op()).section, Section::Capabilities, Section::Extensions)) break;
       const bool is_conditional = !one_of(inst.op(), Op::Capability, Op::Extension);
       const uint32_t word = is_conditional ? 2 : 1;
       if (facts_of(inst.op()).section == Section::Capabilities) {
@@ -241,12 +226,12 @@ class Indexer {
   void enter(Section section, const Inst& inst) {
     if (section == section_) return;
     require(section > section_, inst, "belongs with the {}, which come before the {}",
-            kSectionNames[raw(section)], kSectionNames[raw(section_)]);
+            section_name(section), section_name(section_));
     require(has_memory_model_ || section <= Section::MemoryModel, inst,
             "must come after OpMemoryModel");
     require(!function_, inst, "cannot be inside a function");
-    if (section == Section::Annotations) module_.annotation_section.begin = inst.index - 1;
-    if (section_ == Section::Annotations) module_.annotation_section.end = inst.index - 1;
+    if (section == Section::Decorations) module_.annotation_section.begin = inst.index - 1;
+    if (section_ == Section::Decorations) module_.annotation_section.end = inst.index - 1;
     section_ = section;
   }
 
@@ -366,7 +351,7 @@ class Indexer {
   void check_end() {
     require(has_memory_model_, kNothing, "the module has no OpMemoryModel");
     require(!function_, kNothing, "the last function has no OpFunctionEnd");
-    if (section_ == Section::Annotations) module_.annotation_section.end = module_.insts.size();
+    if (section_ == Section::Decorations) module_.annotation_section.end = module_.insts.size();
   }
 
   Module& module_;

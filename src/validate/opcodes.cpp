@@ -2,19 +2,13 @@
 
 #include <initializer_list>
 
+#include "grammar/classes.hpp"
+
 namespace spur::val {
 namespace {
 
 using enum Op;
-
-struct Classified {
-  Op op;
-  OpClass op_class;
-};
-
-constexpr Classified kClasses[] = {
-#include "grammar/classes.inc"
-};
+using grammar::kClasses;
 
 constexpr Chapter chapter_of(OpClass op_class) {
   switch (op_class) {
@@ -52,9 +46,8 @@ class TableBuilder {
  public:
   constexpr OpcodeTable build() {
     for (const auto& [op, op_class] : kClasses)
-      table_.of[raw(op)] = {Section::Functions, chapter_of(op_class), 0, false, false, 0};
+      table_.of[raw(op)] = {section_of(op, op_class), chapter_of(op_class), 0, false, false, 0};
     add_types_and_constants();
-    add_sections();
     add_chapters();
     add_uses();
     for (const Op op :
@@ -67,9 +60,6 @@ class TableBuilder {
  private:
   using Ops = std::initializer_list<Op>;
 
-  constexpr void set(Section section, Ops ops) {
-    for (const Op op : ops) table_.of[raw(op)].section = section;
-  }
   constexpr void set(Chapter chapter, Ops ops) {
     for (const Op op : ops) table_.of[raw(op)].chapter = chapter;
   }
@@ -80,23 +70,15 @@ class TableBuilder {
     for (const Op op : ops) table_.of[raw(op)].ordinary_roles |= raw(role);
   }
   constexpr void declare(Role role, Chapter chapter, Ops ops) {
-    set(Section::Globals, ops);
     set(role, ops);
     set(chapter, ops);
   }
 
   constexpr void add_types_and_constants() {
     for (const auto& [op, op_class] : kClasses) {
-      if (op_class == OpClass::TypeDeclaration) declare(Role::TypeName, Chapter::Types, {op});
-      if (op_class == OpClass::ConstantCreation) declare(Role::Constant, Chapter::Constant, {op});
-      if (op_class == OpClass::Annotation) set(Section::Annotations, {op});
-      if (op >= TypeVmeImageINTEL && op <= TypeAvcSicResultINTEL)
-        declare(Role::TypeName, Chapter::Types, {op});
+      if (declares_type(op, op_class)) declare(Role::TypeName, Chapter::Types, {op});
+      if (declares_constant(op, op_class)) declare(Role::Constant, Chapter::Constant, {op});
     }
-    declare(Role::TypeName, Chapter::Types, {TypeNodePayloadArrayAMDX, TypeTaskSequenceALTERA});
-    declare(Role::Constant, Chapter::Constant,
-            {ConstantFunctionPointerINTEL, ConstantStringAMDX, SpecConstantStringAMDX,
-             ConstantPipeStorage, GraphConstantARM});
     set(Role::SpecConstant,
         {SpecConstantTrue, SpecConstantFalse, SpecConstant, SpecConstantComposite, SpecConstantOp,
          SpecConstantCompositeReplicateEXT, SpecConstantDataKHR, SpecConstantTargetINTEL,
@@ -108,25 +90,6 @@ class TableBuilder {
     set(Role::Derived, {AccessChain, InBoundsAccessChain, PtrAccessChain, InBoundsPtrAccessChain,
                         UntypedAccessChainKHR, UntypedInBoundsAccessChainKHR,
                         UntypedPtrAccessChainKHR, UntypedInBoundsPtrAccessChainKHR, CopyObject});
-  }
-
-  constexpr void add_sections() {
-    set(Section::Capabilities, {Op::Capability, ConditionalCapabilityINTEL});
-    set(Section::Extensions, {Op::Extension, ConditionalExtensionINTEL});
-    set(Section::Imports, {ExtInstImport});
-    set(Section::MemoryModel, {Op::MemoryModel});
-    set(Section::SamplerAddressing, {SamplerImageAddressingModeNV});
-    set(Section::EntryPoints, {EntryPoint, ConditionalEntryPointINTEL});
-    set(Section::ExecutionModes, {Op::ExecutionMode, ExecutionModeId});
-    set(Section::Sources, {String, Source, SourceContinued, SourceExtension});
-    set(Section::Names, {Name, MemberName});
-    set(Section::Processes, {ModuleProcessed});
-    set(Section::Annotations, {AliasDomainDeclINTEL, AliasScopeDeclINTEL, AliasScopeListDeclINTEL});
-    set(Section::Globals, {AsmTargetINTEL, AsmINTEL});
-    set(Section::Graphs,
-        {GraphEntryPointARM, GraphARM, GraphInputARM, GraphSetOutputARM, GraphEndARM});
-    set(Section::GlobalsOrFunctions, {Variable, UntypedVariableKHR, Undef, PoisonKHR, Line, NoLine,
-                                      ExtInst, ExtInstWithForwardRefsKHR});
   }
 
   // The opcodes whose class in the grammar is not their chapter here.
@@ -175,12 +138,11 @@ class TableBuilder {
   constexpr void add_uses() {
     for (const auto& [op, op_class] : kClasses) {
       OpcodeFacts& facts = table_.of[raw(op)];
-      if (facts.section == Section::Annotations || op_class == OpClass::Debug)
+      if (facts.section == Section::Decorations || op_class == OpClass::Debug)
         facts.ordinary_roles = 0xFF;
-      facts.looks_ahead =
-          (facts.section <= Section::Annotations && facts.section != Section::Sources) ||
-          one_of(op, Branch, SelectionMerge, LoopMerge, Phi, GraphEntryPointARM,
-                 ExtInstWithForwardRefsKHR);
+      facts.looks_ahead = (is_before_globals(facts.section) && facts.section != Section::Sources) ||
+                          one_of(op, Branch, SelectionMerge, LoopMerge, Phi, GraphEntryPointARM,
+                                 ExtInstWithForwardRefsKHR);
       if (has_any(facts.roles, Role::TypeName)) admit(Role::TypeName, {op});
       if (op_class == OpClass::Atomic || facts.chapter == Chapter::Cooperative)
         admit(Role::LogicalPointer, {op});

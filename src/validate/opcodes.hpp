@@ -3,27 +3,9 @@
 
 #include "validate/inst.hpp"
 
-namespace spur::val {
+#include "semantics/sections.hpp"
 
-// In the order of the specification's logical layout.
-enum class Section : uint8_t {
-  Capabilities,
-  Extensions,
-  Imports,
-  MemoryModel,
-  SamplerAddressing,
-  EntryPoints,
-  ExecutionModes,
-  Sources,
-  Names,
-  Processes,
-  Annotations,
-  Globals,
-  Functions,
-  Graphs,
-  // Not sections, but opcodes that more than one admits.
-  GlobalsOrFunctions,
-};
+namespace spur::val {
 
 enum class Chapter : uint8_t {
   None,

@@ -1,6 +1,6 @@
 #include "validate/source_location.hpp"
 
-#include "grammar/effects.hpp"
+#include "semantics/effects.hpp"
 
 namespace spur::val {
 namespace {

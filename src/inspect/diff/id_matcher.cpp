@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <array>
 
-#include "grammar/effects.hpp"
+#include "semantics/effects.hpp"
 
 namespace spur::inspect {
 namespace {

@@ -90,9 +90,9 @@ bool covers_every_hint(Function function, std::span<const NaturalLoop> loops) {
   return hints == 0;
 }
 
-void set_exact_loops(Module& module, bool are_exact) {
-  module.features.has_exact_loops = are_exact;
-  ++module.cfg_version;
+void set_exact_loops(Function function, bool are_exact) {
+  function.module().features.has_exact_loops = are_exact;
+  function.module().note_cfg_change(function.handle());
 }
 
 void remove_empty_hints(Function function) {
@@ -119,9 +119,9 @@ bool with_declared_loops(Function function, const std::function<bool(Function)>&
   declarations.remove_selection_hints(function);
   for (const NaturalLoop& loop : loops) declarations.declare(loop, cfg);
 
-  set_exact_loops(module, true);
+  set_exact_loops(function, true);
   const bool changed = pass(function);
-  set_exact_loops(module, false);
+  set_exact_loops(function, false);
   if (!changed) {
     declarations.undo();
     return false;

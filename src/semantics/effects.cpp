@@ -1,21 +1,15 @@
-#include "grammar/effects.hpp"
+#include "semantics/effects.hpp"
 
 #include <initializer_list>
+
+#include "grammar/classes.hpp"
+#include "semantics/sections.hpp"
 
 namespace spur {
 namespace {
 
 using enum Effect;
 using enum Op;
-
-struct Classified {
-  Op op;
-  OpClass op_class;
-};
-
-constexpr Classified kClasses[] = {
-#include "grammar/classes.inc"
-};
 
 constexpr Effects kPure;
 constexpr Effects kScalarMath{Speculatable, Lanewise};
@@ -47,15 +41,15 @@ class TableBuilder {
     for (uint32_t op = raw(first); op <= raw(last); ++op) table_.of[op] = effects;
   }
   constexpr void set_class(Effects effects, OpClass op_class) {
-    for (const Classified& entry : kClasses) {
+    for (const grammar::Classified& entry : grammar::kClasses) {
       if (entry.op_class == op_class) table_.of[raw(entry.op)] = effects;
     }
   }
 
   constexpr void describe_declarations() {
-    set_class(IsType, OpClass::TypeDeclaration);
-    set_range(IsType, TypeVmeImageINTEL, TypeAvcSicResultINTEL);
-    set(IsType, {TypeNodePayloadArrayAMDX, TypeTaskSequenceALTERA});
+    for (const auto& [op, op_class] : grammar::kClasses) {
+      if (declares_type(op, op_class)) set(IsType, {op});
+    }
     set(kAnyEffect, {TypeForwardPointer, TypeStructContinuedINTEL});
 
     set_class(IsSpecConstant, OpClass::ConstantCreation);

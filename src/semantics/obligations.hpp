@@ -1,0 +1,29 @@
+// What an instruction asks of the program around it: when it is undefined behaviour, what its
+// decorations promise, and what the mere use of a variable switches on.
+#pragma once
+
+#include "grammar/grammar.hpp"
+
+namespace spur {
+
+// The decoration makes some operand values undefined behaviour, so it may rely on a guard.
+constexpr bool is_promise_about_operands(Decoration kind) {
+  return one_of(kind, Decoration::NoSignedWrap, Decoration::NoUnsignedWrap);
+}
+
+// Whether a decoration stays true, and allowed, when its instruction becomes a `new_op` that gives
+// the same value.
+constexpr bool survives_change_of_opcode(Decoration kind, Op new_op) {
+  if (one_of(kind, Decoration::FPRoundingMode, Decoration::SaturatedConversion))
+    return new_op >= Op::ConvertFToU && new_op <= Op::FConvert;
+  if (kind == Decoration::FPMaxErrorDecorationINTEL) return new_op != Op::CopyObject;
+  return !is_promise_about_operands(kind);
+}
+
+// A fragment shader that uses such an input runs once for each sample, even if the value is dead.
+constexpr bool switches_on_sample_shading(BuiltIn built_in) {
+  return one_of(built_in, BuiltIn::SampleId, BuiltIn::SamplePosition);
+}
+constexpr bool switches_on_sample_shading(Decoration kind) { return kind == Decoration::Sample; }
+
+}  // namespace spur
