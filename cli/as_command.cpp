@@ -1,24 +1,23 @@
 #include "commands.hpp"
 #include "input.hpp"
-#include "support/platform.hpp"
+#include "output.hpp"
 
 namespace spur::cli {
 namespace {
 
 void run(Options& options) {
   std::string input_path = "-";
-  std::string output_path = "out.spv";
+  std::optional<std::string> output_path;
   AssembleOptions settings;
   options.input(input_path);
-  options.output(output_path);
+  options.output(output_path, kDefaultOutput);
   options.target_env(settings.env);
   options.flag("--preserve-numeric-ids", "Give %12 the id 12", settings.preserve_numeric_ids);
   options.parse();
 
-  const platform::OutputFile output(output_path);
+  const platform::OutputFile output = named_or_default(output_path);
   const Input input(input_path);
-  const std::vector<uint32_t> words = input.check(assemble(input.contents(), settings));
-  output.write(std::as_bytes(std::span(words)));
+  write_module(output, input.check(assemble(input.contents(), settings)));
 }
 
 }  // namespace

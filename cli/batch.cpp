@@ -2,33 +2,30 @@
 
 #include <algorithm>
 #include <atomic>
+#include <future>
 #include <numeric>
 #include <thread>
 
+#include "folder_walk.hpp"
+#include "input.hpp"
 #include "progress.hpp"
 #include "support/failure.hpp"
 #include "support/path.hpp"
 #include "support/platform.hpp"
-#include "text/file_kind.hpp"
 
 namespace spur::cli {
 namespace {
 
 namespace fs = std::filesystem;
 
-// One path a line.
+// One path a line, with or without the quotes that Windows adds when it copies one.
 std::vector<std::string> read_response_file(const std::string& path) {
-  const std::string contents = platform::read_file(path);
-  if (text::is_utf16(contents))
-    fail(ErrorKind::InvalidArgument, "'{}' is UTF-16 text; save it as UTF-8", path);
-  const std::string_view text = text::without_byte_order_mark(contents);
-  std::vector<std::string> paths;
-  for (size_t at = 0; (at = text.find_first_not_of(" \t\r\n", at)) != std::string_view::npos;) {
-    const std::string_view line = text.substr(at, text.find_first_of("\r\n", at) - at);
-    paths.emplace_back(line.substr(0, line.find_last_not_of(" \t") + 1));
-    at += line.size();
-  }
+  std::vector<std::string> paths = read_lines(path);
   if (paths.empty()) fail(ErrorKind::InvalidArgument, "'{}' lists no file", path);
+  for (std::string& line : paths) {
+    if (line.size() > 2 && line.starts_with('"') && line.ends_with('"'))
+      line = line.substr(1, line.size() - 2);
+  }
   return paths;
 }
 
@@ -46,25 +43,9 @@ uint64_t size_or_zero(const std::string& path) {
   return error ? 0 : size;
 }
 
-std::vector<BatchFile> files_under(const fs::path& folder, const fs::path& skipped) {
-  std::vector<BatchFile> files;
-  const size_t prefix = (folder / "").string().size();
-  for (fs::recursive_directory_iterator entry(folder), end; entry != end; ++entry) {
-    if (std::error_code absent; entry->is_directory()) {
-      if (fs::equivalent(*entry, skipped, absent)) entry.disable_recursion_pending();
-    } else if (entry->is_regular_file() && entry->path().extension() == ".spv") {
-      const std::string path = entry->path().string();
-      files.push_back({path, path.substr(prefix)});
-    }
-  }
-  if (files.empty()) fail(ErrorKind::InvalidArgument, "'{}' holds no .spv file", folder.string());
-  std::ranges::sort(files, {}, &BatchFile::path);
-  return files;
-}
-
 }  // namespace
 
-Batch::Batch(Options& options) {
+Batch::Batch(Options& options) : dialect_(options.dialect()) {
   options.operands(operands_);
   options.describe_operand("FILE...",
                            "Modules, folders of .spv files, or @FILE for a list of those; - or "
@@ -92,7 +73,11 @@ void Batch::add(const std::string& path, const std::string& skipped_folder) {
   if (std::error_code unreadable; !fs::is_directory(place, unreadable))
     return files_.push_back({path, place_of(place)});
   is_single_ = false;
-  std::ranges::move(files_under(place, to_path(skipped_folder)), std::back_inserter(files_));
+  const std::vector<std::string> found = modules_under(path, skipped_folder, dialect_);
+  if (found.empty()) fail(ErrorKind::InvalidArgument, "'{}' holds no .spv file", path);
+  const size_t prefix = (place / "").string().size();
+  for (const std::string& file : found)
+    files_.push_back({file, file.substr(std::min(prefix, file.size()))});
 }
 
 void Batch::run(const std::function<void(size_t)>& work) const {
@@ -118,15 +103,22 @@ void Batch::share_out(const std::function<void(size_t)>& work) const {
     for (size_t next = 0; (next = begun++) < files_.size();) work(next);
   };
   const size_t wanted = threads_ != 0 ? threads_ : std::thread::hardware_concurrency();
-  std::vector<std::jthread> helpers;
-  while (helpers.size() + 1 < std::min(wanted, files_.size())) helpers.emplace_back(take_turns);
+  const size_t threads = std::min({wanted, files_.size(), platform::thread_allowance()});
+  std::vector<std::future<void>> helpers;
+  try {
+    while (helpers.size() + 1 < threads)
+      helpers.push_back(std::async(std::launch::async, take_turns));
+  } catch (const std::system_error&) {
+    // The threads that could be had do all the work.
+  }
   take_turns();
+  for (std::future<void>& helper : helpers) helper.get();
 }
 
 void Batch::print_summary(size_t failures, std::string_view sizes) const {
   const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start_;
-  fmt::print(stderr, "{} file{}, {} failed, {}, {:.2f} s\n", files_.size(),
-             files_.size() == 1 ? "" : "s", failures, sizes, time.count());
+  print_note(fmt::format("{} file{}, {} failed, {}, {:.2f} s\n", files_.size(),
+                         files_.size() == 1 ? "" : "s", failures, sizes, time.count()));
 }
 
 }  // namespace spur::cli

@@ -35,6 +35,7 @@ class Batch {
   // Calls `work` with each number below the count of files, in order, on whichever thread is free.
   void share_out(const std::function<void(size_t)>& work) const;
 
+  const Dialect dialect_;
   const std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   std::vector<std::string> operands_;
   uint32_t threads_ = 0;

@@ -1,7 +1,7 @@
 #include "commands.hpp"
 #include "input.hpp"
+#include "output.hpp"
 #include "spur/inspect.hpp"
-#include "support/platform.hpp"
 
 namespace spur::cli {
 namespace {
@@ -20,7 +20,7 @@ void run(Options& options) {
   const platform::OutputFile output(output_path);
   Input input(input_path);
   const std::string graph = input.check(control_flow_graph(input.read_module(), settings));
-  output.write(std::as_bytes(std::span(graph)));
+  write_text(output, graph);
 }
 
 }  // namespace

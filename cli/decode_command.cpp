@@ -3,9 +3,9 @@
 #include "commands.hpp"
 #include "input.hpp"
 #include "optimize/pass_table.hpp"
+#include "output.hpp"
 #include "spur/instrument.hpp"
 #include "support/failure.hpp"
-#include "support/platform.hpp"
 
 namespace spur::cli {
 namespace {
@@ -44,7 +44,7 @@ void run(Options& options) {
       decode_records(module.read_module(), std::as_bytes(std::span(buffer)), settings));
   std::string text;
   for (const ShaderRecord& record : decoded.records) text += line_for(record, shows_origin);
-  output.write(std::as_bytes(std::span(text)));
+  write_text(output, text);
 
   const std::string place = paths[1] == "-" ? "<stdin>" : paths[1];
   for (const std::string& problem : decoded.problems)

@@ -3,9 +3,9 @@
 #include "binary/view.hpp"
 #include "commands.hpp"
 #include "input.hpp"
+#include "output.hpp"
 #include "spur/inspect.hpp"
 #include "support/failure.hpp"
-#include "support/platform.hpp"
 #include "text/inst_printer.hpp"
 
 namespace spur::cli {
@@ -114,7 +114,7 @@ void run(Options& options) {
   std::string out = context == kWholeModule ? format_lines(result.lines, color)
                                             : format_hunks(result.lines, context, color);
   if (with_id_map) out += format_id_map(result.ids);
-  output.write(std::as_bytes(std::span(out)));
+  write_text(output, out);
   if (sets_exit_code && std::ranges::any_of(result.lines, is_changed)) throw Finished{2};
 }
 

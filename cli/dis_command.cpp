@@ -1,6 +1,6 @@
 #include "commands.hpp"
 #include "input.hpp"
-#include "support/platform.hpp"
+#include "output.hpp"
 
 namespace spur::cli {
 namespace {
@@ -29,7 +29,7 @@ void run(Options& options) {
   style.color = color.value_or(output.is_terminal());
   Input input(input_path);
   const std::string text = input.check(disassemble(input.read_module(), style));
-  output.write(std::as_bytes(std::span(text)));
+  write_text(output, text);
 }
 
 }  // namespace

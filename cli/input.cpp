@@ -5,8 +5,10 @@
 #include <algorithm>
 
 #include "binary/view.hpp"
+#include "support/failure.hpp"
 #include "support/platform.hpp"
 #include "text/file_kind.hpp"
+#include "text/lines.hpp"
 
 namespace spur::cli {
 namespace {
@@ -23,9 +25,8 @@ size_t instruction_number(std::span<const uint32_t> words, size_t index) {
 }
 
 std::string_view line_of(std::string_view text, size_t line) {
-  for (; line > 0; --line) text.remove_prefix(text.find('\n') + 1);
-  text = text.substr(0, text.find('\n'));
-  return text.substr(0, text.size() - (text.ends_with('\r') ? 1 : 0));
+  for (; line > 0; --line) text::take_line(text);
+  return text::first_line(text);
 }
 
 // Every byte shows as one printable character, so the caret lines up and a terminal is safe.
@@ -41,6 +42,20 @@ std::string excerpt(std::string_view line, std::optional<size_t> column) {
 }
 
 }  // namespace
+
+std::vector<std::string> read_lines(const std::string& path) {
+  const std::string contents = platform::read_file(path);
+  if (text::is_utf16(contents))
+    fail(ErrorKind::InvalidArgument, "'{}' is UTF-16 text; save it as UTF-8", path);
+  if (contents.find('\0') != std::string::npos)
+    fail(ErrorKind::InvalidArgument, "'{}' is not a text file", path);
+  std::vector<std::string> lines;
+  for (std::string_view rest = text::without_byte_order_mark(contents); !rest.empty();) {
+    const std::string_view line = text::trimmed(text::take_line(rest));
+    if (!line.empty()) lines.emplace_back(line);
+  }
+  return lines;
+}
 
 Input::Input(const std::string& path)
     : name_(path == "-" ? "<stdin>" : path), contents_(platform::read_file(path)) {

@@ -6,6 +6,9 @@
 
 namespace spur::cli {
 
+// Those of a text file that are not blank, without the spaces around them.
+std::vector<std::string> read_lines(const std::string& path);
+
 class Input {
  public:
   // "-" is standard input. Throws if the file cannot be read, or is empty.

@@ -30,7 +30,10 @@ void run_command(std::string_view name, std::string program, Arguments arguments
 
 void run_spur(Arguments arguments) {
   if (arguments.empty()) fail(ErrorKind::InvalidArgument, "no command; 'spur --help' lists them");
-  const std::string name = take_first(arguments);
+  const std::string name = arguments.front();
+  arguments.erase(arguments.begin());
+  if (name == "help" && !arguments.empty())
+    return run_command(arguments[0], "spur " + arguments[0], {"--help"});
   if (name == "--help" || name == "-h" || name == "help") return print(usage());
   if (name == "--version") return print(version_text());
   run_command(name, "spur " + name, std::move(arguments));

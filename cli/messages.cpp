@@ -3,13 +3,15 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstdio>
 #include <numeric>
 #include <utility>
 #include <vector>
 
+#include "inspect/printable.hpp"
+#include "output.hpp"
 #include "spur/version.hpp"
 #include "support/failure.hpp"
-#include "support/platform.hpp"
 
 namespace spur::cli {
 namespace {
@@ -47,19 +49,20 @@ void print_error(Dialect dialect, const InputError& error) {
   const std::string prefix = dialect == Dialect::SpirvTools
                                  ? fmt::format("error: line {}", error.line)
                                  : (error.place.empty() ? "spur" : error.place) + ": error";
-  std::fprintf(stderr, "%s: %s\n%s", prefix.c_str(), error.message.c_str(), error.excerpt.c_str());
+  print_note(fmt::format("{}: {}\n{}", prefix, error.message, error.excerpt));
 }
 
 void print_warning(Dialect dialect, std::string_view file, std::string_view text) {
-  if (dialect == Dialect::SpirvTools)
-    fmt::print(stderr, "warning: line 0: {}\n  in {}\n", text, file);
-  else
-    fmt::print(stderr, "{}: warning: {}\n", file, text);
+  print_note(dialect == Dialect::SpirvTools
+                 ? fmt::format("warning: line 0: {}\n  in {}\n", text, file)
+                 : fmt::format("{}: warning: {}\n", file, text));
 }
 
-void print(std::string_view text) {
-  platform::OutputFile("-").write(std::as_bytes(std::span(text)));
+void print_note(std::string_view lines) {
+  std::fputs(inspect::printable_lines(lines).c_str(), stderr);
 }
+
+void print(std::string_view text) { write_text(platform::OutputFile("-"), text); }
 
 std::string version_text() {
   return fmt::format("Spur {}, compatible with SPIRV-Tools v{}\n", version(), kCompatibleVersion);

@@ -27,6 +27,9 @@ struct InputError {
 // For a `catch` block: what went wrong, whichever exception says so.
 InputError current_error();
 
+// All that goes to standard error passes through this. It spells out control characters, which may
+// come from a module or a file's name, and a failure to write does not fail the run.
+void print_note(std::string_view lines);
 void print_error(Dialect dialect, const InputError& error);
 void print_warning(Dialect dialect, std::string_view file, std::string_view text);
 

@@ -96,6 +96,8 @@ void run(Options& options) {
   }
   if (!wants_source && !wants_list) return;
   const std::vector<SourceFile> files = input.check(embedded_sources(module));
+  if (files.empty() && options.dialect() == Dialect::Spur)
+    print_warning(Dialect::Spur, input.name(), "the module embeds no source");
   if (wants_list || folder == "-") return print_files(files, wants_list);
   export_files(files, to_path(folder), overwrites);
 }

@@ -1,13 +1,10 @@
-#include <cstdio>
-#include <map>
-
 #include "batch.hpp"
 #include "commands.hpp"
 #include "input.hpp"
+#include "output.hpp"
+#include "output_folder.hpp"
 #include "pass_flags.hpp"
 #include "support/failure.hpp"
-#include "support/path.hpp"
-#include "support/platform.hpp"
 #include "validator_flags.hpp"
 
 namespace spur::cli {
@@ -17,17 +14,19 @@ void print_snapshot(std::string_view flag, std::span<const uint32_t> module) {
   const Result<std::string> text = disassemble(module, {.header = false});
   if (!text) throw Failure{text.error()};
   const std::string when = flag.empty() ? "after last pass" : fmt::format("before pass {}", flag);
-  fmt::print(stderr, "; IR {}\n{}\n", when, *text);
+  print_note(fmt::format("; IR {}\n{}\n", when, *text));
 }
 
 void print_timing(std::string_view step, std::chrono::nanoseconds time) {
   const std::chrono::duration<double, std::milli> milliseconds = time;
-  fmt::print(stderr, "{:10.3f} ms  {}\n", milliseconds.count(), step);
+  print_note(fmt::format("{:10.3f} ms  {}\n", milliseconds.count(), step));
 }
 
-void print_bisect_stop(std::string_view last_pass) {
-  fmt::print(stderr, "note: --bisect-limit stopped the run {}\n",
-             last_pass.empty() ? "before the first pass" : fmt::format("after '{}'", last_pass));
+void print_bisect_stop(std::string_view last_pass, std::string_view place) {
+  print_note(last_pass.empty()
+                 ? "note: --bisect-limit stopped the run before the first pass\n"
+                 : fmt::format("note: --bisect-limit stopped the run after '{}' on {}\n", last_pass,
+                               place));
 }
 
 void declare_settings(Options& options, OptimizeOptions& settings) {
@@ -59,7 +58,7 @@ struct Job {
   Dialect dialect = Dialect::Spur;
   std::optional<TargetEnv> env;
   OptimizeOptions settings;
-  Pipeline pipeline;
+  const PassFlags* passes = nullptr;
 
   // Returns the output's size.
   size_t run(const std::string& input_path, const std::string& output_path) const {
@@ -67,37 +66,14 @@ struct Job {
     Input input(input_path);
     OptimizeOptions own = settings;
     own.on_warning = [&](std::string_view text) { print_warning(dialect, input.name(), text); };
+    own.on_idle_flag = own.on_warning;
+    const std::span<const uint32_t> module = input.read_module(env);
     const std::vector<uint32_t> words =
-        input.check(optimize(input.read_module(env), pipeline, own));
-    output.write(std::as_bytes(std::span(words)));
+        input.check(optimize(module, passes->pipeline_for(input, module, own.on_warning), own));
+    write_module(output, words);
     return std::span(words).size_bytes();
   }
 };
-
-// Makes their folders, and fails if two files would be written to one place.
-std::vector<std::string> prepare_outputs(std::span<const BatchFile> files,
-                                         const std::string& folder) {
-  std::vector<std::string> paths;
-  std::map<std::string, std::string_view> sources;
-  for (const BatchFile& file : files) {
-    if (file.path == "-") fail(ErrorKind::InvalidArgument, "--out-dir needs named input files");
-    std::string path = folder + '/' + file.relative_path;
-    if (path.ends_with(".spvasm")) path.resize(path.size() - std::string_view("asm").size());
-    if (const auto [other, is_new] = sources.emplace(path, file.path); !is_new)
-      fail(ErrorKind::InvalidArgument, "'{}' and '{}' would both be written to '{}'", other->second,
-           file.path, path);
-    paths.push_back(std::move(path));
-  }
-  std::string made;
-  for (const auto& [path, source] : sources) {
-    const std::string parent = to_path(path).parent_path().string();
-    std::error_code error;
-    if (std::exchange(made, parent) != parent)
-      std::filesystem::create_directories(to_path(parent), error);
-    if (error) fail(ErrorKind::InvalidArgument, "cannot make '{}': {}", parent, error.message());
-  }
-  return paths;
-}
 
 void run_batch(const Job& job, const Batch& batch, const std::string& folder) {
   const std::span<const BatchFile> files = batch.files();
@@ -106,6 +82,7 @@ void run_batch(const Job& job, const Batch& batch, const std::string& folder) {
   std::vector<std::optional<InputError>> errors(files.size());
   batch.run([&](size_t i) {
     try {
+      protect_source(outputs[i]);
       sizes[i] = job.run(files[i].path, outputs[i]);
     } catch (...) {
       errors[i] = current_error();
@@ -141,11 +118,8 @@ void run(Options& options) {
                 [&output_folder](const std::string& path) { output_folder = path; });
   options.target_env(job.env);
   declare_settings(options, job.settings);
-  options.flag("--list-passes", "List the passes", [] {
-    print(list_passes());
-    throw Finished();
-  });
-  options.family(pass_flags(job.pipeline));
+  PassFlags passes(options);
+  job.passes = &passes;
   options.parse();
   job.settings.env = job.env.value_or(kDefaultTargetEnv);
 
@@ -155,9 +129,13 @@ void run(Options& options) {
     fail(ErrorKind::InvalidArgument, "-o and --out-dir exclude each other");
   batch.find_files(output_folder);
   if (!output_folder.empty()) return run_batch(job, batch, output_folder);
+  if (const std::span<const BatchFile> files = batch.files(); files.size() > 1)
+    fail(ErrorKind::InvalidArgument,
+         "-o takes one input file, not both '{}' and '{}'; use --out-dir for several",
+         files[0].path, files[1].path);
   if (!batch.is_single())
     fail(ErrorKind::InvalidArgument,
-         "-o takes one input file; use --out-dir for several or for a folder");
+         "-o takes one input file; use --out-dir for a folder or a list");
   job.run(batch.files()[0].path, output_path);
 }
 

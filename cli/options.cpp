@@ -3,11 +3,12 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <algorithm>
 #include <utility>
 
-#include "messages.hpp"
 #include "optimize/pass_table.hpp"
 #include "support/failure.hpp"
+#include "text/characters.hpp"
 
 namespace spur::cli {
 namespace {
@@ -19,91 +20,157 @@ TargetEnv to_target_env(const std::string& name) {
   fail(ErrorKind::InvalidArgument, "unknown environment '{}'{}", name, suggestion(name, names));
 }
 
-}  // namespace
+// CLI11 would read SPIRV-Tools' -Os as -O -s, a misspelt -out as -o ut, and --flag= as --flag. So
+// it is given such words in a disguise, which is taken off whatever it hands back.
+constexpr std::string_view kOneDash = "--one-dash";
+constexpr char kEndOfValue = '\0';
 
-std::string take_first(Arguments& arguments) {
-  std::string first = std::move(arguments.front());
-  arguments.pop_front();
-  return first;
+bool is_flag(std::string_view word) { return word.size() > 1 && word[0] == '-'; }
+
+std::string disguised(std::string word) {
+  if (!is_flag(word)) return word;
+  if (word.find('=') != std::string::npos) word += kEndOfValue;
+  return word.size() > 2 && word[1] != '-' ? word.insert(0, kOneDash) : word;
 }
 
-struct Options::Parser {
-  // Telling CLI11 of every option takes longer than optimizing a typical shader, so it only learns
-  // of those that the command line has.
-  struct Declaration {
-    std::string name;                 // As in "--force" or "-f,--force".
-    std::function<void()> introduce;  // Empty once it has run.
+std::string undisguised(std::string word) {
+  if (word.ends_with(kEndOfValue)) word.pop_back();
+  return word.starts_with(kOneDash) ? word.erase(0, kOneDash.size()) : word;
+}
 
-    std::string_view long_name() const { return std::string_view(name).substr(name.find(',') + 1); }
-  };
+enum class Takes : uint8_t { Nothing, Value, ValueAfterEquals };
 
-  const CLI::Option* find_option(const std::string& name) {
-    const bool wants_all = name == "--help" || name == "-h";
-    for (Declaration& declaration : declarations) {
-      const bool matches =
-          declaration.long_name() == name || declaration.name.starts_with(name + ',');
-      if (declaration.introduce && (wants_all || matches))
-        std::exchange(declaration.introduce, {})();
-    }
-    return app.get_option_no_throw(name);
+struct Declaration {
+  std::string name;  // As in "--force" or "-f,--force".
+  Takes takes;
+  std::string placeholder;
+  std::string help;  // If empty, the help leaves it out.
+  std::function<void(const std::optional<std::string>&)> action;
+
+  std::string_view long_name() const { return std::string_view(name).substr(name.find(',') + 1); }
+  bool is_called(std::string_view flag) const {
+    const std::string_view all = name;
+    return all.size() > 2 && all[2] == ',' ? flag == all.substr(0, 2) || flag == all.substr(3)
+                                           : flag == all;
   }
-  // What is left for CLI11 once the family has taken its flags.
-  std::vector<std::string> sift() {
-    std::vector<std::string> kept;
-    while (!arguments.empty() && arguments.front() != "--") {
-      split_attached_value();
-      const std::string word = take_first(arguments);
-      const std::string name = word.substr(0, word.find('='));
-      if (word.size() < 2 || word[0] != '-') {
-        (operands ? *operands : kept).push_back(word);
-      } else if (const CLI::Option* option = find_option(name)) {
-        kept.push_back(name);
-        const bool has_value = name != word;
-        if (option->get_items_expected_max() == 0) {
-          if (has_value) fail(ErrorKind::InvalidArgument, "{} takes no value", name);
-        } else {
-          if (!has_value && arguments.empty())
-            fail(ErrorKind::InvalidArgument, "{} needs a value", name);
-          kept.push_back(has_value ? word.substr(name.size() + 1) : take_first(arguments));
-        }
-      } else if (!family.take || !family.take(word, arguments)) {
-        reject_flag(name);
+  // All names that CLI11 may meet it under.
+  std::string disguised_names() const {
+    if (name[1] == '-') return name;
+    const std::string one_dash = std::string(kOneDash) + name.substr(0, name.find(','));
+    return name.size() == 2 || name[2] == ',' ? name + ',' + one_dash : one_dash;
+  }
+};
+
+}  // namespace
+
+struct Options::Parser {
+  const Declaration* find(std::string_view flag) const {
+    const auto found =
+        std::ranges::find_if(declarations, [&](const Declaration& d) { return d.is_called(flag); });
+    return found == declarations.end() ? nullptr : &*found;
+  }
+
+  // As in "-j4".
+  bool has_attached_number(std::string_view word) const {
+    const bool has_digit = is_flag(word) && word.size() > 2 && text::is_digit(word[2]);
+    const Declaration* declaration = has_digit ? find(word.substr(0, 2)) : nullptr;
+    return declaration && declaration->takes == Takes::Value;
+  }
+
+  void parse(const Arguments& words) const {
+    CLI::App app;
+    app.set_help_flag();
+    app.allow_extras()->allow_windows_style_options(false);
+    // Telling CLI11 of every option takes longer than optimizing a typical shader, so it only
+    // learns of those that may be among the words.
+    std::vector<const Declaration*> known;
+    Arguments last_first;
+    for (const std::string& word : words) {
+      const bool is_joined = has_attached_number(word);
+      last_first.push_back(is_joined ? word : disguised(word));
+      const Declaration* declaration =
+          is_flag(word) ? find(word.substr(0, is_joined ? 2 : word.find('='))) : nullptr;
+      if (declaration && std::ranges::count(known, declaration) == 0)
+        introduce(app, *known.emplace_back(declaration));
+    }
+    std::ranges::reverse(last_first);
+    try {
+      app.parse(std::move(last_first));
+    } catch (const CLI::ArgumentMismatch&) {
+      fail(ErrorKind::InvalidArgument, "{} needs a value", words.back());
+    }
+    take_operands(app.remaining());
+  }
+
+  void introduce(CLI::App& app, const Declaration& declaration) const {
+    const auto act = [this, &declaration](const CLI::results_t& results) {
+      const bool has_equals = results.back().ends_with(kEndOfValue);
+      if (declaration.takes == Takes::Nothing && has_equals)
+        fail(ErrorKind::InvalidArgument, "{} takes no value", declaration.long_name());
+      if (declaration.takes == Takes::Value && !has_equals && find(undisguised(results.back()))) {
+        fail(ErrorKind::InvalidArgument, "{} needs a value, but the flag {} follows it",
+             declaration.name, undisguised(results.back()));
+      }
+      const bool has_value = has_equals || declaration.takes == Takes::Value;
+      declaration.action(has_value ? std::optional(undisguised(results.back())) : std::nullopt);
+      return true;
+    };
+    app.add_option(declaration.disguised_names(), CLI::callback_t(act))
+        ->expected(declaration.takes == Takes::Value ? 1 : 0)
+        ->trigger_on_parse();
+  }
+
+  // They are what CLI11 leaves over. As its positionals, a name such as "[a,b]" would be a list.
+  void take_operands(const Arguments& left_over) const {
+    bool are_flags_over = false;
+    for (const std::string& disguise : left_over) {
+      const std::string word = undisguised(disguise);
+      if (are_flags_over || !is_flag(word)) {
+        take_operand(word);
+      } else if (word == "--") {
+        are_flags_over = true;
+      } else {
+        reject_flag(word.substr(0, word.find('=')));
       }
     }
-    // CLI11 would take a word such as "[a,b]" for a list.
-    if (operands && !arguments.empty()) arguments.pop_front();
-    std::ranges::copy(arguments, std::back_inserter(operands ? *operands : kept));
-    return kept;
   }
 
-  // Reads "-j4" as "-j=4".
-  void split_attached_value() {
-    std::string& word = arguments.front();
-    if (word.size() > 2 && word[0] == '-' && word[2] >= '0' && word[2] <= '9' &&
-        find_option(word.substr(0, 2)) != nullptr)
-      word.insert(2, "=");
-  }
-
-  [[noreturn]] void reject_flag(const std::string& name) const {
-    std::vector<std::string_view> names = family.names ? family.names() : decltype(names)();
-    names.emplace_back("--help");
+  [[noreturn]] void reject_flag(const std::string& flag) const {
+    std::vector<std::string_view> names;
     for (const Declaration& declaration : declarations) names.push_back(declaration.long_name());
-    fail(ErrorKind::InvalidArgument, "unknown flag '{}'{}", name, suggestion(name, names));
+    fail(ErrorKind::InvalidArgument, "unknown flag '{}'{}", flag, suggestion(flag, names));
   }
 
-  CLI::App app;
-  std::vector<Declaration> declarations;
+  std::string help() const {
+    CLI::App app(summary, program);
+    app.set_help_flag();
+    for (const auto& [name, text] : operands) app.add_option(name, CLI::callback_t(), text);
+    for (const Declaration& declaration : declarations) {
+      if (declaration.help.empty()) continue;
+      app.add_option(declaration.name, CLI::callback_t(), declaration.help)
+          ->expected(declaration.takes == Takes::Value ? 1 : 0)
+          ->type_name(declaration.placeholder);
+    }
+    return app.help() + (epilogue ? epilogue() : "");
+  }
+
+  std::string program;
+  std::string summary;
   Arguments arguments;
-  FlagFamily family;
-  std::vector<std::string>* operands = nullptr;
+  std::vector<Declaration> declarations;
+  std::vector<std::pair<std::string, std::string>> operands;  // Their names and help.
+  std::function<void(const std::string&)> take_operand;
+  std::function<std::string()> epilogue;
 };
 
 Options::Options(std::string program, std::string_view summary, Arguments arguments)
-    : parser_(std::make_unique<Parser>()) {
-  parser_->app.name(std::move(program))->description(std::string(summary));
-  parser_->app.set_help_flag("-h,--help", "Print this help");
-  parser_->app.allow_windows_style_options(false);
-  parser_->arguments = std::move(arguments);
+    : parser_(new Parser{std::move(program), std::string(summary), std::move(arguments)}) {
+  constexpr size_t kRoomForAllPasses = 256;
+  parser_->declarations.reserve(kRoomForAllPasses);
+  flag("-h,--help", "Print this help", [this] {
+    print(parser_->help());
+    throw Finished();
+  });
   flag("--version", "Print the version", [] {
     print(version_text());
     throw Finished();
@@ -112,14 +179,11 @@ Options::Options(std::string program, std::string_view summary, Arguments argume
 
 Options::~Options() = default;
 
-Dialect Options::dialect() const { return dialect_of(parser_->app.get_name()); }
+Dialect Options::dialect() const { return dialect_of(parser_->program); }
 
 void Options::flag(std::string_view name, std::string_view help, std::function<void()> action) {
-  const auto introduce = [this, name = std::string(name), help = std::string(help),
-                          action = std::move(action)] {
-    parser_->app.add_flag_callback(name, action, help)->trigger_on_parse();
-  };
-  parser_->declarations.push_back({std::string(name), introduce});
+  parser_->declarations.push_back({std::string(name), Takes::Nothing, "", std::string(help),
+                                   [action = std::move(action)](const auto&) { action(); }});
 }
 
 void Options::flag(std::string_view name, std::string_view help, bool& target, bool setting) {
@@ -128,30 +192,38 @@ void Options::flag(std::string_view name, std::string_view help, bool& target, b
 
 void Options::value(std::string_view name, std::string_view placeholder, std::string_view help,
                     std::function<void(const std::string&)> action) {
-  const auto run = [name = std::string(name), action = std::move(action)](const std::string& text) {
+  const auto run = [name = std::string(name),
+                    action = std::move(action)](const std::optional<std::string>& text) {
     try {
-      action(text);
+      action(*text);
     } catch (const Failure& failure) {
       fail(ErrorKind::InvalidArgument, "{}: {}", name, failure.diagnostic.message);
     }
   };
-  const auto introduce = [this, run, name = std::string(name),
-                          placeholder = std::string(placeholder), help = std::string(help)] {
-    parser_->app.add_option_function<std::string>(name, run, help)
-        ->type_name(placeholder)
-        ->trigger_on_parse();
-  };
-  parser_->declarations.push_back({std::string(name), introduce});
+  parser_->declarations.push_back(
+      {std::string(name), Takes::Value, std::string(placeholder), std::string(help), run});
 }
 
 void Options::number(std::string_view name, std::string_view help, uint32_t& target) {
   value(name, "N", help, [&target](const std::string& text) { target = parse_count(text); });
 }
 
-void Options::family(FlagFamily flags) { parser_->family = std::move(flags); }
+void Options::unlisted(std::string_view name, bool needs_value,
+                       std::function<void(const std::optional<std::string>&)> action) {
+  parser_->declarations.push_back({std::string(name),
+                                   needs_value ? Takes::Value : Takes::ValueAfterEquals, "", "",
+                                   std::move(action)});
+}
+
+void Options::epilogue(std::function<std::string()> text) { parser_->epilogue = std::move(text); }
 
 void Options::input(std::string& path) {
-  parser_->app.add_option("FILE", path, "The input; - or none for standard input")->type_name("");
+  describe_operand("FILE", "The input; - or none for standard input");
+  parser_->take_operand = [&path, is_given = false](const std::string& word) mutable {
+    if (std::exchange(is_given, true))
+      fail(ErrorKind::InvalidArgument, "'{}' is a second input, after '{}'", word, path);
+    path = word;
+  };
 }
 
 void Options::inputs(std::vector<std::string>& paths) {
@@ -159,10 +231,12 @@ void Options::inputs(std::vector<std::string>& paths) {
   describe_operand("FILE...", "The inputs; - for standard input");
 }
 
-void Options::operands(std::vector<std::string>& words) { parser_->operands = &words; }
+void Options::operands(std::vector<std::string>& words) {
+  parser_->take_operand = [&words](const std::string& word) { words.push_back(word); };
+}
 
 void Options::describe_operand(std::string_view name, std::string_view help) {
-  parser_->app.add_option(std::string(name), CLI::callback_t(), std::string(help));
+  parser_->operands.emplace_back(name, help);
 }
 
 void Options::output(std::string& path) {
@@ -171,21 +245,18 @@ void Options::output(std::string& path) {
         [&path](const std::string& text) { path = text; });
 }
 
+void Options::output(std::optional<std::string>& path, std::string_view fallback) {
+  value("-o", "FILE", fmt::format("The output; - for standard output (default: {})", fallback),
+        [&path](const std::string& text) { path = text; });
+}
+
 void Options::target_env(std::optional<TargetEnv>& env) {
   value("--target-env", "ENV", "As in vulkan1.3, spv1.5, opencl2.2 or opengl4.5",
         [&env](const std::string& name) { env = to_target_env(name); });
 }
 
-void Options::parse() {
-  const std::vector<std::string> words = parser_->sift();
-  try {
-    parser_->app.parse(std::vector<std::string>(words.rbegin(), words.rend()));
-  } catch (const CLI::CallForHelp&) {
-    print(parser_->app.help() + (parser_->family.help ? parser_->family.help() : ""));
-    throw Finished();
-  } catch (const CLI::ParseError& error) {
-    fail(ErrorKind::InvalidArgument, "{}", error.what());
-  }
-}
+void Options::parse() { parse(parser_->arguments); }
+
+void Options::parse(const Arguments& words) { parser_->parse(words); }
 
 }  // namespace spur::cli

@@ -1,7 +1,6 @@
 // How a command declares and parses its options. It hides CLI11, which is slow to compile.
 #pragma once
 
-#include <deque>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -14,22 +13,11 @@
 
 namespace spur::cli {
 
-using Arguments = std::deque<std::string>;
-
-// `arguments` must not be empty.
-std::string take_first(Arguments& arguments);
+using Arguments = std::vector<std::string>;
 
 // Thrown once a command has said all that it has to, as for --help.
 struct Finished {
   int status = 0;
-};
-
-// Flags that are too many to declare one by one, and whose order matters.
-struct FlagFamily {
-  // Returns false if `flag` is not one of them. It may take from, or add to, what follows.
-  std::function<bool(const std::string& flag, Arguments& rest)> take;
-  std::function<std::vector<std::string_view>()> names;
-  std::function<std::string()> help;
 };
 
 class Options {
@@ -46,7 +34,10 @@ class Options {
   void value(std::string_view name, std::string_view placeholder, std::string_view help,
              std::function<void(const std::string&)> action);
   void number(std::string_view name, std::string_view help, uint32_t& target);
-  void family(FlagFamily flags);
+  // For flags that the epilogue of the help describes. A value that is not needed may follow "=".
+  void unlisted(std::string_view name, bool needs_value,
+                std::function<void(const std::optional<std::string>&)> action);
+  void epilogue(std::function<std::string()> text);
 
   // What most commands have. A path keeps its value if the command line gives none.
   void input(std::string& path);
@@ -56,10 +47,13 @@ class Options {
   // Only for the help.
   void describe_operand(std::string_view name, std::string_view help);
   void output(std::string& path);
+  void output(std::optional<std::string>& path, std::string_view fallback);
   void target_env(std::optional<TargetEnv>& env);
 
   // Throws a Failure for a wrong command line.
   void parse();
+  // For an action that stands for more words.
+  void parse(const Arguments& words);
 
  private:
   struct Parser;

@@ -1,13 +1,10 @@
 #include "pass_flags.hpp"
 
 #include <algorithm>
+#include <utility>
 
-#include "input.hpp"
-#include "optimize/pass_table.hpp"
-#include "spur/stage_inputs.hpp"
+#include "optimize/stage_inputs.hpp"
 #include "support/failure.hpp"
-#include "support/platform.hpp"
-#include "text/file_kind.hpp"
 #include "text/scanner.hpp"
 
 namespace spur::cli {
@@ -16,75 +13,39 @@ namespace {
 constexpr std::string_view kConfigFlag = "-Oconfig";
 constexpr std::string_view kNextStageFlag = "--next-stage";
 
-// Flags separated by white space. A word that begins with # comments out the rest of its line.
-Arguments read_config(const std::string& path) {
-  const std::string contents = platform::read_file(path);
-  if (text::is_utf16(contents))
-    fail(ErrorKind::InvalidArgument, "'{}' is UTF-16 text; save it as UTF-8", path);
-  constexpr std::string_view kSpace = " \t\r\n";
-  const std::string_view text = text::without_byte_order_mark(contents);
+// Words separated by white space, which may stand between double quotes. One that begins with #
+// comments out the rest of its line.
+Arguments words_of(const std::string& line, const std::string& path) {
   Arguments words;
-  for (size_t at = 0; (at = text.find_first_not_of(kSpace, at)) != std::string_view::npos;) {
-    const bool is_comment = text[at] == '#';
-    const std::string_view word =
-        text.substr(at, text.find_first_of(is_comment ? "\r\n" : kSpace, at) - at);
-    at += word.size();
-    if (is_comment) continue;
-    if (word.starts_with(kConfigFlag))
-      fail(ErrorKind::InvalidArgument, "'{}' may not use {} itself", path, kConfigFlag);
-    if (words.empty() && !word.starts_with('-'))
-      fail(ErrorKind::InvalidArgument, "'{}' should list flags, but has {}", path,
-           text::quoted(word));
-    words.emplace_back(word);
+  bool is_in_word = false;
+  bool is_in_quotes = false;
+  for (const char c : line) {
+    if (c == '#' && !is_in_word) break;
+    const bool was_in_word = std::exchange(is_in_word, is_in_quotes || !text::is_space(c));
+    if (is_in_word && !was_in_word) words.emplace_back();
+    if (c == '"') {
+      is_in_quotes = !is_in_quotes;
+    } else if (is_in_word) {
+      words.back() += c;
+    }
   }
+  if (is_in_quotes)
+    fail(ErrorKind::InvalidArgument, "'{}' has no closing quote in {}", path, text::quoted(line));
   return words;
 }
 
-std::string flag_for_next_stage(const std::string& path) {
-  Input input(path);
-  return dead_output_stores_flag(input.check(live_inputs(input.read_module())));
-}
-
-bool take_pass(Pipeline& pipeline, std::string flag, Arguments& rest) {
-  const std::string name = flag.substr(0, flag.find('='));
-  const PassInfo* pass = find_pass(name);
-  if (!pass && name != kConfigFlag && name != kNextStageFlag) return false;
-  const bool needs_argument =
-      !pass || (!pass->argument.empty() && !pass->argument.starts_with('['));
-  if (needs_argument && flag == name) {
-    if (rest.empty()) fail(ErrorKind::InvalidArgument, "{} needs a value", name);
-    flag = fmt::format("{}={}", name, take_first(rest));
+Arguments read_config(const std::string& path) {
+  Arguments words;
+  for (const std::string& line : read_lines(path))
+    std::ranges::move(words_of(line, path), std::back_inserter(words));
+  for (const std::string& word : words) {
+    if (word.starts_with(kConfigFlag))
+      fail(ErrorKind::InvalidArgument, "'{}' may not use {} itself", path, kConfigFlag);
   }
-  if (name == kNextStageFlag) flag = flag_for_next_stage(flag.substr(name.size() + 1));
-  if (name == kConfigFlag) {
-    const Arguments words = read_config(flag.substr(name.size() + 1));
-    rest.insert(rest.begin(), words.begin(), words.end());
-  } else if (const std::optional<Diagnostic> error = pipeline.add(flag)) {
-    throw Failure{*error};
-  }
-  return true;
-}
-
-std::vector<std::string_view> flag_names() {
-  std::vector<std::string_view> names = {kConfigFlag, kNextStageFlag};
-  for (const PassDescription& pass : describe_passes()) names.push_back(pass.flag);
-  return names;
-}
-
-std::string help() {
-  return fmt::format(
-      "Passes run in the order given. {}=FILE reads more flags from a file.\n"
-      "{}=FILE removes the stores to outputs that the stage in FILE does not read.\n\n{}",
-      kConfigFlag, kNextStageFlag, list_passes());
-}
-
-}  // namespace
-
-FlagFamily pass_flags(Pipeline& pipeline) {
-  const auto take = [&pipeline](const std::string& flag, Arguments& rest) {
-    return take_pass(pipeline, flag, rest);
-  };
-  return {take, flag_names, help};
+  if (!words.empty() && !words[0].starts_with('-'))
+    fail(ErrorKind::InvalidArgument, "'{}' should list flags, but has {}", path,
+         text::quoted(words[0]));
+  return words;
 }
 
 std::string list_passes() {
@@ -95,6 +56,70 @@ std::string list_passes() {
     text += fmt::format("{}{}\n    {}\n", pass.flag, argument, pass.summary);
   }
   return text;
+}
+
+std::string help() {
+  return fmt::format(
+      "Passes run in the order given. {}=FILE reads more flags from a file.\n"
+      "{}=FILE removes the stores to outputs that the stage in FILE does not read.\n\n{}",
+      kConfigFlag, kNextStageFlag, list_passes());
+}
+
+void append(Pipeline& pipeline, std::string_view flag) {
+  if (const std::optional<Diagnostic> error = pipeline.add(flag)) throw Failure{*error};
+}
+
+}  // namespace
+
+PassFlags::PassFlags(Options& options) {
+  options.flag("--list-passes", "List the passes", [] {
+    print(list_passes());
+    throw Finished();
+  });
+  options.epilogue(help);
+  options.unlisted(kConfigFlag, true, [&options](const auto& path) {
+    const Arguments words = read_config(*path);
+    if (words.empty()) print_warning(options.dialect(), *path, "the file lists no flag");
+    options.parse(words);
+  });
+  options.unlisted(kNextStageFlag, true, [this](const auto& path) { add_next_stage(*path); });
+  for (const PassDescription& pass : describe_passes()) {
+    const bool needs_value = !pass.argument.empty() && !pass.argument.starts_with('[');
+    options.unlisted(pass.flag, needs_value, [this, flag = pass.flag](const auto& value) {
+      add({value ? fmt::format("{}={}", flag, *value) : std::string(flag)});
+    });
+  }
+}
+
+void PassFlags::add(Step step) {
+  append(whole_, step.flag);
+  steps_.push_back(std::move(step));
+}
+
+void PassFlags::add_next_stage(const std::string& path) {
+  Input input(path);
+  const std::span<const uint32_t> words = input.read_module();
+  add({dead_output_stores_flag(input.check(live_inputs(words))),
+       input.name(),
+       {words.begin(), words.end()}});
+}
+
+Pipeline PassFlags::pipeline_for(const Input& input, std::span<const uint32_t> module,
+                                 const std::function<void(std::string_view)>& warn) const {
+  if (std::ranges::all_of(steps_, &std::string::empty, &Step::next_path)) return whole_;
+  Pipeline pipeline;
+  for (const Step& step : steps_) {
+    const std::optional<std::string> mismatch =
+        step.next_path.empty() ? std::nullopt
+                               : input.check(stage_mismatch(module, step.next_module));
+    if (mismatch) {
+      warn(fmt::format("'{}' does not fit as the next stage, so no store is removed for it: {}",
+                       step.next_path, *mismatch));
+    } else {
+      append(pipeline, step.flag);
+    }
+  }
+  return pipeline;
 }
 
 }  // namespace spur::cli

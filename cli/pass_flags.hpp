@@ -1,15 +1,36 @@
 // The flags that name passes, on the command line and in -Oconfig files.
 #pragma once
 
+#include "input.hpp"
 #include "options.hpp"
 #include "spur/optimize.hpp"
 
 namespace spur::cli {
 
-// Appends each pass to `pipeline` as it is parsed.
-FlagFamily pass_flags(Pipeline& pipeline);
+class PassFlags {
+ public:
+  // Declares them.
+  explicit PassFlags(Options& options);
+  PassFlags(const PassFlags&) = delete;
+  PassFlags& operator=(const PassFlags&) = delete;
 
-// Every pass with its argument and summary.
-std::string list_passes();
+  // After parsing. Leaves out a --next-stage that cannot follow `module`, and says why.
+  Pipeline pipeline_for(const Input& input, std::span<const uint32_t> module,
+                        const std::function<void(std::string_view)>& warn) const;
+
+ private:
+  struct Step {
+    std::string flag;
+    // Only for --next-stage.
+    std::string next_path = {};
+    std::vector<uint32_t> next_module = {};
+  };
+
+  void add(Step step);
+  void add_next_stage(const std::string& path);
+
+  std::vector<Step> steps_;
+  Pipeline whole_;
+};
 
 }  // namespace spur::cli

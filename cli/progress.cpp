@@ -4,8 +4,12 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <system_error>
+#include <tuple>
 #include <utility>
 
+#include "inspect/printable.hpp"
+#include "messages.hpp"
 #include "support/platform.hpp"
 
 namespace spur::cli {
@@ -17,7 +21,12 @@ constexpr size_t kBarWidth = 20;
 }  // namespace
 
 Progress::Progress() {
-  if (platform::error_terminal_width()) drawer_ = std::thread([this] { keep_drawing(); });
+  if (!platform::error_terminal_width()) return;
+  try {
+    drawer_ = std::thread([this] { keep_drawing(); });
+  } catch (const std::system_error&) {
+    // The work matters more than the line.
+  }
 }
 
 Progress::~Progress() {
@@ -44,7 +53,7 @@ void Progress::show(size_t done, size_t total, const std::string& text) {
 void Progress::print(const std::string& lines) {
   const std::scoped_lock lock(mutex_);
   erase();
-  std::fputs(lines.c_str(), stderr);
+  print_note(lines);
 }
 
 std::string Progress::elapsed() const {
@@ -62,10 +71,8 @@ void Progress::keep_drawing() {
 
 // A line that wrapped, or held a control character, could not be drawn over.
 void Progress::draw() {
-  std::string line = elapsed() + "  " + text_;
+  std::string line = elapsed() + "  " + inspect::printable(text_);
   line.resize(std::min<size_t>(line.size(), platform::error_terminal_width().value_or(1) - 1));
-  std::ranges::replace_if(
-      line, [](unsigned char c) { return c < ' '; }, '?');
   std::fprintf(stderr, "\r%s\x1b[K", line.c_str());
   is_drawn_ = true;
 }

@@ -4,6 +4,7 @@
 #include "commands.hpp"
 #include "input.hpp"
 #include "optimize/pass_table.hpp"
+#include "output.hpp"
 #include "progress.hpp"
 #include "script_test.hpp"
 #include "spur/reduce.hpp"
@@ -91,6 +92,7 @@ Request parse_request(Options& options) {
   request.input_path = operands.front();
   request.script.command.assign(operands.begin() + 1, operands.end());
   request.settings.env = request.env.value_or(kDefaultTargetEnv);
+  request.settings.jobs = std::min<size_t>(request.settings.jobs, platform::thread_allowance());
   if (!chosen.empty()) request.settings.finders = std::move(chosen);
   return request;
 }
@@ -134,7 +136,7 @@ void run(Options& options) {
     progress.show(
         fmt::format("{} bytes  {} tests  {}", now.words * sizeof(uint32_t), now.tests, now.finder));
   };
-  const auto save = [&](std::span<const uint32_t> best) { output.write(std::as_bytes(best)); };
+  const auto save = [&](std::span<const uint32_t> best) { write_module(output, best); };
   if (output.is_replaced()) settings.on_best = save;
 
   const Result<Reduction> result =

@@ -45,7 +45,7 @@ Verdict judge(const std::string& path, std::optional<TargetEnv> env,
   return verdict;
 }
 
-// One indented line. The module's own strings must not reach a terminal as control codes.
+// One indented line.
 std::string detail(std::string text) {
   constexpr size_t kMaxLength = 240;
   if (text.size() > kMaxLength) text.replace(kMaxLength, std::string::npos, "...");

@@ -21,6 +21,39 @@ function(_spur_result_name result shader)
   set(${result} "${name}" PARENT_SCOPE)
 endfunction()
 
+# The files that the flags name. The program runs in the current build folder.
+function(_spur_files_in_flags result)
+  set(files "")
+  set(flag "")
+  foreach(word IN LISTS ARGN)
+    if(NOT flag AND word MATCHES "^(--next-stage|-Oconfig)=(.+)")
+      set(flag "${CMAKE_MATCH_1}")
+      set(word "${CMAKE_MATCH_2}")
+    elseif(NOT flag)
+      if(word MATCHES "^(--next-stage|-Oconfig)$")
+        set(flag "${word}")
+      endif()
+      continue()
+    endif()
+    if(NOT word MATCHES "^\\$<")
+      cmake_path(ABSOLUTE_PATH word BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" NORMALIZE)
+    endif()
+    list(APPEND files "${word}")
+    get_source_file_property(is_generated "${word}" GENERATED)
+    if(flag STREQUAL "-Oconfig" AND EXISTS "${word}" AND NOT is_generated)
+      set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${word}")
+      file(READ "${word}" text)
+      string(REGEX REPLACE "(^|[ \t\r\n])#[^\r\n]*" "" text "${text}")
+      string(REGEX MATCHALL "--next-stage[= \t\r\n]+(\"[^\"]*\"|[^ \t\r\n]+)" stages "${text}")
+      list(TRANSFORM stages REPLACE "^--next-stage[= \t\r\n]+\"?([^\"]*)\"?" "--next-stage=\\1")
+      _spur_files_in_flags(named ${stages})
+      list(APPEND files ${named})
+    endif()
+    set(flag "")
+  endforeach()
+  set(${result} "${files}" PARENT_SCOPE)
+endfunction()
+
 function(spur_optimize target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "OUTPUT_DIRECTORY;OUTPUT_VARIABLE" "FLAGS;DEPENDS")
   if(NOT DEFINED arg_UNPARSED_ARGUMENTS)
@@ -42,6 +75,8 @@ function(spur_optimize target)
     message(FATAL_ERROR "spur_optimize needs SPUR_BUILD_PROGRAM, or a path in SPUR_HOST_PROGRAM")
   endif()
 
+  _spur_files_in_flags(named_files ${arg_FLAGS})
+
   set(shaders "")
   foreach(shader IN LISTS arg_UNPARSED_ARGUMENTS)
     cmake_path(ABSOLUTE_PATH shader NORMALIZE)
@@ -61,7 +96,7 @@ function(spur_optimize target)
     add_custom_command(OUTPUT "${output}"
       COMMAND "${CMAKE_COMMAND}" -E make_directory "${folder}"
       COMMAND "${program}" opt ${arg_FLAGS} "${shader}" -o "${output}"
-      DEPENDS "${program}" "${shader}" ${arg_DEPENDS}
+      DEPENDS "${program}" "${shader}" ${named_files} ${arg_DEPENDS}
       COMMENT "Optimizing ${name}"
       VERBATIM)
     list(APPEND outputs "${output}")

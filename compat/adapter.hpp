@@ -8,6 +8,7 @@
 #include <optional>
 #include <span>
 
+#include "inspect/printable.hpp"
 #include "spirv-tools/libspirv.hpp"
 #include "spur/diagnostic.hpp"
 #include "spur/optimize.hpp"
@@ -80,14 +81,17 @@ inline spv_message_level_t level_of(const Diagnostic& error) {
   return error.kind == ErrorKind::Internal ? SPV_MSG_INTERNAL_ERROR : SPV_MSG_ERROR;
 }
 
+// Clients print messages as they are, and those quote the module's strings.
 inline void tell(const spvtools::MessageConsumer& consumer, const Diagnostic& error) {
-  if (consumer) consumer(level_of(error), "input", to_c(error.position), error.message.c_str());
+  if (consumer)
+    consumer(level_of(error), "input", to_c(error.position),
+             inspect::printable_lines(error.message).c_str());
 }
 
 // For an `on_warning` option. `consumer` must outlive the result.
 inline auto warnings_to(const spvtools::MessageConsumer& consumer) {
   return [&consumer](std::string_view text) {
-    if (consumer) consumer(SPV_MSG_WARNING, "input", {}, std::string(text).c_str());
+    if (consumer) consumer(SPV_MSG_WARNING, "input", {}, inspect::printable_lines(text).c_str());
   };
 }
 
@@ -97,7 +101,7 @@ inline spv_result_t report(spv_const_context context, const Diagnostic& error,
                            spv_diagnostic* out) {
   if (out) {
     spv_position_t position = to_c(error.position);
-    *out = spvDiagnosticCreate(&position, error.message.c_str());
+    *out = spvDiagnosticCreate(&position, inspect::printable_lines(error.message).c_str());
     if (*out) (*out)->isTextSource = error.kind == ErrorKind::InvalidText;
   } else {
     tell(context->consumer, error);

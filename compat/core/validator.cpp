@@ -20,6 +20,7 @@ spv_result_t to_result(spur::RuleCategory category) {
 
 spv_result_t validate(spv_const_context context, spur::ValidateOptions options,
                       std::span<const uint32_t> words, spv_diagnostic* diagnostic) {
+  if (diagnostic) *diagnostic = nullptr;
   if (!context) return SPV_ERROR_INVALID_POINTER;
   return spur::compat::guarded([&] {
     options.max_errors = 1;
@@ -40,6 +41,7 @@ spv_result_t spvValidate(const spv_const_context context, const spv_const_binary
 spv_result_t spvValidateWithOptions(const spv_const_context context,
                                     const spv_const_validator_options options,
                                     const spv_const_binary binary, spv_diagnostic* diagnostic) {
+  if (diagnostic) *diagnostic = nullptr;
   if (!binary) return SPV_ERROR_INVALID_POINTER;
   return validate(context, options ? options->validate : spur::ValidateOptions(),
                   {binary->code, binary->wordCount}, diagnostic);

@@ -10,6 +10,7 @@
 
 #include "spur/diagnostic.hpp"
 #include "spur/export.hpp"
+#include "spur/validate.hpp"
 
 namespace spur {
 
@@ -41,8 +42,11 @@ struct LinkOptions {
   // Decodes the result again, to check that each id is defined once.
   bool verify_ids = false;
   VariantOptions variants = {};
-  // Called if the result passes a limit beyond which a driver may refuse it.
+  // Called if the result passes a limit beyond which a driver may refuse it, or is invalid.
   std::function<void(std::string_view message)> on_warning = {};
+  // Fails if valid inputs give an invalid result. If an input is invalid too, that is a warning.
+  bool validate_output = false;
+  ValidateOptions validation = {};
 };
 
 // The result has the host's byte order.

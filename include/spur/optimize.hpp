@@ -41,8 +41,9 @@ struct OptimizeOptions {
   // Runs only this many passes, for finding the one that upsets a driver. A recipe counts as the
   // steps that it takes on each function.
   uint32_t bisect_limit = UINT32_MAX;
-  // Called if that limit left something out, with the last pass that ran; empty if none did.
-  std::function<void(std::string_view last_pass)> on_bisect_stop;
+  // Called if that limit left something out, with the last pass that ran, which is empty if none
+  // did, and what it ran on, as in "function 'main' at sky.frag:12" or "the whole module".
+  std::function<void(std::string_view last_pass, std::string_view place)> on_bisect_stop;
 
   // Called before each pass with its flag, and after the last with an empty one.
   std::function<void(std::string_view flag, std::span<const uint32_t> module)> on_snapshot;
@@ -50,6 +51,9 @@ struct OptimizeOptions {
   std::function<void(std::string_view step, std::chrono::nanoseconds time)> on_timing;
   // Told of each rewrite that was asked for, but left undone because it would pass a limit.
   std::function<void(std::string_view message)> on_warning;
+  // Told of each flag that cannot have its effect on this module, as when it names an absent
+  // SpecId.
+  std::function<void(std::string_view message)> on_idle_flag;
 };
 
 struct PassDescription {

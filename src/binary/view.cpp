@@ -5,6 +5,7 @@
 #include <bit>
 
 #include "support/failure.hpp"
+#include "support/vectors.hpp"
 
 namespace spur::binary {
 
@@ -21,6 +22,7 @@ constexpr bool has_zero_byte(uint32_t word) {
 
 // Reads eight words whatever `count` is, since a loop's end would be mispredicted.
 bool has_zero_among_first(uint32_t count, const uint32_t* words) {
+#ifdef SPUR_HAS_VECTORS
   using Four [[gnu::vector_size(16)]] = int32_t;
   Four low;
   Four high;
@@ -31,6 +33,9 @@ bool has_zero_among_first(uint32_t count, const uint32_t* words) {
       ((low == 0) & (Four{0, 1, 2, 3} < limit)) | ((high == 0) & (Four{4, 5, 6, 7} < limit));
   const auto halves = std::bit_cast<std::array<uint64_t, 2>>(zeros);
   return (halves[0] | halves[1]) != 0;
+#else
+  return std::ranges::count(std::span(words, std::min(count, 8U)), 0U) != 0;
+#endif
 }
 
 }  // namespace

@@ -15,4 +15,14 @@ std::string printable(std::string_view text) {
   return shown;
 }
 
+std::string printable_lines(std::string_view text) {
+  std::string shown;
+  for (size_t end; (end = text.find_first_of("\n\t")) != std::string_view::npos;) {
+    const size_t kept = end != 0 && text.substr(end - 1, 2) == "\r\n" ? end - 1 : end;
+    (shown += printable(text.substr(0, kept))) += text.substr(kept, end + 1 - kept);
+    text.remove_prefix(end + 1);
+  }
+  return shown + printable(text);
+}
+
 }  // namespace spur::inspect

@@ -9,4 +9,7 @@ namespace spur::inspect {
 // bytes are spelled out, as in \n and \x1b.
 std::string printable(std::string_view text);
 
+// The same for several lines: LF, CRLF and tabs stay.
+std::string printable_lines(std::string_view text);
+
 }  // namespace spur::inspect

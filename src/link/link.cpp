@@ -34,6 +34,27 @@ void verify_ids(std::span<const uint32_t> module) {
   }
 }
 
+// By SPIR-V's own rules, since no graphics API takes a module that imports or exports.
+void check_result(std::span<const uint32_t> result, std::span<const LinkInput> inputs,
+                  const Program& program, const LinkOptions& options) {
+  ValidateOptions rules = options.validation;
+  rules.max_errors = 1;
+  // These only give a warning.
+  rules.limits.global_variables = rules.limits.id_bound = UINT32_MAX;
+  const std::vector<ValidationError> errors = validate(result, kDefaultTargetEnv, rules);
+  if (errors.empty()) return;
+  const std::string reason = to_diagnostic(errors[0]).message;
+  for (size_t unit = 0; unit < inputs.size(); ++unit) {
+    if (validate(inputs[unit].module, kDefaultTargetEnv, rules).empty()) continue;
+    if (options.on_warning) {
+      options.on_warning(
+          fmt::format("the result is invalid, and so is {}: {}", program.units[unit].name, reason));
+    }
+    return;
+  }
+  fail(ErrorKind::InvalidModule, "the modules are valid, but linked they are not: {}", reason);
+}
+
 std::vector<uint32_t> run(std::span<const LinkInput> inputs, const LinkOptions& options) {
   Program program = load(inputs);
   const std::vector<Requirements> requirements = read_requirements(program, options.variants);
@@ -53,6 +74,7 @@ std::vector<uint32_t> run(std::span<const LinkInput> inputs, const LinkOptions& 
 
   std::vector<uint32_t> output = write(program, version);
   if (options.verify_ids) verify_ids(output);
+  if (options.validate_output) check_result(output, inputs, program, options);
   warn_of_limits(program, output[3], options);
   return output;
 }

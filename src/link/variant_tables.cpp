@@ -4,6 +4,8 @@
 
 #include "link/variants.hpp"
 #include "support/failure.hpp"
+#include "text/file_kind.hpp"
+#include "text/lines.hpp"
 
 namespace spur::linking {
 namespace {
@@ -14,8 +16,8 @@ Fields split(std::string_view text, char separator) {
   Fields fields;
   for (size_t end; (end = text.find(separator)) != std::string_view::npos;
        text.remove_prefix(end + 1))
-    fields.push_back(text.substr(0, end));
-  fields.push_back(text);
+    fields.push_back(text::trimmed(text.substr(0, end)));
+  fields.push_back(text::trimmed(text));
   return fields;
 }
 
@@ -30,16 +32,20 @@ uint32_t to_number(std::string_view text) {
 
 // Without the header.
 std::vector<Fields> read_rows(std::string_view csv, std::string_view header) {
+  if (text::is_utf16(csv))
+    fail(ErrorKind::InvalidArgument, "a table of variants is UTF-16 text; save it as UTF-8");
   std::vector<Fields> rows;
+  const Fields columns = split(header, ',');
   bool has_header = false;
-  for (std::string_view line : split(csv, '\n')) {
-    if (line.ends_with('\r')) line.remove_suffix(1);
-    if (line.empty()) continue;
+  for (csv = text::without_byte_order_mark(csv); !csv.empty();) {
+    const std::string_view line = text::take_line(csv);
+    Fields fields = split(line, ',');
+    if (std::ranges::all_of(fields, &std::string_view::empty)) continue;
     if (!std::exchange(has_header, true)) {
-      if (line != header)
+      if (!std::ranges::equal(fields, columns))
         fail(ErrorKind::InvalidArgument, "a table of variants begins with '{}', not '{}'", line,
              header);
-    } else if (rows.emplace_back(split(line, ',')).size() != split(header, ',').size()) {
+    } else if (rows.emplace_back(std::move(fields)).size() != columns.size()) {
       fail(ErrorKind::InvalidArgument, "the row '{}' does not have the columns '{}'", line, header);
     }
   }

@@ -4,6 +4,8 @@
 #include <chrono>
 #include <utility>
 
+#include "edit/declarations.hpp"
+#include "ir/debug_info.hpp"
 #include "support/failure.hpp"
 
 namespace spur {
@@ -26,6 +28,17 @@ void StepObserver::verify_only_if_sound(ir::Module& module) {
     ir::verify(module, "loading");
     return true;
   }));
+}
+
+std::string StepObserver::describe_scope(ir::Function function) {
+  const std::string name = "function " + ir::describe(function);
+  for (const ir::Block block : function.blocks()) {
+    for (const ir::Inst inst : block.insts()) {
+      const ir::SourceLine source = ir::source_line_of(inst);
+      if (source.line != 0) return fmt::format("{} at {}:{}", name, source.file, source.line);
+    }
+  }
+  return name;
 }
 
 void StepObserver::record(std::string_view name) {

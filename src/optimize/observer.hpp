@@ -25,6 +25,7 @@ class StepObserver {
     }
     --steps_left_;
     last_step_ = name;
+    if (steps_left_ == 0) last_place_ = describe_scope(scope);
     return uncounted_step(name, scope, work);
   }
 
@@ -47,14 +48,19 @@ class StepObserver {
 
   bool stopped_early() const { return stopped_early_; }
   std::string_view last_step() const { return last_step_; }
+  // What the step that reached the limit ran on.
+  std::string_view last_place() const { return last_place_; }
 
  private:
+  static std::string describe_scope(ir::Function function);
+  static std::string describe_scope(const ir::Module& /*module*/) { return "the whole module"; }
   void record(std::string_view name);
 
   bool measures_time_;
   uint32_t steps_left_;
   bool stopped_early_ = false;
   std::string_view last_step_;
+  std::string last_place_;
   bool verifies_ = true;
   int64_t last_time_ = 0;
   Vec<Timing> timings_;

@@ -43,6 +43,16 @@ bool run_checked(const PassInfo& pass, PassContext& context, const RunValidation
   return changed;
 }
 
+void report_idleness(const PassInfo& pass, const PassContext& context,
+                     const OptimizeOptions& options) {
+  if (pass.kind != PassKind::Structural && context.module.features.has_unknown_extension) {
+    options.on_idle_flag(fmt::format(
+        "{} is skipped: the module has an extension that Spur does not know", pass.flag));
+  }
+  for (const std::string& subject : context.not_found)
+    options.on_idle_flag(fmt::format("{}: the module has no {}", pass.flag, subject));
+}
+
 bool relies_on_meaning(const Pipeline& pipeline) {
   return std::ranges::any_of(pipeline.steps(), [](const Pipeline::Step& step) {
     return step.pass->kind != PassKind::Structural;
@@ -107,12 +117,13 @@ std::vector<uint32_t> run(std::span<const uint32_t> words, const Pipeline& pipel
                          ? observer.uncounted_step(step.pass->flag, module, work)
                          : observer.step(step.pass->flag, module, work);
     if (guard) guard->undo_growth();
+    if (options.on_idle_flag) report_idleness(*step.pass, context, options);
     if (options.validate_after_each_pass)
       validation.check_result(ir::write(module, options.max_id_bound), step.pass->flag);
   }
   snapshot({});
   if (observer.stopped_early() && options.on_bisect_stop)
-    options.on_bisect_stop(observer.last_step());
+    options.on_bisect_stop(observer.last_step(), observer.last_place());
   if (options.on_warning) std::ranges::for_each(warnings_of(module), options.on_warning);
 
   std::vector<uint32_t> output = ir::write(module, options.max_id_bound);

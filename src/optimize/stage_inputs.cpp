@@ -27,6 +27,13 @@ void add_item(LiveInputs& live, std::string_view item) {
        "'{}' is not a location, PointSize, ClipDistance or CullDistance", item);
 }
 
+std::unique_ptr<ir::Module> load_stage(std::span<const uint32_t> words) {
+  auto module = std::make_unique<ir::Module>();
+  ir::load(binary::View(words), *module);
+  ir::flatten_decoration_groups(*module);
+  return module;
+}
+
 }  // namespace
 
 LiveInputs parse_live_inputs(std::string_view list) {
@@ -40,12 +47,13 @@ LiveInputs parse_live_inputs(std::string_view list) {
 }
 
 Result<LiveInputs> live_inputs(std::span<const uint32_t> words) {
-  return catch_failures([&] {
-    ir::Module module;
-    ir::load(binary::View(words), module);
-    ir::flatten_decoration_groups(module);
-    return passes::find_live_inputs(module);
-  });
+  return catch_failures([&] { return passes::find_live_inputs(*load_stage(words)); });
+}
+
+Result<std::optional<std::string>> stage_mismatch(std::span<const uint32_t> module,
+                                                  std::span<const uint32_t> next) {
+  return catch_failures(
+      [&] { return passes::find_stage_mismatch(*load_stage(module), *load_stage(next)); });
 }
 
 std::string dead_output_stores_flag(const LiveInputs& live) {

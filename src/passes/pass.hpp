@@ -22,6 +22,8 @@ struct PassContext {
   PassSettings settings;
   std::string_view argument;  // What followed "=" in the flag.
   StepObserver& observer;
+  // For the user, from a pass whose argument names what the module lacks.
+  std::vector<std::string> not_found = {};
 };
 
 }  // namespace spur

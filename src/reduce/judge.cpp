@@ -10,8 +10,13 @@ Fingerprint fingerprint(std::span<const uint32_t> words) {
 void Judge::start(Fingerprint key, std::span<const uint32_t> words) {
   const auto [place, is_new] = cases_.try_emplace(key);
   if (!is_new) return;
-  place->second.running = std::async(
-      launch_, [this, copy = std::vector(words.begin(), words.end())] { return test_(copy); });
+  const auto run = [this, copy = std::vector(words.begin(), words.end())] { return test_(copy); };
+  try {
+    place->second.running = std::async(launch_, run);
+  } catch (const std::system_error&) {
+    // There is no thread to be had, so the test runs when its verdict is wanted.
+    place->second.running = std::async(std::launch::deferred, run);
+  }
   started_.push_back(&place->second);
 }
 

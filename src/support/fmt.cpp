@@ -4,7 +4,7 @@
 
 // They are weak, so that a program can link its own libfmt too. The linker for Windows takes no
 // weak definition from a static library.
-#ifndef _WIN32
+#if defined(__GNUC__) && !defined(_WIN32)
 #undef FMT_FUNC
 #define FMT_FUNC __attribute__((weak))
 #endif

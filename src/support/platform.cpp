@@ -3,12 +3,13 @@
 
 #include <fcntl.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
 #include <cerrno>
 #include <csignal>
+#include <memory>
+#include <mutex>
 #include <system_error>
 #include <thread>
 #include <utility>
@@ -16,12 +17,20 @@
 
 #ifdef _WIN32
 #define WIN32_LEAN_AND_MEAN
+#ifndef NOMINMAX
+#define NOMINMAX
+#endif
+#include <direct.h>
+#include <io.h>
+#include <process.h>
 #include <windows.h>
 #else
 #include <spawn.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
+#include <unistd.h>
 extern char** environ;  // NOLINT(readability-redundant-declaration): only glibc declares it.
 #endif
 
@@ -39,7 +48,10 @@ namespace fs = std::filesystem;
 using namespace std::chrono_literals;
 using Cause = ProgramEnd::Cause;
 
-constexpr mode_t kNewFileMode = 0666;
+constexpr int kNewFileMode = 0666;
+constexpr int kStandardInput = 0;
+constexpr int kStandardOutput = 1;
+constexpr int kStandardError = 2;
 
 }  // namespace
 
@@ -49,7 +61,8 @@ constexpr mode_t kNewFileMode = 0666;
 namespace {
 
 constexpr int kOpenFlags = O_BINARY | O_NOINHERIT;
-constexpr int kFolderAccess = W_OK;
+constexpr int kFileAccess = 2;  // For writing.
+constexpr int kFolderAccess = kFileAccess;
 constexpr int kInterrupts[] = {SIGINT, SIGTERM, SIGBREAK};
 
 int duplicate(int stream) {
@@ -57,6 +70,8 @@ int duplicate(int stream) {
   if (number >= 0) setmode(number, O_BINARY);
   return number;
 }
+
+void end_if_pipe_is_broken() {}
 
 // NUL, CON or a named pipe, which stat() would miss or use up.
 bool names_device(const std::string& path) {
@@ -67,7 +82,7 @@ bool names_device(const std::string& path) {
 // A console counts only if it can be made to obey escape sequences.
 std::optional<uint32_t> terminal_width(int stream) {
   const HANDLE console =
-      GetStdHandle(stream == STDOUT_FILENO ? STD_OUTPUT_HANDLE : STD_ERROR_HANDLE);
+      GetStdHandle(stream == kStandardOutput ? STD_OUTPUT_HANDLE : STD_ERROR_HANDLE);
   CONSOLE_SCREEN_BUFFER_INFO screen;
   DWORD mode = 0;
   if (!GetConsoleScreenBufferInfo(console, &screen) || !GetConsoleMode(console, &mode) ||
@@ -181,6 +196,8 @@ void prepare_process() { SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRO
 
 void expect_memory_use(size_t /*bytes*/) {}
 
+size_t thread_allowance() { return SIZE_MAX; }
+
 std::string describe_crash(int code) {
   return fmt::format("exception 0x{:X}", static_cast<DWORD>(code));
 }
@@ -190,10 +207,24 @@ std::string describe_crash(int code) {
 namespace {
 
 constexpr int kOpenFlags = O_CLOEXEC;
+constexpr int kFileAccess = W_OK;
 constexpr int kFolderAccess = W_OK | X_OK;
 constexpr int kInterrupts[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
 
 int duplicate(int stream) { return dup(stream); }
+
+// After a failed write. A program whose reader has had enough ends without a word.
+void end_if_pipe_is_broken() {
+  if (errno != EPIPE) return;
+  std::signal(SIGPIPE, SIG_DFL);
+  std::raise(SIGPIPE);
+}
+
+uint64_t soft_limit(int resource) {
+  rlimit limit = {};
+  return getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY ? limit.rlim_cur
+                                                                             : UINT64_MAX;
+}
 
 // Here stat() tells.
 bool names_device(const std::string& /*path*/) { return false; }
@@ -228,15 +259,16 @@ pid_t spawn(std::span<const std::string> command, const std::string& log_path) {
 
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
-  posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  posix_spawn_file_actions_addopen(&files, STDOUT_FILENO,
+  posix_spawn_file_actions_addopen(&files, kStandardInput, "/dev/null", O_RDONLY, 0);
+  posix_spawn_file_actions_addopen(&files, kStandardOutput,
                                    log_path.empty() ? "/dev/null" : log_path.c_str(),
                                    O_WRONLY | O_CREAT | O_TRUNC, kNewFileMode);
-  posix_spawn_file_actions_adddup2(&files, STDOUT_FILENO, STDERR_FILENO);
+  posix_spawn_file_actions_adddup2(&files, kStandardOutput, kStandardError);
 
   sigset_t ignored_here;
   sigemptyset(&ignored_here);
   sigaddset(&ignored_here, SIGXFSZ);
+  sigaddset(&ignored_here, SIGPIPE);
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
   posix_spawnattr_setsigdefault(&attributes, &ignored_here);
@@ -299,8 +331,28 @@ void prepare_process() {
   mallopt(M_TRIM_THRESHOLD, -1);  // NOLINT(concurrency-mt-unsafe)
 #endif
   std::signal(SIGXFSZ, SIG_IGN);
+  std::signal(SIGPIPE, SIG_IGN);
+  // An output would otherwise get the number of a closed stream, and with it the messages. Opened
+  // the wrong way round, the stream still fails.
+  for (const int stream : {kStandardInput, kStandardOutput, kStandardError}) {
+    if (fcntl(stream, F_GETFD) < 0)
+      open("/dev/null", stream == kStandardInput ? O_WRONLY : O_RDONLY);
+  }
   // If it were inherited as ignored, the exit status of a child would be lost.
   std::signal(SIGCHLD, SIG_DFL);
+}
+
+size_t thread_allowance() {
+  // A thread reserves its stack, and with glibc a heap. Half of the memory is left for the work.
+  constexpr uint64_t kHeap = uint64_t{64} << 20;
+  constexpr uint64_t kUsualStack = uint64_t{8} << 20;
+  const uint64_t stack = soft_limit(RLIMIT_STACK);
+  const uint64_t memory = std::min(soft_limit(RLIMIT_AS), soft_limit(RLIMIT_DATA));
+  const uint64_t helpers = memory / 2 / (kHeap + (stack == UINT64_MAX ? kUsualStack : stack));
+  // Each may have two files open, and some are open from the start.
+  constexpr uint64_t kOpenAlready = 8;
+  const uint64_t files = std::max(soft_limit(RLIMIT_NOFILE), kOpenAlready + 2) - kOpenAlready;
+  return std::min<uint64_t>({helpers + 1, files / 2, SIZE_MAX});
 }
 
 std::string describe_crash(int code) { return fmt::format("signal {}", code); }
@@ -309,7 +361,7 @@ std::string describe_crash(int code) { return fmt::format("signal {}", code); }
 
 namespace {
 
-constexpr mode_t kPermissionBits = 0777;
+constexpr int kPermissionBits = 0777;
 constexpr size_t kMostBytesAtOnce = size_t{1} << 30;
 
 [[noreturn]] void cannot(std::string_view verb, const std::string& path, int reason = errno) {
@@ -317,6 +369,10 @@ constexpr size_t kMostBytesAtOnce = size_t{1} << 30;
   fail(ErrorKind::InvalidArgument, "cannot {} {}: {}", verb,
        path == "-" ? std::string(stream) : "'" + path + "'",
        std::generic_category().message(reason));
+}
+
+bool is_of_kind(const struct stat& status, int kind) {
+  return static_cast<int>(status.st_mode & S_IFMT) == kind;
 }
 
 class Descriptor {
@@ -334,8 +390,7 @@ class Descriptor {
   // Some file systems report a failed write only on closing. Leaves the reason in errno.
   bool write_and_close(std::span<const std::byte> bytes) {
     while (!bytes.empty()) {
-      const ssize_t written =
-          ::write(number_, bytes.data(), std::min(bytes.size(), kMostBytesAtOnce));
+      const auto written = ::write(number_, bytes.data(), std::min(bytes.size(), kMostBytesAtOnce));
       if (written < 0 && errno != EINTR) break;
       if (written > 0) bytes = bytes.subspan(written);
     }
@@ -367,21 +422,66 @@ Descriptor create_beside(const fs::path& target, std::string& name) {
   }
 }
 
-// A signal handler has nowhere else to put it.
+// A signal handler has nowhere else to put these.
 std::atomic<int> caught_signal = 0;
+std::atomic<bool> outlives_interrupts = false;
+std::atomic<int> temporary_files = 0;
+
+void end_if_interrupted() {
+  const int signal = caught_signal;
+  if (signal == 0 || outlives_interrupts || temporary_files != 0) return;
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+}
+
+void handle_interrupts() {
+  static std::once_flag once;
+  std::call_once(once, [] {
+    for (const int signal : kInterrupts) {
+      const auto before = std::signal(signal, [](int caught) {
+        caught_signal = caught;
+        end_if_interrupted();
+      });
+      // One that is ignored, as under nohup, stays so.
+      if (before == SIG_IGN) std::signal(signal, SIG_IGN);
+    }
+  });
+}
+
+// While one exists, a request to end the program waits, so that no temporary file is left.
+class Reprieve {
+ public:
+  Reprieve() {
+    handle_interrupts();
+    ++temporary_files;
+    if (caught_signal == 0 || outlives_interrupts) return;
+    // It is too late to begin. The last thread to finish its file ends the program.
+    release();
+    for (;;) std::this_thread::sleep_for(1s);
+  }
+  Reprieve(const Reprieve&) = delete;
+  Reprieve& operator=(const Reprieve&) = delete;
+  ~Reprieve() { release(); }
+
+ private:
+  static void release() {
+    --temporary_files;
+    end_if_interrupted();
+  }
+};
 
 }  // namespace
 
 std::string read_file(const std::string& path) {
-  const Descriptor file(path == "-" ? duplicate(STDIN_FILENO)
+  const Descriptor file(path == "-" ? duplicate(kStandardInput)
                                     : open(path.c_str(), O_RDONLY | kOpenFlags));
   struct stat status = {};
   if (!file.is_open() || fstat(file.number(), &status) != 0) cannot("read", path);
   constexpr size_t kSpare = 4096;
-  std::string contents((S_ISREG(status.st_mode) ? status.st_size : 0) + kSpare, '\0');
+  std::string contents((is_of_kind(status, S_IFREG) ? status.st_size : 0) + kSpare, '\0');
   for (size_t size = 0;;) {
     if (size == contents.size()) contents.resize(size * 2);
-    const ssize_t count =
+    const auto count =
         read(file.number(), &contents[size], std::min(contents.size() - size, kMostBytesAtOnce));
     if (count < 0 && errno != EINTR) cannot("read", path);
     if (count > 0) size += count;
@@ -396,9 +496,9 @@ OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
   struct stat status = {};
   const bool exists = stat(path_.c_str(), &status) == 0;
   if (!exists && (errno != ENOENT || path_.empty())) cannot("write", path_);
-  if (exists && S_ISDIR(status.st_mode)) cannot("write", path_, EISDIR);
-  if (exists && access(path_.c_str(), W_OK) != 0) cannot("write", path_);
-  if (exists && !S_ISREG(status.st_mode)) return;
+  if (exists && is_of_kind(status, S_IFDIR)) cannot("write", path_, EISDIR);
+  if (exists && access(path_.c_str(), kFileAccess) != 0) cannot("write", path_);
+  if (exists && !is_of_kind(status, S_IFREG)) return;
 
   const fs::path target = follow_links(to_path(path_));
   if (!target.empty() && access((target.parent_path() / ".").string().c_str(), kFolderAccess) != 0)
@@ -406,15 +506,17 @@ OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
   target_ = target.string();
 }
 
-bool OutputFile::is_terminal() const { return path_ == "-" && terminal_width(STDOUT_FILENO); }
+bool OutputFile::is_terminal() const { return path_ == "-" && terminal_width(kStandardOutput); }
 
 void OutputFile::write(std::span<const std::byte> contents) const {
   if (target_.empty()) {
-    Descriptor file(path_ == "-" ? duplicate(STDOUT_FILENO)
+    Descriptor file(path_ == "-" ? duplicate(kStandardOutput)
                                  : open(path_.c_str(), O_WRONLY | O_APPEND | kOpenFlags));
-    if (!file.is_open() || !file.write_and_close(contents)) cannot("write", path_);
-    return;
+    if (file.is_open() && file.write_and_close(contents)) return;
+    end_if_pipe_is_broken();
+    cannot("write", path_);
   }
+  const Reprieve reprieve;
   std::string temporary;
   Descriptor file = create_beside(to_path(target_), temporary);
   if (!file.is_open()) cannot("write", path_);
@@ -432,7 +534,7 @@ void OutputFile::write(std::span<const std::byte> contents) const {
   cannot("write", path_, error.default_error_condition().value());
 }
 
-std::optional<uint32_t> error_terminal_width() { return terminal_width(STDERR_FILENO); }
+std::optional<uint32_t> error_terminal_width() { return terminal_width(kStandardError); }
 
 TemporaryFolder::TemporaryFolder(const std::string& parent) {
   const fs::path place = parent.empty() ? fs::temp_directory_path() : to_path(parent);
@@ -446,11 +548,8 @@ TemporaryFolder::~TemporaryFolder() {
 }
 
 void catch_interrupts() {
-  for (const int signal : kInterrupts) {
-    // One that is ignored, as under nohup, stays so.
-    if (std::signal(signal, SIG_IGN) != SIG_IGN)
-      std::signal(signal, [](int caught) { caught_signal = caught; });
-  }
+  outlives_interrupts = true;
+  handle_interrupts();
 }
 
 std::optional<int> interrupt_status() {

@@ -10,16 +10,19 @@
 
 namespace spur::platform {
 
-// For a program to call once: tunes the heap, and makes a file that grows too large an error
-// instead of a signal.
+// For a program to call once: tunes the heap, and keeps a file that grows too large, or a standard
+// error that is closed, from ending it.
 void prepare_process();
 // A hint, for a program that has called that.
 void expect_memory_use(size_t bytes);
 
+// How many threads the limits on memory and on open files leave room for; at least 1.
+size_t thread_allowance();
+
 std::string read_file(const std::string& path);
 
 // A file is written beside its target and then renamed, so a failure leaves the target as it was.
-// Pipes and devices are written directly.
+// A request to end the program waits for that. Pipes and devices are written directly.
 class OutputFile {
  public:
   // Fails at once if the path cannot be written. Creates nothing.

@@ -5,6 +5,7 @@
 #include "spur/text.hpp"
 #include "text/file_kind.hpp"
 #include "text/inst_parser.hpp"
+#include "text/lines.hpp"
 
 namespace spur {
 namespace text {
@@ -39,7 +40,7 @@ std::vector<uint32_t> run(std::string_view text, const AssembleOptions& options)
   std::vector<uint32_t> lines;
   for (const char* counted = text.data(); !scanner.peek().empty(); parser.parse()) {
     if (!options.instruction_lines) continue;
-    const auto breaks = std::count(counted, scanner.peek().data(), '\n');
+    const size_t breaks = count_line_ends({counted, scanner.peek().data()});
     lines.push_back((lines.empty() ? 0 : lines.back()) + static_cast<uint32_t>(breaks));
     counted = scanner.peek().data();
   }

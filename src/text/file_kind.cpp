@@ -41,6 +41,15 @@ bool is_binary(std::string_view contents) {
          ("\x03\x02\x23\x07"sv.starts_with(start) || "\x07\x23\x02\x03"sv.starts_with(start));
 }
 
+bool is_source_text(std::string_view contents) {
+  if (is_binary(contents)) return false;
+  const std::string_view text = without_byte_order_mark(contents);
+  const std::string_view first(std::ranges::find_if_not(text, is_space), text.end());
+  constexpr std::string_view kOpenings[] = {";", "Op", "%", "!", "0x", "0X", "x", "X", "03", "07"};
+  return is_utf16(contents) || is_source_code(text) ||
+         std::ranges::any_of(kOpenings, [&](auto opening) { return first.starts_with(opening); });
+}
+
 void reject_unless_assembly(std::string_view contents) {
   if (is_binary(contents)) fail(ErrorKind::InvalidText, "this is a SPIR-V binary, not assembly");
   if (is_utf16(contents)) fail(ErrorKind::InvalidText, "this is UTF-16 text; save it as UTF-8");

@@ -12,6 +12,10 @@ bool is_utf16(std::string_view contents);
 // Whether `contents` begins with the magic number in either byte order, or is a piece of it.
 bool is_binary(std::string_view contents);
 
+// Whether `contents` begins like assembly, a hexadecimal dump or a shader's source code, or is
+// UTF-16. The rest need not be right.
+bool is_source_text(std::string_view contents);
+
 // Throws a Failure for a binary, for UTF-16 and for a shader's source code.
 void reject_unless_assembly(std::string_view contents);
 

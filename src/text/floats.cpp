@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "support/bits.hpp"
+#include "support/float_chars.hpp"
 #include "text/characters.hpp"
 
 namespace spur::text {
@@ -87,9 +88,9 @@ std::optional<Float> parse_decimal(std::string_view text) {
   if (text.empty() || !(is_digit(text[0]) || text[0] == '.')) return std::nullopt;
   Float value = 0;
   const char* const end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, value);
+  const auto [stop, error] = float_chars::from_chars(text.data(), end, value);
   if (stop != end) return std::nullopt;
-  if (error == std::errc()) return value;
+  if (error == std::errc() && std::isfinite(value)) return value;
   return is_less_than_one(text) ? std::optional<Float>(0) : std::nullopt;
 }
 

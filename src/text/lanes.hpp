@@ -5,22 +5,36 @@
 #include <bit>
 #include <cstdint>
 
-#ifdef __SSE2__
+#include "support/vectors.hpp"
+#include "text/characters.hpp"
+
+#if defined(SPUR_HAS_VECTORS) && defined(__SSE2__)
 #include <emmintrin.h>
 #endif
 
 namespace spur::text {
 
-using Lanes [[gnu::vector_size(16)]] = signed char;
+inline constexpr size_t kLaneCount = 16;
 
-// A bit for each lane of a comparison's result.
-inline uint64_t bits_of(Lanes matches) {
+// A bit for each of the characters from `first` on that pass `test`. That may be given a vector of
+// them, so it joins comparisons with | and &.
+template <typename Test>
+uint64_t matching_lanes(const char* first, Test test) {
+#ifdef SPUR_HAS_VECTORS
+  using Lanes [[gnu::vector_size(kLaneCount)]] = signed char;
+  const Lanes matches = test(load<Lanes>(first));
 #ifdef __SSE2__
   return static_cast<uint32_t>(_mm_movemask_epi8(std::bit_cast<__m128i>(matches)));
 #else
   const auto halves = std::bit_cast<std::array<uint64_t, 2> >(matches & 1);
   constexpr uint64_t kGather = 0x0102040810204080;
   return halves[0] * kGather >> 56 | halves[1] * kGather >> 56 << 8;
+#endif
+#else
+  uint64_t bits = 0;
+  for (size_t lane = 0; lane < kLaneCount; ++lane)
+    bits |= uint64_t{test(static_cast<signed char>(first[lane])) != 0} << lane;
+  return bits;
 #endif
 }
 

@@ -1,5 +1,7 @@
 #include "text/numbers.hpp"
 
+#include <charconv>
+
 #include "grammar/grammar.hpp"
 #include "text/characters.hpp"
 #include "text/floats.hpp"
@@ -27,17 +29,13 @@ NumberType encoded_float(uint32_t width, FPEncoding encoding) {
 
 // Decimal, or octal or hexadecimal as in C.
 std::optional<uint64_t> parse_integer(std::string_view digits, bool negative, NumberType type) {
-  uint32_t base = 10;
+  int base = 10;
   if (digits.size() > 1 && digits[0] == '0') base = to_lower(digits[1]) == 'x' ? 16 : 8;
   if (base == 16) digits.remove_prefix(2);
   uint64_t magnitude = 0;
-  for (const char c : digits) {
-    const auto digit = static_cast<uint32_t>(hex_digit_value(c));
-    if (digit >= base || __builtin_mul_overflow(magnitude, base, &magnitude) ||
-        __builtin_add_overflow(magnitude, digit, &magnitude))
-      return std::nullopt;
-  }
-  if (digits.empty() || magnitude > low_bits(type.width)) return std::nullopt;
+  const char* const end = digits.data() + digits.size();
+  const auto [stop, error] = std::from_chars(digits.data(), end, magnitude, base);
+  if (error != std::errc() || stop != end || magnitude > low_bits(type.width)) return std::nullopt;
 
   if (type.kind == Kind::Unsigned) return negative ? std::nullopt : std::optional(magnitude);
   const uint64_t largest = low_bits(type.width - 1);

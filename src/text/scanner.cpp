@@ -5,6 +5,7 @@
 #include "support/bits.hpp"
 #include "text/file_kind.hpp"
 #include "text/lanes.hpp"
+#include "text/lines.hpp"
 
 namespace spur::text {
 
@@ -26,12 +27,13 @@ Scanner::Scanner(std::string_view text) {
 // Records the edges of a window's tokens as far as its first comment or string, and gives where it
 // stopped. The length of a token, which a processor cannot predict, decides no branch.
 size_t Scanner::scan_window(size_t at) {
+  const auto is_blank = [](auto c) { return (c == ' ') | (c == '\n') | (c == '\t') | (c == '\r'); };
+  const auto is_stop = [](auto c) { return (c == ';') | (c == '"'); };
   uint64_t blanks = 0;
   uint64_t stops = 0;
-  for (size_t lane = 0; lane < kWindow; lane += sizeof(Lanes)) {
-    const auto c = load<Lanes>(&padded_[at + lane]);
-    blanks |= bits_of((c == ' ') | (c == '\n') | (c == '\t') | (c == '\r')) << lane;
-    stops |= bits_of((c == ';') | (c == '"')) << lane;
+  for (size_t lane = 0; lane < kWindow; lane += kLaneCount) {
+    blanks |= matching_lanes(&padded_[at + lane], is_blank) << lane;
+    stops |= matching_lanes(&padded_[at + lane], is_stop) << lane;
   }
   const size_t size = std::min<size_t>(std::countr_zero(stops), text().size() - at);
   uint64_t changes = (blanks ^ (blanks << 1 | (is_in_token() ? 0 : 1))) & low_bits(size);
@@ -43,7 +45,7 @@ size_t Scanner::scan_window(size_t at) {
 
 size_t Scanner::skip_comment(size_t at) {
   if (is_in_token()) edges_.push_back(at);
-  return std::min(text().find('\n', at), text().size());
+  return at + first_line(text().substr(at)).size();
 }
 
 size_t Scanner::skip_string(size_t at) {
@@ -56,13 +58,13 @@ size_t Scanner::skip_string(size_t at) {
 }
 
 bool Scanner::is_name(std::string_view part) {
-  const auto is_legal = [](Lanes c) {
-    const Lanes lower = c | ('a' - 'A');
+  const auto is_legal = [](auto c) {
+    const auto lower = c | ('a' - 'A');
     return ((lower >= 'a') & (lower <= 'z')) | ((c >= '0') & (c <= '9')) | (c == '_');
   };
-  for (size_t at = 0; at < part.size(); at += sizeof(Lanes)) {
-    const size_t legal = std::countr_one(bits_of(is_legal(load<Lanes>(part.data() + at))));
-    if (legal < std::min(sizeof(Lanes), part.size() - at)) return false;
+  for (size_t at = 0; at < part.size(); at += kLaneCount) {
+    const size_t legal = std::countr_one(matching_lanes(part.data() + at, is_legal));
+    if (legal < std::min(kLaneCount, part.size() - at)) return false;
   }
   return !part.empty();
 }
@@ -76,8 +78,8 @@ std::string_view Scanner::take_prefix(size_t size) {
 
 Position position_in(std::string_view text, size_t index) {
   const std::string_view before = without_byte_order_mark(text.substr(0, index));
-  return {.line = static_cast<size_t>(std::ranges::count(before, '\n')),
-          .column = before.size() - (before.rfind('\n') + 1),
+  return {.line = count_line_ends(before),
+          .column = before.size() - (before.find_last_of("\r\n") + 1),
           .index = index};
 }
 

@@ -3,8 +3,10 @@
 
 import array
 import os
+import pty
 import re
 import resource
+import signal
 import subprocess
 import sys
 import tempfile
@@ -75,6 +77,19 @@ def big_endian(binary):
     return words.tobytes()
 
 
+def on_terminal(*words):
+    """The exit status, and what the terminal was sent, which must fit its buffer."""
+    screen, terminal = pty.openpty()
+    status = subprocess.run(words, stdout=terminal, stderr=terminal).returncode
+    os.write(terminal, b"THE END")
+    shown = b""
+    while not shown.endswith(b"THE END"):
+        shown += os.read(screen, 4096)
+    os.close(terminal)
+    os.close(screen)
+    return status, shown
+
+
 def for_each(condition=lambda command: True):
     def decorate(test):
         def run(self):
@@ -127,6 +142,89 @@ class Commands(unittest.TestCase):
         self.assertEqual(
             self.output_of(command.run_on(windows)), self.output_of(command.run_on(TEXT))
         )
+
+    @for_each()
+    def test_lines_may_end_in_a_lone_carriage_return(self, command):
+        text = b"; Version: 1.3\n" + TEXT.replace(b"OpReturn", b"OpReturn ; done")
+        old_mac = text.replace(b"\n", b"\r")
+        self.assertEqual(
+            self.output_of(command.run_on(old_mac)), self.output_of(command.run_on(text))
+        )
+        wrong = [command.run_on(t.replace(b"OpLabel", b"OpLable")) for t in (old_mac, text)]
+        self.assert_fails(wrong[0], "OpLable")
+        self.assertEqual(wrong[0].stderr, wrong[1].stderr)
+
+    @for_each(lambda command: command.name != "decode")
+    def test_a_message_spells_out_control_characters(self, command):
+        name = "\x1b]0;title\x07\r\x9b"
+        run = command.run(name)
+        self.assert_fails(run, r"\x1b]0;title\x07\r\x9b")
+        named = TEXT.replace(b"%2 = ", f'OpName %4 "{name}"\n%2 = '.encode(), 1)
+        named = named.replace(b'"main"', f'"{name}"'.encode()).replace(b"OpReturn", b"OpBranch %4")
+        self.assertNotRegex(command.run_on(named).stderr.decode(), "[\x1b\x07\r\x9b]")
+
+    @for_each(lambda command: command.name in ("dis", "diff", "objdump", "cfg", "stats"))
+    def test_a_terminal_gets_no_control_character_of_the_module(self, command):
+        source = b'%9 = OpString "a\x07"\nOpSource GLSL 450 %9 "\x1b[2J\x07"\n%2 = OpTypeVoid'
+        Path("input").write_bytes(TEXT.replace(b"%2 = OpTypeVoid", source))
+        extra = ["--source"] if command.name == "objdump" else ARGUMENTS.get(command.name, [])
+        status, shown = on_terminal(*command.words, "input", *extra)
+        self.assertEqual(status, 0)
+        self.assertNotRegex(shown, rb"\x07|\x1b\[2J|\\x1b\[0m")
+
+    @for_each(lambda command: command.name in ("as", "opt", "link"))
+    def test_a_binary_is_not_written_to_a_terminal(self, command):
+        status, shown = on_terminal(*command.words, "module.spvasm", "-o", "-")
+        self.assertEqual(status, 1)
+        self.assertIn(b"cannot be shown on a terminal", shown)
+
+    @for_each(lambda command: command.name in ("as", "link"))
+    def test_the_default_output_replaces_no_source_text(self, command):
+        Path("out.spv").write_bytes(TEXT)
+        self.assert_fails(command.call("out.spv"), "holds source text")
+        self.assertEqual(Path("out.spv").read_bytes(), TEXT)
+
+    @for_each(lambda command: command.name in ("opt", "reduce"))
+    def test_a_message_that_cannot_be_written_does_not_fail_the_run(self, command):
+        chatter = ["--time-report", "--print-all", "--set-spec-const-default-value=1:2"]
+        words = [*command.words, "module.spv", "-o", "result", *ARGUMENTS[command.name]]
+        words += chatter if command.name == "opt" else []
+        subprocess.run(words, stderr=subprocess.DEVNULL, check=True)
+        expected = Path("result").read_bytes()
+        reader, writer = os.pipe()
+        os.close(reader)
+        with open("/dev/full", "wb") as full, open(writer, "wb") as unread:
+            for way in ({"stderr": full}, {"stderr": unread}, {"preexec_fn": lambda: os.close(2)}):
+                os.remove("result")
+                self.assertEqual(subprocess.run(words, **way).returncode, 0)
+                self.assertEqual(Path("result").read_bytes(), expected)
+
+    def test_a_reader_that_has_had_enough_ends_the_program_quietly(self):
+        reader, writer = os.pipe()
+        os.close(reader)
+        with open(writer, "wb") as unread:
+            words = [BUILD / "spur", "dis", "module.spv"]
+            run = subprocess.run(words, stdout=unread, stderr=subprocess.PIPE)
+        self.assertEqual((run.returncode, run.stderr), (-signal.SIGPIPE, b""))
+
+    def test_an_interrupted_batch_leaves_only_whole_outputs(self):
+        os.mkdir("in")
+        for number in range(400):
+            Path(f"in/{number}.spv").write_bytes(BINARY)
+        # Reading this never ends, so the run cannot finish before the signal.
+        os.mkfifo("stalls.spv")
+        for attempt, request in enumerate([signal.SIGTERM, signal.SIGHUP] * 5):
+            folder = Path(f"out{attempt}")
+            words = [BUILD / "spur", "opt", "-j8", "in", "stalls.spv", "--out-dir", folder]
+            with subprocess.Popen(
+                words, preexec_fn=lambda r=request: signal.signal(r, signal.SIG_DFL)
+            ) as run:
+                while run.poll() is None and not any(folder.glob("*.spv")):
+                    pass
+                run.send_signal(request)
+            self.assertEqual(run.returncode, -request)
+            self.assertEqual(list(folder.glob(".*")), [])
+            self.assertEqual({file.read_bytes() for file in folder.iterdir()}, {BINARY})
 
     @for_each_reader
     def test_a_module_may_be_text_or_either_byte_order(self, command):

@@ -11,13 +11,13 @@
 #define SPIRV_TOOLS_EXPORT __declspec(dllexport)
 #elif defined(SPIRV_TOOLS_SHAREDLIB) && defined(_WIN32)
 #define SPIRV_TOOLS_EXPORT __declspec(dllimport)
-#elif defined(SPIRV_TOOLS_SHAREDLIB) && defined(SPIRV_TOOLS_IMPLEMENTATION)
+#elif defined(SPIRV_TOOLS_SHAREDLIB) && defined(SPIRV_TOOLS_IMPLEMENTATION) && defined(__GNUC__)
 #define SPIRV_TOOLS_EXPORT __attribute__((visibility("default")))
 #else
 #define SPIRV_TOOLS_EXPORT
 #endif
 
-#if defined(SPIRV_TOOLS_IMPLEMENTATION) && !defined(_WIN32)
+#if defined(SPIRV_TOOLS_IMPLEMENTATION) && defined(__GNUC__) && !defined(_WIN32)
 #define SPIRV_TOOLS_LOCAL __attribute__((visibility("hidden")))
 #else
 #define SPIRV_TOOLS_LOCAL

@@ -1,4 +1,7 @@
 // The flags for descriptors, buffers and stage interfaces.
+#include <set>
+
+#include "edit/declarations.hpp"
 #include "optimize/pass_table.hpp"
 #include "optimize/stage_inputs.hpp"
 #include "optimize/table/adapters.hpp"
@@ -51,6 +54,15 @@ PackingRule parse_packing_rule(std::string_view argument) {
   fail(ErrorKind::InvalidArgument, "'{}' is not std140, std430, hlslCbuffer or scalar", name);
 }
 
+std::set<std::pair<uint32_t, uint32_t>> used_bindings(ir::Module& module) {
+  std::set<std::pair<uint32_t, uint32_t>> used;
+  for (const ir::Inst global : module.globals()) {
+    if (const auto set = ir::decoration_value(global, Decoration::DescriptorSet))
+      used.emplace(*set, ir::decoration_value(global, Decoration::Binding).value_or(0));
+  }
+  return used;
+}
+
 template <bool kArrays, bool kStructs>
 bool split(PassContext& context) {
   return split_descriptors(context.module, {.arrays = kArrays, .structs = kStructs});
@@ -62,7 +74,13 @@ bool trim(PassContext& context) {
 }
 
 bool combine(PassContext& context) {
-  return combine_image_samplers(context.module, parse_binding_points(context.argument));
+  const Vec<BindingPoint> points = parse_binding_points(context.argument);
+  const auto used = used_bindings(context.module);
+  for (const auto& [set, binding] : points) {
+    if (!used.contains({set, binding}))
+      context.not_found.push_back(fmt::format("variable at set {}, binding {}", set, binding));
+  }
+  return combine_image_samplers(context.module, points);
 }
 
 bool pack(PassContext& context) {
@@ -72,6 +90,9 @@ bool pack(PassContext& context) {
 
 bool switch_set(PassContext& context) {
   const auto [from, to] = parse_pair(context.argument);
+  const auto used = used_bindings(context.module);
+  if (const auto first = used.lower_bound({from, 0}); first == used.end() || first->first != from)
+    context.not_found.push_back("variable in set " + std::to_string(from));
   return switch_descriptor_set(context.module, from, to);
 }
 

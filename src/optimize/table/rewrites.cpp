@@ -1,6 +1,4 @@
 // The flags that are rewrites of their own, for calls, memory and declarations.
-#include <charconv>
-
 #include "analysis/call_graph.hpp"
 #include "optimize/pass_table.hpp"
 #include "optimize/table/adapters.hpp"
@@ -14,6 +12,7 @@
 #include "passes/module/dead_members.hpp"
 #include "passes/module/duplicates.hpp"
 #include "support/failure.hpp"
+#include "support/float_chars.hpp"
 
 namespace spur {
 namespace {
@@ -23,7 +22,7 @@ using namespace passes;
 double parse_threshold(std::string_view text) {
   double threshold = 0;
   const char* const end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, threshold);
+  const auto [stop, error] = float_chars::from_chars(text.data(), end, threshold);
   if (error != std::errc() || stop != end || !(threshold >= 0))
     fail(ErrorKind::InvalidArgument, "'{}' is not a number of 0 or more", text);
   return threshold;

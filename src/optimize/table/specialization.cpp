@@ -8,6 +8,13 @@ namespace {
 
 using namespace passes;
 
+bool set_defaults(PassContext& context) {
+  const DefaultValues values = parse_default_values(context.argument);
+  for (const uint32_t id : absent_spec_ids(context.module, values))
+    context.not_found.push_back("specialization constant with SpecId " + std::to_string(id));
+  return set_default_values(context.module, values);
+}
+
 constexpr PassInfo kRows[] = {
     {"--fold-spec-const-op-composite",
      "Turn specialization operations and composites whose operands are known into constants.",
@@ -19,10 +26,8 @@ constexpr PassInfo kRows[] = {
     {"--set-spec-const-default-value",
      "Set the defaults of specialization constants. A value is a number, true, false, or a bit "
      "pattern such as !0x1,0x2 with its low word first.",
-     [](PassContext& context) {
-       return set_default_values(context.module, parse_default_values(context.argument));
-     },
-     "\"<spec id>:<value> ...\"", [](std::string_view text) { parse_default_values(text); }},
+     set_defaults, "\"<spec id>:<value> ...\"",
+     [](std::string_view text) { parse_default_values(text); }},
 };
 
 }  // namespace

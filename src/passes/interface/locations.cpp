@@ -119,6 +119,10 @@ Vec<Slots> LocationMap::slots_of(Place place) const {
   return slots;
 }
 
+Vec<Slots> LocationMap::slots_of(StageVariable stage) const {
+  return slots_of(Place{stage.type(), declared_slots(stage.variable)});
+}
+
 void LocationMap::for_each_access(
     StageVariable stage, const std::function<void(Use, std::span<const Slots>)>& visit) const {
   struct Pointer {

@@ -20,6 +20,9 @@ class LocationMap {
  public:
   explicit LocationMap(ir::Module& module);
 
+  // All that the variable takes.
+  Vec<Slots> slots_of(StageVariable stage) const;
+
   // Visits each use of the variable, or of an access chain into it, that is not such a chain.
   void for_each_access(StageVariable stage,
                        const std::function<void(ir::Use, std::span<const Slots>)>& visit) const;

@@ -1,6 +1,7 @@
 #include "passes/interface/next_stage.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "edit/declarations.hpp"
@@ -48,6 +49,8 @@ class SlotSet {
     });
   }
 
+  bool has_location(uint32_t location) const { return locations_.contains(location); }
+
   LiveInputs list() const {
     return {{locations_.begin(), locations_.end()}, {built_ins_.begin(), built_ins_.end()}};
   }
@@ -77,12 +80,88 @@ bool is_captured(StageVariable stage) {
   return static_cast<bool>(stage.variable.decoration(Decoration::Offset));
 }
 
+bool has_next_stage(EntryPoint entry_point) {
+  return one_of(entry_point.model(), Vertex, TessellationControl, TessellationEvaluation, Geometry,
+                MeshEXT, MeshNV);
+}
+
+bool can_follow(ExecutionModel next, ExecutionModel model) {
+  switch (next) {
+    case TessellationControl: return model == Vertex;
+    // OpenGL needs no control shader.
+    case TessellationEvaluation: return one_of(model, Vertex, TessellationControl);
+    case Geometry: return one_of(model, Vertex, TessellationEvaluation);
+    default: return next == Fragment && model != TessellationControl;
+  }
+}
+
+// What one stage offers to the next.
+class Outputs {
+ public:
+  Outputs(EntryPoint entry_point, const LocationMap& map) {
+    for (const StageVariable stage : listed_variables(entry_point, StorageClass::Output)) {
+      is_known_ &= slots_.add(map.slots_of(stage));
+      if (const std::optional<Start> start = start_of(stage)) types_[*start] = stage.type();
+    }
+  }
+
+  // `slots` is the part of `input` that is read.
+  std::optional<std::string> mismatch(StageVariable input, Slots slots) const {
+    if (!is_known_ || slots.kind != Slots::Kind::Locations) return std::nullopt;
+    for (uint64_t at = slots.first; at <= slots.last; ++at) {
+      if (!slots_.has_location(at))
+        return fmt::format("it reads {} at location {}, where this stage has no output",
+                           describe(input.variable), at);
+    }
+    const std::optional<Start> start = start_of(input);
+    const auto output = start ? types_.find(*start) : types_.end();
+    if (output == types_.end() || fits(input.type(), output->second)) return std::nullopt;
+    return fmt::format("it reads {} at location {} as another type than this stage's output has",
+                       describe(input.variable), slots.first);
+  }
+
+ private:
+  using Start = std::pair<uint32_t, uint32_t>;  // A location and a component.
+
+  // Only for a scalar or a vector.
+  static std::optional<Start> start_of(StageVariable stage) {
+    const auto location = decoration_value(stage.variable, Decoration::Location);
+    if (!location || !stage.type().lane_type().is_scalar()) return std::nullopt;
+    return Start(*location, decoration_value(stage.variable, Decoration::Component).value_or(0));
+  }
+
+  // The types are of different modules. An input may leave out a vector's last components.
+  static bool fits(Type input, Type output) {
+    return input.lane_type().op() == output.lane_type().op() &&
+           input.lane_type().width() == output.lane_type().width() &&
+           input.lanes() <= output.lanes();
+  }
+
+  SlotSet slots_;
+  bool is_known_ = true;
+  std::map<Start, Type> types_;
+};
+
+std::optional<std::string> mismatch_between(EntryPoint earlier, const Outputs& outputs,
+                                            EntryPoint later, const LocationMap& later_map) {
+  if (!can_follow(later.model(), earlier.model())) {
+    return fmt::format("a {} shader cannot follow a {} shader",
+                       grammar::name(OperandKind::ExecutionModel, raw(later.model())),
+                       grammar::name(OperandKind::ExecutionModel, raw(earlier.model())));
+  }
+  std::optional<std::string> found;
+  for (const StageVariable input : listed_variables(later, StorageClass::Input)) {
+    later_map.for_each_access(input, [&](Use, std::span<const Slots> all) {
+      for (const Slots& slots : all) {
+        if (!found) found = outputs.mismatch(input, slots);
+      }
+    });
+  }
+  return found;
+}
+
 // Of the module's one stage that has another after it.
 Vec<StageVariable> passed_on_outputs(Module& module) {
-  const auto has_next_stage = [](EntryPoint entry_point) {
-    return one_of(entry_point.model(), Vertex, TessellationControl, TessellationEvaluation,
-                  Geometry, MeshEXT, MeshNV);
-  };
   InstSet skipped(module);
   for (const auto entry_point : module.section<EntryPoint>(Section::EntryPoints)) {
     if (!has_next_stage(entry_point)) entry_point.for_each_id([&](Inst id) { skipped.insert(id); });
@@ -144,6 +223,23 @@ LiveInputs find_live_inputs(Module& module) {
     fail(ErrorKind::InvalidModule,
          "only a tessellation, geometry or fragment shader reads from a previous stage");
   return live.list();
+}
+
+// With several entry points, one pair that fits is enough.
+std::optional<std::string> find_stage_mismatch(Module& module, Module& next) {
+  const LocationMap map(module);
+  const LocationMap next_map(next);
+  std::optional<std::string> first;
+  for (const auto earlier : module.section<EntryPoint>(Section::EntryPoints)) {
+    if (!has_next_stage(earlier)) continue;
+    const Outputs outputs(earlier, map);
+    for (const auto later : next.section<EntryPoint>(Section::EntryPoints)) {
+      std::optional<std::string> found = mismatch_between(earlier, outputs, later, next_map);
+      if (!found) return std::nullopt;
+      if (!first) first = std::move(found);
+    }
+  }
+  return first;
 }
 
 bool remove_dead_output_stores(Module& module, const LiveInputs& live) {

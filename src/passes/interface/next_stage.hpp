@@ -12,6 +12,9 @@ inline constexpr BuiltIn kOptionalBuiltIns[] = {BuiltIn::PointSize, BuiltIn::Cli
 
 LiveInputs find_live_inputs(ir::Module& module);
 
+// Why the stage in `next` cannot take its inputs from the one in `module`, if that is certain.
+std::optional<std::string> find_stage_mismatch(ir::Module& module, ir::Module& next);
+
 // The variables stay, since the next stage may declare inputs that it does not read. So do stores
 // that the stage reads back or that transform feedback captures.
 bool remove_dead_output_stores(ir::Module& module, const LiveInputs& live);

@@ -76,6 +76,15 @@ DefaultValues parse_default_values(std::string_view text) {
   return values;
 }
 
+std::vector<uint32_t> absent_spec_ids(Module& module, DefaultValues values) {
+  for (const Inst global : module.globals()) {
+    if (const Inst id = global.decoration(Decoration::SpecId)) values.erase(id.word(1));
+  }
+  std::vector<uint32_t> ids;
+  for (const auto& [id, value] : values) ids.push_back(id);
+  return ids;
+}
+
 bool set_default_values(Module& module, const DefaultValues& values) {
   bool changed = false;
   for (const Inst global : module.globals()) {

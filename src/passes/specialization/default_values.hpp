@@ -14,6 +14,9 @@ using DefaultValues = std::map<uint32_t, std::string_view>;
 // `text` holds <id>:<value> pairs with white space between them. Throws a Failure otherwise.
 DefaultValues parse_default_values(std::string_view text);
 
+// Those of `values` that no constant of the module has.
+std::vector<uint32_t> absent_spec_ids(ir::Module& module, DefaultValues values);
+
 // Ids that the module lacks are passed over. Throws a Failure if a value does not suit its type.
 bool set_default_values(ir::Module& module, const DefaultValues& values);
 

@@ -25,4 +25,10 @@ if(TARGET spur::program)
   spur_optimize(promoted ../shader.spvasm FLAGS --ssa-rewrite
                 OUTPUT_DIRECTORY "only promoted" OUTPUT_VARIABLE results)
   file(WRITE "${CMAKE_CURRENT_BINARY_DIR}/results.txt" "${results}")
+
+  # A next stage that a flag names, and one that a configuration file names.
+  set(next "${CMAKE_CURRENT_SOURCE_DIR}/next.spvasm")
+  file(CONFIGURE OUTPUT flags.txt CONTENT "# --next-stage=absent\n--next-stage \"${next}\"\n")
+  spur_optimize(paired first.spvasm FLAGS "--next-stage=${next}" -O)
+  spur_optimize(configured first.spvasm FLAGS -Oconfig flags.txt)
 endif()

@@ -1,10 +1,37 @@
 // What clients of Context and SpirvTools rely on.
+#include "binary/view.hpp"
 #include "compat_fixture.hpp"
 
 namespace {
 
 using namespace spvtools;
 using CppInterface = CompatTest;
+
+TEST_F(CppInterface, SuccessfulValidationSetsTheDiagnosticToNull) {
+  const Words words = assemble(R"(OpCapability Shader
+      OpCapability Linkage
+      OpMemoryModel Logical GLSL450)");
+  const Context context(SPV_ENV_UNIVERSAL_1_3);
+  spv_const_binary_t binary = {words.data(), words.size()};
+  spv_diagnostic_t stale = {};
+  spv_diagnostic results[] = {&stale, &stale, &stale};
+  EXPECT_EQ(spvValidate(context.CContext(), &binary, &results[0]), SPV_SUCCESS);
+  EXPECT_EQ(spvValidateWithOptions(context.CContext(), ValidatorOptions(), &binary, &results[1]),
+            SPV_SUCCESS);
+  EXPECT_EQ(spvValidateBinary(context.CContext(), words.data(), words.size(), &results[2]),
+            SPV_SUCCESS);
+  for (const spv_diagnostic result : results) EXPECT_EQ(result, nullptr);
+}
+
+TEST_F(CppInterface, AMessageSpellsOutControlCharacters) {
+  EXPECT_FALSE(tools.Validate(assemble(R"(OpCapability Shader
+      OpMemoryModel Logical GLSL450
+      OpEntryPoint Vertex %1 ")"
+                                       "\x1b[2J"
+                                       R"("
+      %1 = OpTypeVoid)")));
+  EXPECT_TRUE(contains(messages.back().text, R"(\x1b[2J)")) << messages.back().text;
+}
 
 TEST_F(CppInterface, FailedAssemblyGivesAZeroBasedPlaceAndKeepsTheOutput) {
   Words words = {7};
@@ -67,7 +94,7 @@ TEST_F(CppInterface, AnUnknownEnvironmentFailsEveryCall) {
 
 TEST_F(CppInterface, ParsesTheOperandsOfEitherByteOrder) {
   Words words = assemble("%1 = OpTypeInt 64 1\n%2 = OpConstant %1 -5");
-  for (uint32_t& word : words) word = __builtin_bswap32(word);
+  for (uint32_t& word : words) word = spur::binary::byte_swap(word);
   spv_parsed_operand_t last{};
   uint32_t low_word = 0;
   EXPECT_TRUE(tools.Parse(
