@@ -15,13 +15,13 @@ fn each_name_reaches_the_assembler() {
         "spv1.3 vulkan1.1",
         "spv1.4 vulkan1.1spv1.4",
         "spv1.5 vulkan1.2",
-        #[cfg(feature = "newer-environments")]
         "spv1.6 vulkan1.3 vulkan1.4",
     ];
     for (minor, names) in (0..).zip(names_by_minor_version) {
         for name in names.split_whitespace() {
             let env: TargetEnv = name.parse().unwrap();
             assert_eq!(env.to_string(), name);
+            assert_eq!(env.spirv_version(), (1, minor as u8));
             assert_eq!(version_of(Some(env)), 0x1_0000 | minor << 8, "{name}");
         }
     }
@@ -39,7 +39,7 @@ fn an_unknown_name_is_refused() {
 
 #[test]
 fn webgpu_is_refused_by_name() {
-    let result = create(Some(TargetEnv::WebGPU_0)).assemble("OpNop", Default::default());
+    let result = create(Some(TargetEnv::WebGPU_0_DEPRECATED)).assemble("OpNop", Default::default());
     let diagnostic = crate::expect_failure(result, SpirvResult::InvalidValue);
     assert!(diagnostic.message.contains("webgpu0"), "{diagnostic:?}");
 }
