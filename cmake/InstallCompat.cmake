@@ -1,20 +1,29 @@
-# The component `compat`. It takes the file names of SPIRV-Tools, so it has to be asked for.
-set(opt_in COMPONENT compat EXCLUDE_FROM_ALL)
+# The component `compat`. It takes the file names of SPIRV-Tools, so it has to be asked for, unless
+# a host has put Spur in that project's place.
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+include(${CMAKE_CURRENT_LIST_DIR}/PkgConfig.cmake)
+
+set(opt_in COMPONENT compat)
+if(PROJECT_IS_TOP_LEVEL)
+  list(APPEND opt_in EXCLUDE_FROM_ALL)
+endif()
 set(staged ${PROJECT_BINARY_DIR}/package)
 set(configs ${CMAKE_INSTALL_LIBDIR}/cmake)
-set(libraries SPIRV-Tools SPIRV-Tools-opt SPIRV-Tools-link)
 
-set_target_properties(${libraries} PROPERTIES INSTALL_RPATH $ORIGIN)
-install(TARGETS ${libraries} SPIRV-Tools-shared EXPORT spur_compat
+get_directory_property(libraries DIRECTORY compat DEFINITION libraries)
+set_property(TARGET ${libraries} APPEND PROPERTY
+  INSTALL_RPATH $<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>)
+install(TARGETS ${libraries} EXPORT spur_compat
   LIBRARY ${opt_in} ARCHIVE ${opt_in} RUNTIME ${opt_in}
   INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-get_directory_property(second_name DIRECTORY compat DEFINITION second_name)
-install(FILES ${second_name} TYPE LIB ${opt_in})
 install(DIRECTORY compat/include/spirv-tools TYPE INCLUDE ${opt_in})
 
 install(EXPORT spur_compat FILE SPIRV-ToolsTargets.cmake DESTINATION ${configs}/SPIRV-Tools
   ${opt_in})
-foreach(library IN LISTS libraries)
+# A host that exports its own targets from its build folder needs these exported there too.
+export(EXPORT spur_compat FILE ${spirv-tools_BINARY_DIR}/SPIRV-ToolsTargets.cmake)
+foreach(library IN ITEMS SPIRV-Tools SPIRV-Tools-opt SPIRV-Tools-link)
   configure_file(cmake/package/compat-library.cmake.in ${staged}/${library}Config.cmake @ONLY)
   install(FILES ${staged}/${library}Config.cmake DESTINATION ${configs}/${library} ${opt_in})
 endforeach()
@@ -25,7 +34,7 @@ spur_install_pkg_config(SPIRV-Tools LIBS -lSPIRV-Tools-opt -lSPIRV-Tools-link -l
   ${shared_by_all})
 spur_install_pkg_config(SPIRV-Tools-opt LIBS -lSPIRV-Tools-opt -lSPIRV-Tools ${shared_by_all})
 spur_install_pkg_config(SPIRV-Tools-link LIBS -lSPIRV-Tools-link -lSPIRV-Tools ${shared_by_all})
-spur_install_pkg_config(SPIRV-Tools-shared LIBS -lSPIRV-Tools ${shared_by_all})
+spur_install_pkg_config(SPIRV-Tools-shared LIBS -lSPIRV-Tools-shared ${shared_by_all})
 
 if(SPUR_BUILD_PROGRAM)
   get_directory_property(tools DIRECTORY compat DEFINITION tools)

@@ -18,7 +18,7 @@ function(spur_compile_as_library target)
   target_include_directories(${target}
     PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
     PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${generated})
-  target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:spur_fmt> Threads::Threads)
+  target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:spur_dependencies> Threads::Threads)
 endfunction()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
@@ -40,7 +40,7 @@ spur_compile_as_library(spur_objects)
 set(objects $<TARGET_OBJECTS:spur_objects>)
 
 add_executable(spur_trainer EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/tools/training/train.cpp)
-target_link_libraries(spur_trainer PRIVATE spur_fmt Threads::Threads)
+target_link_libraries(spur_trainer PRIVATE spur_dependencies Threads::Threads)
 target_include_directories(spur_trainer PRIVATE ${PROJECT_SOURCE_DIR}/include .)
 if(SPUR_PGO)
   include(${PROJECT_SOURCE_DIR}/cmake/GuidedCore.cmake)
@@ -80,4 +80,4 @@ endif()
 # For the program and the tests, which also see the headers under src/.
 add_library(spur_internal INTERFACE)
 target_include_directories(spur_internal INTERFACE ${CMAKE_CURRENT_SOURCE_DIR} ${generated})
-target_link_libraries(spur_internal INTERFACE spur spur_fmt)
+target_link_libraries(spur_internal INTERFACE spur spur_dependencies)

@@ -56,7 +56,8 @@ for group in "$@"; do
       conda conda ruff=0.16 mypy=2.3
       ;;
     packaging)
-      debian clang dpkg-dev file git pkg-config
+      debian clang clang-19 libc++-19-dev libc++abi-19-dev libfast-float-dev dpkg-dev file git \
+        pkg-config
       ;;
     rust)
       { cargo clippy --version && cargo fmt --version; } &>/dev/null ||

@@ -14,11 +14,11 @@ from pathlib import Path
 Faults = Iterator[tuple[int, str]]  # Each with its line.
 
 # From the top down.
-FOLDERS = """
-    support grammar semantics binary text validate execute
-    ir analysis edit fold passes optimize
-    link reduce inspect decode pipeline
-""".split()
+FOLDERS = [
+    *("support", "grammar", "semantics", "binary", "text", "validate", "execute"),
+    *("ir", "analysis", "edit", "fold", "passes", "optimize"),
+    *("link", "reduce", "inspect", "decode", "pipeline"),
+]
 
 PLATFORM_FILE = Path("src/support/platform.cpp")
 SYSTEM_HEADER = re.compile(r"#include <(unistd|fcntl|spawn|pthread|dlfcn|windows|io|sys/\w+)\.h>")

@@ -12,6 +12,7 @@ set_target_properties(spur_rust_shim PROPERTIES POSITION_INDEPENDENT_CODE ON)
 
 if(BUILD_LIBRARY)
   set(SPUR_BUILD_PROGRAM OFF)
+  set(SPUR_BUILD_COMPAT OFF)
   add_subdirectory(${root} spur EXCLUDE_FROM_ALL)
   set_target_properties(spur PROPERTIES
     ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/library
