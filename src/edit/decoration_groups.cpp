@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "edit/declarations.hpp"
-#include "grammar/decoration_targets.hpp"
+#include "semantics/decoration_targets.hpp"
 
 namespace spur::ir {
 namespace {

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "edit/declarations.hpp"
-#include "grammar/decoration_targets.hpp"
 #include "passes/interface/stage_variables.hpp"
 #include "passes/interface/variable_splitter.hpp"
+#include "semantics/decoration_targets.hpp"
 #include "support/failure.hpp"
 
 namespace spur::passes {

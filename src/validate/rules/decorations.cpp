@@ -1,5 +1,5 @@
 // What each decoration may be applied to.
-#include "grammar/decoration_targets.hpp"
+#include "semantics/decoration_targets.hpp"
 #include "validate/phases.hpp"
 #include "validate/rules/chapters.hpp"
 

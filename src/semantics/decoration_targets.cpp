@@ -1,4 +1,4 @@
-#include "grammar/decoration_targets.hpp"
+#include "semantics/decoration_targets.hpp"
 
 #include "support/bits.hpp"
 
