@@ -22,6 +22,13 @@ include(cmake/Toolchain.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/SpurOptimize.cmake)
 
+# The kind of the targets that compile what several libraries hold. To merge a library into its own,
+# shaderc takes the objects of each static library in its LINK_LIBRARIES, and of no other kind.
+set(SPUR_PART_KIND STATIC)
+if(PROJECT_IS_TOP_LEVEL)
+  set(SPUR_PART_KIND OBJECT)
+endif()
+
 add_subdirectory(src)
 if(SPUR_BUILD_PROGRAM)
   add_subdirectory(cli)

@@ -2,18 +2,19 @@
 # target of Spur in its interface, so a host can put them in an export set of its own.
 set(libraries "")
 
-# Sets `result` to the objects of a folder. Only for Windows do those of a shared library differ.
-function(spur_compat_objects result folder type)
+# Sets `result` to the target that compiles a folder. Only for Windows does a shared library need
+# other objects.
+function(spur_compat_part result folder type)
   set(target spur_compat_${folder})
   if(WIN32)
     string(APPEND target _${type})
   endif()
-  set(${result} $<TARGET_OBJECTS:${target}> PARENT_SCOPE)
+  set(${result} ${target} PARENT_SCOPE)
   if(TARGET ${target})
     return()
   endif()
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  add_library(${target} OBJECT ${sources})
+  add_library(${target} ${SPUR_PART_KIND} ${sources})
   target_include_directories(${target} PRIVATE . include)
   target_compile_definitions(${target} PRIVATE SPIRV_TOOLS_IMPLEMENTATION)
   if(type STREQUAL SHARED OR NOT WIN32)
@@ -30,8 +31,8 @@ endfunction()
 #
 # The static core holds all of Spur. A shared library takes the part that it needs, and shows none.
 function(spur_compat_library name folder type)
-  spur_compat_objects(objects ${folder} ${type})
-  add_library(${name} ${type} ${objects})
+  spur_compat_part(parts ${folder} ${type})
+  add_library(${name} ${type} $<TARGET_OBJECTS:${parts}>)
   target_include_directories(${name} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
   target_link_libraries(${name} PUBLIC ${ARGN})
   set(libraries ${libraries} ${name} PARENT_SCOPE)
@@ -48,6 +49,11 @@ function(spur_compat_library name folder type)
     get_directory_property(spur_objects DIRECTORY ../src DEFINITION objects)
     target_sources(${name} PRIVATE ${spur_objects})
     add_dependencies(${name} spur)
+    list(APPEND parts spur_objects)
+  endif()
+  # For a host that looks for the objects; see SPUR_PART_KIND.
+  if(type STREQUAL STATIC AND SPUR_PART_KIND STREQUAL STATIC)
+    set_property(TARGET ${name} APPEND PROPERTY LINK_LIBRARIES ${parts})
   endif()
 endfunction()
 

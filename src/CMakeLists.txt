@@ -35,7 +35,7 @@ list(APPEND core_sources ${drivers})
 if(SPUR_PGO)
   list(REMOVE_ITEM sources ${core_sources})
 endif()
-add_library(spur_objects OBJECT ${sources})
+add_library(spur_objects ${SPUR_PART_KIND} ${sources})
 spur_compile_as_library(spur_objects)
 set(objects $<TARGET_OBJECTS:spur_objects>)
 
