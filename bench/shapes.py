@@ -16,7 +16,7 @@ layout(std430, set = 0, binding = 1) buffer Dst { uint dst[]; };
 layout(set = 0, binding = 2) uniform sampler2D image;
 layout(location = 0) in vec2 uv;
 #define X uint(uv.x)
-#define SAMPLE(x) uint(texture(image, uv * float(x)).x)
+#define SAMPLE(at) uint(texture(image, uv * float(at)).x)
 """
 
 Source = Callable[[int], str]
@@ -415,7 +415,7 @@ def nested_arrays(n: int) -> str:
     return module([], [*types, function("main", body)])
 
 
-@shape(4)
+@shape(20)
 def call_tree(n: int) -> str:
     """Inlining all of it would double the code N times."""
     leaf = function("f0", [WORD, "%old = OpAtomicIAdd %uint %p %one %zero %one"])

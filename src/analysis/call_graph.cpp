@@ -22,6 +22,13 @@ bool is_externally_visible(Function function) {
   return is_exported(function);
 }
 
+std::map<ExecutionModel, Vec<Function>> entry_functions_by_model(Module& module) {
+  std::map<ExecutionModel, Vec<Function>> functions;
+  for (const auto entry_point : module.section<EntryPoint>(Section::EntryPoints))
+    functions[entry_point.model()].push_back(entry_point.function());
+  return functions;
+}
+
 uint64_t code_size(Function function) {
   uint64_t size = 0;
   for_each_inst(function, [&](Inst inst) { size += inst.has(Trait::DebugInfo) ? 0 : 1; });
@@ -40,8 +47,9 @@ CallGraph::CallGraph(Module& module) : state_(module), closes_cycle_(module) {
   }
 }
 
-CallGraph::CallGraph(Function root) : state_(root.module()), closes_cycle_(root.module()) {
-  search(root);
+CallGraph::CallGraph(std::span<const Function> roots)
+    : state_(roots[0].module()), closes_cycle_(roots[0].module()) {
+  for (const Function root : roots) search(root);
 }
 
 void CallGraph::search(Function root) {

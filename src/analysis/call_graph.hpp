@@ -1,6 +1,8 @@
 // Which functions a module can run, and in what order to work on them.
 #pragma once
 
+#include <map>
+
 #include "ir/ops.hpp"
 #include "ir/side_table.hpp"
 
@@ -11,8 +13,8 @@ class CallGraph {
  public:
   // Starts from the functions that are visible from outside.
   explicit CallGraph(Module& module);
-  // Starts from one function.
-  explicit CallGraph(Function root);
+  // Starts from these, of which there is at least one.
+  explicit CallGraph(std::span<const Function> roots);
 
   // The reachable functions that have a body, callees before their callers.
   std::span<const Function> bottom_up() const { return bottom_up_; }
@@ -34,6 +36,8 @@ bool is_exported(Inst value);
 bool is_entry_point(Function function);
 // An entry point, an export, or named by a global such as a function pointer.
 bool is_externally_visible(Function function);
+
+std::map<ExecutionModel, Vec<Function>> entry_functions_by_model(Module& module);
 
 template <typename Visit>
 void for_each_inst(Function function, Visit&& visit) {

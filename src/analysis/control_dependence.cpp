@@ -45,9 +45,11 @@ void ControlDependence::rank_from(Block exit, const Cfg& cfg) {
   exits_.push_back(ranks_[Cfg::index(exit)]);
 }
 
+// A block that this walk has passed lies beneath `a`, the answer for the earlier successors.
 uint32_t ControlDependence::common_post_dominator(uint32_t a, uint32_t b) const {
   while (a != b) {
     uint32_t& lower = a < b ? a : b;
+    if (!is_new_to_walk(lower)) return std::max(a, b);
     lower = parents_[lower];
   }
   return a;
@@ -57,12 +59,14 @@ uint32_t ControlDependence::common_post_dominator(uint32_t a, uint32_t b) const 
 void ControlDependence::find_post_dominators() {
   const uint32_t end = blocks_.size() - 1;
   parents_.assign(blocks_.size(), kNone);
+  walks_.resize(blocks_.size());
   parents_[end] = end;
   for (const uint32_t exit : exits_) parents_[exit] = end;
   for (bool changed = true; changed;) {
     changed = false;
     for (uint32_t rank = end; rank-- > 0;) {
       uint32_t parent = parents_[rank];
+      ++walk_;
       blocks_[rank].terminator().for_each_successor([&](Block successor) {
         const uint32_t other = ranks_[Cfg::index(successor)];
         if (parents_[other] == kNone) return;

@@ -17,12 +17,15 @@ class ControlDependence {
   }
 
   // The blocks that are certain to run after one of the block's successors, but not after all.
-  // One may come more than once.
+  // `visit` must not ask for more.
   template <typename Visit>
   void for_each_dependent(Block block, Visit&& visit) const {
     const Block join = immediate_post_dominator(block);
+    ++walk_;
     block.terminator().for_each_successor([&](Block at) {
-      for (; at && at != join; at = immediate_post_dominator(at)) visit(at);
+      for (; at && at != join && is_new_to_walk(ranks_[Cfg::index(at)]);
+           at = immediate_post_dominator(at))
+        visit(at);
     });
   }
 
@@ -30,6 +33,7 @@ class ControlDependence {
   void rank_from(Block exit, const Cfg& cfg);
   void find_post_dominators();
   uint32_t common_post_dominator(uint32_t a, uint32_t b) const;
+  bool is_new_to_walk(uint32_t rank) const { return std::exchange(walks_[rank], walk_) != walk_; }
 
   // A block's rank is its place in a postorder of the reversed graph. The last is the function's
   // end.
@@ -37,6 +41,9 @@ class ControlDependence {
   Vec<Block> blocks_;
   Vec<uint32_t> parents_;
   Vec<uint32_t> exits_;
+  // The ways from the cases of a switch may join early, and what they share is walked once.
+  mutable Vec<uint32_t> walks_;
+  mutable uint32_t walk_ = 0;
 };
 
 }  // namespace spur::ir

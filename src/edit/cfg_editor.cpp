@@ -16,7 +16,7 @@ bool CfgEditor::keep_only_edge(Block block, Block taken) {
     const bool drops_back_edge =
         dropped != taken && dropped.is_loop_header() && Cfg::is_back_edge(block, dropped);
     if (drops_back_edge && !leave_loop_after_one_trip(block, dropped)) return false;
-  } else if (structured && !cases_fall_through_plainly(block)) {
+  } else if (structured && !cases_fall_through_plainly(block, cfg_)) {
     return false;
   }
 
@@ -46,22 +46,6 @@ bool CfgEditor::leave_loop_after_one_trip(Block latch, Block header) {
   return true;
 }
 
-// A conditional branch needs no declaration if it leads to the next case, but only while that is a
-// case.
-bool CfgEditor::cases_fall_through_plainly(Block header) const {
-  bool plainly = true;
-  Block previous;
-  header.terminator().for_each_successor([&](Block target) {
-    if (target == header.merge_block() || target == previous) return;
-    previous = target;
-    for (const Block source : cfg_.predecessors(target)) {
-      const bool is_top_level = cfg_.construct(source) == header && source.terminator().is_jump();
-      plainly &= source == header || is_top_level || cfg_.construct(target) != header;
-    }
-  });
-  return plainly;
-}
-
 void CfgEditor::skip_construct(Block header) {
   const Block merge = header.merge_block();
   remove_phi_inputs_from(header);
@@ -85,6 +69,20 @@ void CfgEditor::restore_exit_declarations() {
   for (const Block merge : released_merges_) {
     if (!merge.is_erased() && !cfg.header_merging_at(merge)) declare_first_exit(merge, cfg);
   }
+}
+
+bool cases_fall_through_plainly(Block header, const Cfg& cfg) {
+  bool plainly = true;
+  Block previous;
+  header.terminator().for_each_successor([&](Block target) {
+    if (target == header.merge_block() || target == previous) return;
+    previous = target;
+    for (const Block source : cfg.predecessors(target)) {
+      const bool is_top_level = cfg.construct(source) == header && source.terminator().is_jump();
+      plainly &= source == header || is_top_level || cfg.construct(target) != header;
+    }
+  });
+  return plainly;
 }
 
 void declare_first_exit(Block merge, const Cfg& cfg) {

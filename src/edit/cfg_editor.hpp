@@ -25,7 +25,6 @@ class CfgEditor {
 
  private:
   bool leave_loop_after_one_trip(Block latch, Block header);
-  bool cases_fall_through_plainly(Block header) const;
   void restore_exit_declarations();
 
   const Cfg& cfg_;
@@ -33,6 +32,10 @@ class CfgEditor {
   Vec<Block> released_merges_;
   bool changed_ = false;
 };
+
+// Whether a switch can lose cases. A conditional branch needs no declaration if it leads to the
+// next case, but only while that is a case.
+bool cases_fall_through_plainly(Block header, const Cfg& cfg);
 
 // Unreachable merge blocks and continue targets stay, as empty stubs.
 bool remove_unreachable_blocks(Function function);

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "analysis/call_graph.hpp"
-
 namespace spur::ir {
 
 std::optional<Decoration> decoration_kind(Inst annotation) {
@@ -42,23 +40,6 @@ Vec<Variable> global_variables(Module& module) {
   for (const auto variable : module.section<Variable>(Section::Globals)) {
     if (variable.value_type()) variables.push_back(variable);
   }
-  return variables;
-}
-
-Vec<Inst> variables_used_by(Function root) {
-  Vec<Inst> variables;
-  InstSet seen(root.module());
-  const auto note = [&](Inst operand) {
-    if (is_global_variable(operand) && seen.insert(operand)) variables.push_back(operand);
-  };
-  const CallGraph calls(root);
-  for (const Function function : calls.bottom_up()) {
-    for_each_inst(function, [&](Inst inst) {
-      if (!inst.has(Trait::DebugInfo)) inst.for_each_id(note);
-    });
-  }
-  // An initializer may be another variable, so the list grows while it is read.
-  for (uint32_t done = 0; done < variables.size(); ++done) Inst(variables[done]).for_each_id(note);
   return variables;
 }
 

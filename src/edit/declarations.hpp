@@ -68,8 +68,6 @@ inline StorageClass storage_of(Inst variable) {
 
 // The typed ones, as a snapshot.
 Vec<Variable> global_variables(Module& module);
-// The global variables that a call of `root` uses statically, each once.
-Vec<Inst> variables_used_by(Function root);
 
 Variable add_global_variable(Module& module, StorageClass storage, Type value_type);
 // Gives a global variable another type, and moves it behind that type's declaration.

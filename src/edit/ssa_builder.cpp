@@ -15,6 +15,9 @@ void SsaBuilder::begin(Type type) {
   type_ = type;
   is_prepared_ = false;
   sites_.clear();
+  followed_sites_ = 0;
+  max_sites_ = kNone;
+  distant_joins_.clear();
   phis_.clear();
   completed_phis_ = 0;
 }
@@ -54,13 +57,40 @@ void SsaBuilder::find_frontiers() {
 void SsaBuilder::prepare() {
   is_prepared_ = true;
   if (first_frontier_.empty()) find_frontiers();
-  // The list grows as it is read, which closes it under the frontier relation.
-  for (uint32_t done = 0; done < sites_.size(); ++done) {
-    uint32_t entry = first_frontier_[Cfg::index(sites_[done].block)];
+  horizon_ = kNone;
+  for (const Site& site : sites_) horizon_ = std::min(horizon_, cfg_.preorder(site.block));
+  follow_frontiers();
+  widen();
+}
+
+// The list grows as it is read, which closes it under the frontier relation.
+void SsaBuilder::follow_frontiers() {
+  for (; followed_sites_ < sites_.size() && sites_.size() <= max_sites_; ++followed_sites_) {
+    uint32_t entry = first_frontier_[Cfg::index(sites_[followed_sites_].block)];
     for (; entry != kNone; entry = frontiers_[entry].next) {
-      const uint32_t site = site_at(cfg_.order()[frontiers_[entry].block]);
-      sites_[site].merges = true;
+      const Block join = cfg_.order()[frontiers_[entry].block];
+      const uint32_t dominator = cfg_.preorder(cfg_.immediate_dominator(join));
+      if (dominator < horizon_) {
+        distant_joins_.push_back({dominator, Cfg::index(join)});
+        std::push_heap(distant_joins_.begin(), distant_joins_.end());
+      } else {
+        const uint32_t site = site_at(join);
+        sites_[site].merges = true;
+      }
     }
+  }
+}
+
+// Doubles the sites, so that indexing them again and again stays linear.
+void SsaBuilder::widen() {
+  const uint32_t wanted = 2 * sites_.size() + 4;
+  while (!distant_joins_.empty() && sites_.size() < wanted) {
+    std::pop_heap(distant_joins_.begin(), distant_joins_.end());
+    const Join join = distant_joins_.pop();
+    horizon_ = std::min(horizon_, join.dominator);
+    const uint32_t site = site_at(cfg_.order()[join.block]);
+    sites_[site].merges = true;
+    follow_frontiers();
   }
   index_ranges();
 }
@@ -88,15 +118,55 @@ void SsaBuilder::index_ranges() {
 }
 
 uint32_t SsaBuilder::nearest_site(Block block) const {
-  if (!block || !cfg_.is_reachable(block)) return kNone;
   return (std::ranges::upper_bound(ranges_, cfg_.preorder(block), {}, &Range::start) - 1)->site;
 }
 
-uint32_t SsaBuilder::site_for_entry(Block block, bool& is_own_phi) {
+// The nearest site, once no waiting join can stand between it and the block.
+uint32_t SsaBuilder::settled_site(Block block) {
   if (!is_prepared_) prepare();
-  const uint32_t own = cfg_.is_reachable(block) ? site_of_block_[Cfg::index(block)] : kNone;
-  is_own_phi = own != kNone && sites_[own].merges;
-  return is_own_phi ? own : nearest_site(cfg_.immediate_dominator(block));
+  if (!block || !cfg_.is_reachable(block)) return kNone;
+  for (;; widen()) {
+    const uint32_t site = nearest_site(block);
+    if (distant_joins_.empty() ||
+        (site != kNone && cfg_.preorder(sites_[site].block) > distant_joins_[0].dominator))
+      return site;
+  }
+}
+
+uint32_t SsaBuilder::site_for_entry(Block block, bool& is_own_phi) {
+  const auto own_phi = [&] {
+    const uint32_t own = cfg_.is_reachable(block) ? site_of_block_[Cfg::index(block)] : kNone;
+    return own != kNone && sites_[own].merges ? own : kNone;
+  };
+  if (!is_prepared_) prepare();
+  const uint32_t above = own_phi() == kNone ? settled_site(cfg_.immediate_dominator(block)) : kNone;
+  is_own_phi = own_phi() != kNone;
+  return is_own_phi ? own_phi() : above;
+}
+
+uint32_t SsaBuilder::measure(std::span<const Block> blocks, uint32_t limit) {
+  const uint32_t definitions = sites_.size();
+  max_sites_ = definitions + limit;
+  uint32_t inputs = 0;
+  Vec<Block> joins;
+  const auto need_phi = [&](uint32_t site) {
+    if (std::exchange(sites_[site].is_measured, true)) return;
+    joins.push_back(sites_[site].block);
+    inputs += cfg_.predecessors(joins.back()).size();
+  };
+  const auto need_value = [&](uint32_t site) {
+    if (site != kNone && sites_[site].value == 0) need_phi(site);
+  };
+  const auto cost = [&] { return std::max(inputs, sites_.size() - definitions); };
+  for (const Block block : blocks) {
+    bool is_own_phi = false;
+    const uint32_t site = site_for_entry(block, is_own_phi);
+    is_own_phi ? need_phi(site) : need_value(site);
+  }
+  while (!joins.empty() && cost() <= limit) {
+    for (const Block source : cfg_.predecessors(joins.pop())) need_value(settled_site(source));
+  }
+  return cost();
 }
 
 bool SsaBuilder::needs_phi(Block block) {
@@ -111,10 +181,7 @@ Inst SsaBuilder::value_on_entry(Block block) {
   return complete(is_own_phi ? phi_of(site) : exit_value(site));
 }
 
-Inst SsaBuilder::value_on_exit(Block block) {
-  if (!is_prepared_) prepare();
-  return complete(exit_value(nearest_site(block)));
-}
+Inst SsaBuilder::value_on_exit(Block block) { return complete(exit_value(settled_site(block))); }
 
 Inst SsaBuilder::exit_value(uint32_t site) {
   if (site == kNone) return type_.module().undef(type_);
@@ -137,7 +204,7 @@ Inst SsaBuilder::complete(Inst value) {
     const std::span<const Block> sources = cfg_.predecessors(phi.block());
     inputs.clear();
     for (size_t i = sources.size(); i-- > 0;) {
-      inputs.push_back(exit_value(nearest_site(sources[i])));
+      inputs.push_back(exit_value(settled_site(sources[i])));
       inputs.push_back(sources[i]);
     }
     phi.set_operands(inputs);

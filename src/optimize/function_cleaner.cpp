@@ -6,6 +6,7 @@
 #include "passes/control/empty_blocks.hpp"
 #include "passes/control/if_conversion.hpp"
 #include "passes/control/merge_blocks.hpp"
+#include "passes/memory/borrowed_copies.hpp"
 #include "passes/memory/copy_propagation.hpp"
 #include "passes/memory/promote.hpp"
 #include "passes/memory/resource_phis.hpp"
@@ -57,8 +58,12 @@ bool FunctionCleaner::clean(ir::Function function) {
 }
 
 bool FunctionCleaner::lift_variables() {
-  const bool split = step("scalar replacement", [](ir::Function f) { return split_aggregates(f); });
-  const PromotePolicy policy{.allows_illegal_phis = policy_.legalizes};
+  const bool split = step("scalar replacement", [&](ir::Function f) {
+    const bool elided = elide_borrowed_copies(f);
+    return split_aggregates(f, {.saves_size = policy_.saves_size}) || elided;
+  });
+  const PromotePolicy policy{.allows_illegal_phis = policy_.legalizes,
+                             .allowance = policy_.saves_size ? kPhisForSize : kPhisForSpeed};
   return step("promotion", [&](ir::Function f) { return promote_variables(f, policy); }) || split;
 }
 

@@ -11,6 +11,8 @@ struct CleanerPolicy {
   passes::Unrolling unrolling = passes::Unrolling::Gainful;
   // Images and pointers are promoted even where that takes a phi.
   bool legalizes = false;
+  // Variables stay in memory where their copies or their phis would take more room.
+  bool saves_size = false;
 };
 
 class FunctionCleaner {

@@ -2,6 +2,7 @@
 
 #include "analysis/call_graph.hpp"
 #include "optimize/observer.hpp"
+#include "passes/memory/value_parameters.hpp"
 
 namespace spur {
 namespace {
@@ -29,6 +30,12 @@ uint64_t copied_words(Function callee) {
   return words;
 }
 
+uint64_t count_calls(Function callee) {
+  uint64_t calls = 0;
+  for (const Use use : callee.uses()) calls += use.user().is(Op::FunctionCall) ? 1 : 0;
+  return calls;
+}
+
 }  // namespace
 
 CleaningInlinePolicy::CleaningInlinePolicy(PassContext& context, CleanerPolicy policy)
@@ -47,6 +54,23 @@ bool InlineEverything::wants(Call call) {
   return call.module().features.is_structured() || !only_forwards || !is_exported(call.callee());
 }
 
+// Where all the copies together are small, it is quicker to let the caller's cleaning fold them.
+void InlineEverything::prepare_for_copying(Function callee) {
+  constexpr uint64_t kManyInstructions = 1 << 12;
+  const bool specializes = callee.entry().next() && callee.module().features.is_structured() &&
+                           code_size(callee) * count_calls(callee) >= kManyInstructions;
+  if (specializes) note_cleaning(passes::pass_own_parameters_by_value(callee));
+  CleaningInlinePolicy::prepare_for_copying(callee);
+  if (specializes) specializers_[callee.handle()] = nullptr;
+}
+
+Function InlineEverything::specialize(Call call) {
+  const auto found = specializers_.find(call.callee().handle());
+  if (found == specializers_.end()) return {};
+  if (!found->second) found->second = std::make_unique<passes::Specializer>(call.callee(), folder_);
+  return found->second->specialize(call);
+}
+
 void InlineWhereSmaller::prepare_for_copying(Function callee) {
   CleaningInlinePolicy::prepare_for_copying(callee);
   // OpFunction, OpLabel, the return, OpFunctionEnd, and about a type and a name.
@@ -61,8 +85,7 @@ void InlineWhereSmaller::prepare_for_copying(Function callee) {
     definition += kParameterWords;
     call += 1 + (parameter.type().is_pointer() ? kPointerArgumentWords : 0);
   }
-  uint64_t calls = 0;
-  for (const Use use : callee.uses()) calls += use.user().is(Op::FunctionCall) ? 1 : 0;
+  const uint64_t calls = count_calls(callee);
   const uint64_t saved = calls * call + (is_externally_visible(callee) ? 0 : definition);
   if (calls * body <= saved) worth_copying_.insert(callee);
 }

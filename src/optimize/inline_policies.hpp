@@ -1,9 +1,12 @@
 // What each recipe inlines.
 #pragma once
 
+#include <unordered_map>
+
 #include "ir/side_table.hpp"
 #include "optimize/function_cleaner.hpp"
 #include "passes/control/inline.hpp"
+#include "passes/control/specializer.hpp"
 
 namespace spur {
 
@@ -16,6 +19,9 @@ class CleaningInlinePolicy : public passes::InlinePolicy {
   void prepare_for_copying(ir::Function callee) override;
   bool cleaned() const { return cleaned_; }
 
+ protected:
+  void note_cleaning(bool changed) { cleaned_ |= changed; }
+
  private:
   StepObserver& observer_;
   FunctionCleaner cleaner_;
@@ -25,8 +31,18 @@ class CleaningInlinePolicy : public passes::InlinePolicy {
 
 class InlineEverything final : public CleaningInlinePolicy {
  public:
-  using CleaningInlinePolicy::CleaningInlinePolicy;
+  InlineEverything(PassContext& context, CleanerPolicy policy)
+      : CleaningInlinePolicy(context, policy),
+        folder_(context.module, context.settings.strict_float) {}
+
   bool wants(ir::Call call) override;
+  void prepare_for_copying(ir::Function callee) override;
+  ir::Function specialize(ir::Call call) override;
+  void forget(ir::Function callee) override { specializers_.erase(callee.handle()); }
+
+ private:
+  fold::Folder folder_;
+  std::unordered_map<ir::Handle, std::unique_ptr<passes::Specializer>> specializers_;
 };
 
 class InlineWhereSmaller final : public CleaningInlinePolicy {

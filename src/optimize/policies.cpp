@@ -1,7 +1,10 @@
 #include "optimize/policies.hpp"
 
+#include <fmt/core.h>
+
 #include "analysis/call_graph.hpp"
 #include "analysis/inst_effects.hpp"
+#include "analysis/nesting.hpp"
 #include "edit/cfg_editor.hpp"
 #include "edit/returns.hpp"
 #include "edit/ssa_repair.hpp"
@@ -137,8 +140,14 @@ bool scalar_replacement(PassContext& context) {
 
 bool single_return(PassContext& context) {
   return rewrite_functions(context, [](Function function) {
-    return can_pass_through_phi(function.return_type()) && has_early_return(function) &&
-           merge_returns(function);
+    if (!can_pass_through_phi(function.return_type()) || !has_early_return(function)) return false;
+    if (deepest_nesting(function) < kMaxNesting) return merge_returns(function);
+    function.module().refusals.push_back(
+        {function.entry().last(),
+         fmt::format("returns are not merged, since that would pass the limit of {} nested "
+                     "constructs",
+                     kMaxNesting)});
+    return false;
   });
 }
 
@@ -148,12 +157,12 @@ bool ssa_rewrite(PassContext& context) {
 }
 
 bool unroll(PassContext& context) {
-  constexpr uint32_t kMaxNesting = 8;
+  constexpr uint32_t kMaxLevels = 8;
   LoopUnroller unroller(Unrolling::Marked);
   const auto unroll_level = [&](Function function) { return unroller.run(function); };
   return rewrite_functions(context, [&](Function function) {
     uint32_t levels = 0;
-    while (levels < kMaxNesting && with_declared_loops(function, unroll_level)) ++levels;
+    while (levels < kMaxLevels && with_declared_loops(function, unroll_level)) ++levels;
     return levels > 0;
   });
 }

@@ -87,7 +87,7 @@ bool optimize_for_speed(PassContext& context) {
 }
 
 bool optimize_for_size(PassContext& context) {
-  constexpr CleanerPolicy kCleaning{.unrolling = Unrolling::Shrinking};
+  constexpr CleanerPolicy kCleaning{.unrolling = Unrolling::Shrinking, .saves_size = true};
   Recipe recipe(context);
   recipe.step("duplicates",
               [](ir::Module& module) { return remove_duplicates(module, StructNames::Respected); });

@@ -62,6 +62,57 @@ def call_tree(levels):
     return module(f"%result = OpFunctionCall %uint %f{levels} %x", functions)
 
 
+def each(count, text):
+    return "".join(text.replace("@", str(i)).replace("#", str(i + 1)) + "\n" for i in range(count))
+
+
+def nest(name, levels, innermost):
+    opening = f"""%{name}_value@ = OpLoad %uint %out
+                  %{name}_test@ = OpIEqual %bool %{name}_value@ %one
+                  OpSelectionMerge %{name}_merge@ None
+                  OpBranchConditional %{name}_test@ %{name}_then@ %{name}_merge@
+                  %{name}_then@ = OpLabel
+                  %{name}_sum@ = OpIAdd %uint %{name}_value@ %one
+                  OpStore %out %{name}_sum@"""
+    merges = (
+        f"OpBranch %{name}_merge{i}\n%{name}_merge{i} = OpLabel\n" for i in reversed(range(levels))
+    )
+    return f"{each(levels, opening)}{innermost}\n{''.join(merges)}"
+
+
+def registers(count):
+    cases = each(count, "@ %case@").replace("\n", " ")
+    body = f"""{each(count, "OpStore %r@ %one")}
+               OpSelectionMerge %join None
+               OpSwitch %x %join {cases}
+               {each(count, "%case@ = OpLabel OpStore %r@ %x OpBranch %join")}
+               %join = OpLabel
+               %s0 = OpLoad %uint %in
+               {each(count, "%v@ = OpLoad %uint %r@ %s# = OpIMul %uint %s@ %v@")}
+               %result = OpIAdd %uint %s{count} %one"""
+    return module(body, variables=each(count, "%r@ = OpVariable %uint_ptr Function"))
+
+
+def modes(count):
+    arm = """%is@ = OpIEqual %bool %mode %k@
+             OpSelectionMerge %b# None
+             OpBranchConditional %is@ %arm@ %b#
+             %arm@ = OpLabel
+             OpStore %out %k@
+             OpBranch %b#
+             %b# = OpLabel"""
+    shade = f"""%shade = OpFunction %uint None %mapping
+                %mode = OpFunctionParameter %uint
+                %b0 = OpLabel
+                {each(count, arm)}
+                OpReturnValue %mode
+                OpFunctionEnd"""
+    calls = each(count, "%call@ = OpFunctionCall %uint %shade %k@")
+    source = module(f"{calls}%result = OpLoad %uint %out", shade)
+    constants = each(count, "%k@ = OpConstant %uint @").encode()
+    return source.replace(b"%action =", constants + b"%action =", 1)
+
+
 def spur(*arguments, stdin, memory=200 * MEBIBYTE):
     return subprocess.run(
         [SPUR, *arguments],
@@ -91,10 +142,45 @@ class Limits(unittest.TestCase):
             self.assertEqual(len(run.stderr.splitlines()), bool(warning), (flag, run.stderr))
             self.assertIn(warning, run.stderr.decode(), flag)
 
+    def assert_gives_way(self, source, flag, limit):
+        run = spur("opt", flag, "-o", "-", stdin=source)
+        self.assertEqual(run.returncode, 0, (flag, run.stderr))
+        self.assertIn(limit, run.stderr.decode(), flag)
+
+    def test_calls_that_would_nest_too_deep(self):
+        inner = nest("inner", 600, "OpStore %out %one")
+        callee = f"""%callee = OpFunction %void None %action
+                     %start = OpLabel
+                     {inner}
+                     OpReturn
+                     OpFunctionEnd"""
+        outer = nest("outer", 600, "%call = OpFunctionCall %void %callee")
+        source = module(f"{outer}\n%result = OpLoad %uint %out", callee)
+        for flag in (*RECIPES, "--inline-entry-points-exhaustive"):
+            self.assert_gives_way(source, flag, "1023 nested constructs")
+
+    def test_returns_at_the_deepest_level(self):
+        source = module(
+            nest("level", 1023, "OpReturn\n%never = OpLabel") + "%result = OpLoad %uint %in"
+        )
+        self.assert_gives_way(source, "--merge-return", "1023 nested constructs")
+
+    def test_many_variables_across_a_wide_switch(self):
+        source = registers(1000)
+        size = len(spur("as", "-o", "-", stdin=source).stdout)
+        for flag in (*RECIPES, "--ssa-rewrite"):
+            run = spur("opt", flag, "-o", "-", stdin=source)
+            self.assertEqual(run.returncode, 0, (flag, run.stderr))
+            self.assertLessEqual(len(run.stdout), size, flag)
+
+    def test_a_function_of_many_modes_is_copied_in_part(self):
+        run = spur("opt", "-O", "-o", "-", stdin=modes(1000))
+        self.assertEqual((run.returncode, run.stderr), (0, b""))
+        self.assertNotIn(b"OpFunctionCall", spur("dis", stdin=run.stdout).stdout)
+
     def test_a_call_tree_that_doubles_forty_times(self):
         for flag in ("-O", "--legalize-hlsl", "--inline-entry-points-exhaustive"):
-            run = spur("opt", flag, "-o", "-", stdin=call_tree(40))
-            self.assert_refused(run, "would grow the module past")
+            self.assert_gives_way(call_tree(40), flag, "copied instructions")
         self.assert_stays_small(call_tree(40), "-Os")
 
     def test_an_array_of_two_billion_elements(self):
@@ -135,7 +221,7 @@ class Limits(unittest.TestCase):
             self.assertEqual(spur(*command, stdin=with_bound(0xFFFFFFFF)).returncode, 0)
 
     def test_running_out_of_memory_is_an_error(self):
-        run = spur("opt", "-O", "-o", "-", stdin=call_tree(19), memory=40 * MEBIBYTE)
+        run = spur("opt", "-O", "-o", "-", stdin=call_tree(17), memory=40 * MEBIBYTE)
         self.assert_refused(run, "out of memory")
 
 

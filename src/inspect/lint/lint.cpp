@@ -1,5 +1,6 @@
 // Warns of derivatives in divergent control flow, and puts the path that leads to each into words.
 #include <algorithm>
+#include <unordered_map>
 
 #include "analysis/call_graph.hpp"
 #include "analysis/ssa_form.hpp"
@@ -41,11 +42,23 @@ class Narrator {
   }
 
  private:
+  // A switch of N cases may be quoted under N warnings, so a long instruction is cut short.
+  std::string assembly_of(Inst inst) const {
+    constexpr size_t kMaxOperands = 64;
+    constexpr size_t kMaxLength = 200;
+    if (inst.operand_count() <= kMaxOperands) return input_.assembly_of(inst);
+    const auto [known, is_new] = abridged_.try_emplace(inst.handle());
+    if (is_new) {
+      const std::string text = input_.assembly_of(inst);
+      if (!text.empty()) known->second = text.substr(0, text.rfind(' ', kMaxLength)) + " ...";
+    }
+    return known->second;
+  }
+
   Remark remark(std::string message, Inst place) const {
     if (!place) return {std::move(message)};
     auto [file, line] = source_line_of(place);
-    return {std::move(message), input_.index_of(place), input_.assembly_of(place), std::move(file),
-            line};
+    return {std::move(message), input_.index_of(place), assembly_of(place), std::move(file), line};
   }
 
   // Only the parts of a split variable, and what is made of them, have no id.
@@ -93,6 +106,7 @@ class Narrator {
 
   const LoadedModule& input_;
   const InfluenceGraph& graph_;
+  mutable std::unordered_map<Handle, std::string> abridged_;
 };
 
 std::vector<Warning> find_divergent_derivatives(LoadedModule& input) {

@@ -14,6 +14,7 @@
 #include "analysis/uniformity.hpp"
 #include "edit/ssa_builder.hpp"
 #include "inspect/lint/quads.hpp"
+#include "passes/memory/phi_budget.hpp"
 
 namespace spur::inspect {
 
@@ -192,9 +193,12 @@ class FunctionTracer {
     SsaBuilder ssa(cfg_);
     for (auto first = accesses_.begin(); first != accesses_.end();) {
       const auto end = std::ranges::upper_bound(accesses_, cell_of(*first), {}, cell_of);
-      ssa.begin(module_.bool_type());
-      connect_cell({first, end}, ssa);
-      for (const Phi phi : ssa.phis()) cell_of_phi_.set(phi, first->cell);
+      if (first->cell.is(Op::Variable) && !affords_phis({first, end}, ssa)) {
+        connect_all_accesses({first, end});
+      } else {
+        connect_cell({first, end}, ssa);
+        for (const Phi phi : ssa.phis()) cell_of_phi_.set(phi, first->cell);
+      }
       first = end;
     }
     if (!function_.return_type().is_void()) {
@@ -203,11 +207,46 @@ class FunctionTracer {
     }
   }
 
-  void connect_cell(std::span<const Access> accesses, SsaBuilder& ssa) {
-    const Inst cell = accesses[0].cell;
+  void define_versions(std::span<const Access> accesses, SsaBuilder& ssa) const {
+    ssa.begin(module_.bool_type());
     for (const Access& access : accesses) {
       if (access.is_write) ssa.define(access.block, access.node);
     }
+  }
+
+  // N cells across a join of N paths would take N * N inputs.
+  bool affords_phis(std::span<const Access> accesses, SsaBuilder& ssa) {
+    Vec<Block> readers;
+    Block written;
+    for (const Access& access : accesses) {
+      if (access.is_write) written = access.block;
+      if (access.block != written) readers.push_back(access.block);
+    }
+    if (readers.empty()) return true;
+    define_versions(accesses, ssa);
+    const uint32_t own = passes::kPhisForSpeed.per_access * accesses.size();
+    const uint32_t excess = std::max(ssa.measure(readers, own + spare_phi_inputs_), own) - own;
+    const bool affords = excess <= spare_phi_inputs_;
+    spare_phi_inputs_ -= std::min(excess, spare_phi_inputs_);
+    return affords;
+  }
+
+  // Any write may reach any read, which errs towards a warning.
+  void connect_all_accesses(std::span<const Access> accesses) {
+    const Inst contents = make_node();
+    for (const Access& access : accesses) {
+      if (access.is_write) {
+        graph_.add({access.node, contents});
+        graph_.add({access.block, contents});
+      } else {
+        graph_.add({contents, access.node, Link::Read, access.node, access.cell});
+      }
+    }
+  }
+
+  void connect_cell(std::span<const Access> accesses, SsaBuilder& ssa) {
+    const Inst cell = accesses[0].cell;
+    define_versions(accesses, ssa);
     const Access* latest = nullptr;
     for (const Access& access : accesses) {
       if (access.is_write) {
@@ -285,6 +324,7 @@ class FunctionTracer {
   Vec<Terminator> discards_;
   SideTable<uint32_t> parameter_number_;
   SideTable<Inst> cell_of_phi_;
+  uint32_t spare_phi_inputs_ = passes::kPhisForSpeed.shared;
 };
 
 void trace_global(Inst variable, InfluenceGraph& graph) {

@@ -2,22 +2,35 @@
 // several has its own calls inlined first, once, and is then copied.
 #include "passes/control/inline.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "analysis/call_graph.hpp"
 #include "analysis/inst_effects.hpp"
+#include "analysis/nesting.hpp"
 #include "edit/blocks.hpp"
 #include "edit/cfg_editor.hpp"
+#include "edit/cloner.hpp"
 #include "edit/declarations.hpp"
 #include "edit/inline_call.hpp"
 #include "edit/returns.hpp"
 #include "edit/ssa_repair.hpp"
-#include "support/failure.hpp"
 
 namespace spur::passes {
 namespace {
 
 using namespace ir;
+
+// In the units of copy_cost(). The module's own size adds to it.
+constexpr uint64_t kMaxCopies = 1 << 19;
+constexpr uint64_t kCopiesPerInstruction = 4;
+
+uint64_t cost_of_copying(Function function) {
+  uint64_t cost = 0;
+  for (const Block block : function.blocks()) cost += copy_cost(block);
+  return cost;
+}
 
 class Inliner {
  public:
@@ -27,8 +40,11 @@ class Inliner {
         facts_(module),
         expanded_(module),
         prepared_(module),
-        measured_(module),
-        copies_(module) {}
+        refused_(module),
+        copy_cost_(module),
+        nesting_(module),
+        copies_(module),
+        watches_nesting_(may_nest_too_deep(module)) {}
 
   bool run() {
     const std::span<const Function> functions = calls_.bottom_up();
@@ -47,8 +63,9 @@ class Inliner {
   struct Site {
     Call call;
     bool in_continue_construct;
+    uint32_t nesting;
   };
-  enum Fact : uint32_t { kKnown = 1, kInlinable = 2, kFitsContinueConstruct = 4 };
+  enum Fact : uint32_t { kKnown = 1, kInlinable = 2, kFitsContinueConstruct = 4, kTooDeep = 8 };
 
   static bool is_last_use(Function function) {
     return function.has_one_use() && (*function.uses()).user().is(Op::FunctionCall) &&
@@ -61,7 +78,7 @@ class Inliner {
   }
   bool is_inlinable(Function function) { return (facts_of(function) & kInlinable) != 0; }
 
-  uint32_t examine(Function function) const {
+  uint32_t examine(Function function) {
     if (!function.entry() || function.has_control(FunctionControlMask::DontInline) ||
         calls_.closes_cycle(function))
       return kKnown;
@@ -71,6 +88,10 @@ class Inliner {
     if (!can_pass_through_phi(function.return_type()) && !policy_.allows_illegal_phis() &&
         has_early_return(function))
       return kKnown;
+    // Merging returns adds a level, and may have to be done twice.
+    if (watches_nesting_ && deepest_nesting(function) + 2 > kMaxNesting &&
+        has_early_return(function))
+      return kKnown | kTooDeep;
     bool kills = false;
     bool returns = false;
     for (const Block block : function.blocks()) {
@@ -80,68 +101,114 @@ class Inliner {
     return kKnown | kInlinable | (returns && !kills ? kFitsContinueConstruct : 0U);
   }
 
-  void collect_sites(Function function, bool in_continue_construct) {
-    const bool may_loop = function.entry().next() && function.module().may_contain(Op::LoopMerge);
+  // `outer` is the call through which the function's body is about to move.
+  void collect_sites(Function function, Site outer) {
+    const bool needs_cfg = function.entry().next() &&
+                           (watches_nesting_ || function.module().may_contain(Op::LoopMerge));
     const Cfg* cfg = nullptr;
+    std::optional<Nesting> nesting;
     for_each_inst(function, [&](Inst inst) {
+      copy_limit_ += inst.has(Trait::DebugInfo) ? 0 : kCopiesPerInstruction;
       if (!inst.is(Op::FunctionCall)) return;
-      if (may_loop && !cfg) cfg = &Cfg::of(function);
+      if (needs_cfg && !cfg) cfg = &Cfg::of(function);
+      if (cfg && watches_nesting_ && !nesting) nesting.emplace(*cfg);
       const bool is_inside = cfg && cfg->is_in_continue_construct(inst.block());
-      sites_.push_back({Call(inst), in_continue_construct || is_inside});
+      sites_.push_back({Call(inst), outer.in_continue_construct || is_inside,
+                        outer.nesting + (nesting ? nesting->of(inst.block()) : 0)});
     });
+  }
+
+  void note_change(Function function) {
+    facts_.set(function, 0);
+    copy_cost_.set(function, 0);
+    nesting_.set(function, 0);
   }
 
   void expand(Function root) {
     if (!expanded_.insert(root)) return;
     const uint32_t others = sites_.size();
-    collect_sites(root, false);
+    collect_sites(root, {});
     bool touched_continue_construct = false;
     while (sites_.size() > others) {
       const Site site = sites_.pop();
       if (try_inline(site, root)) touched_continue_construct |= site.in_continue_construct;
     }
     if (touched_continue_construct) reroute_dead_ends(root);
-    facts_.set(root, 0);
+    note_change(root);
+    if (prepared_.contains(root)) policy_.forget(root);
   }
 
   bool try_inline(Site site, Function root) {
     const Function callee = site.call.callee();
-    if (callee == root || !is_inlinable(callee) || !policy_.wants(site.call)) return false;
+    if (callee == root) return false;
+    if ((facts_of(callee) & kTooDeep) != 0 && policy_.wants(site.call))
+      return refuse(site.call, kMaxNesting, "nested constructs");
+    if (!is_inlinable(callee) || !policy_.wants(site.call)) return false;
     const bool consumes = is_last_use(callee);
     if (!consumes && prepared_.insert(callee)) {
       changed_ |= merge_returns(callee);
       policy_.prepare_for_copying(callee);
       // Cleaning may leave a return inside a construct again.
       merge_returns(callee);
-      facts_.set(callee, 0);
+      note_change(callee);
     }
     if (site.in_continue_construct && (facts_of(callee) & kFitsContinueConstruct) == 0)
       return false;
-
     if (!consumes && !policy_.wants_copy(site.call)) return false;
 
-    if (!consumes && measured_.insert(callee)) check_growth(callee);
-
-    if (!prepared_.contains(callee)) merge_returns(callee);
-    if (consumes && !expanded_.contains(callee)) collect_sites(callee, site.in_continue_construct);
-    inline_call(site.call, consumes ? CalleeFate::Consumed : CalleeFate::Copied);
+    if (!prepared_.contains(callee)) changed_ |= merge_returns(callee);
+    if (watches_nesting_ && site.nesting + nesting_of(callee) > kMaxNesting)
+      return refuse(site.call, kMaxNesting, "nested constructs");
+    if (!consumes) return try_copy(site);
+    if (!expanded_.contains(callee)) collect_sites(callee, site);
+    inline_call(site.call, CalleeFate::Consumed);
     changed_ = true;
     return true;
   }
 
-  // Refuses a call tree that multiplies before it has used up the memory. A small callee proves
-  // nothing yet, since its copies may still fold away.
-  void check_growth(Function callee) {
-    constexpr uint64_t kLarge = 1 << 14;
-    constexpr uint64_t kMostInstructions = 1 << 24;
-    uint64_t size = 0;
-    for_each_inst(callee, [&](Inst inst) { size += inst.has(Trait::DebugInfo) ? 0 : 1; });
-    if (size < kLarge) return;
+  bool try_copy(Site site) {
+    // Looking through a callee is much cheaper than copying it, but not free.
+    constexpr uint64_t kLooksPerCopy = 64;
+    const Function callee = site.call.callee();
+    if (copy_cost_[callee] == 0) copy_cost_.set(callee, cost_of_copying(callee));
+    const uint64_t cost = copy_cost_[callee];
+    if (copied_ + cost > copy_limit_) return refuse(site.call, copy_limit_, "copied instructions");
+    // A part of the callee might not reach the back edge.
+    if (const Function part =
+            site.in_continue_construct ? Function() : policy_.specialize(site.call)) {
+      copied_ += cost_of_copying(part) + cost / kLooksPerCopy;
+      site.call.set_operand(0, part);
+      inline_call(site.call, CalleeFate::Consumed);
+    } else if (multiplies(callee)) {
+      return refuse(site.call, copy_limit_, "copied instructions");
+    } else {
+      copied_ += cost;
+      inline_call(site.call, CalleeFate::Copied);
+    }
+    changed_ = true;
+    return true;
+  }
+
+  uint32_t nesting_of(Function callee) {
+    if (nesting_[callee] == 0) nesting_.set(callee, deepest_nesting(callee) + 1);
+    return nesting_[callee] - 1;
+  }
+
+  // Keeps a call tree from using up the limit on copies that cannot rid it of its calls. A small
+  // callee proves nothing yet, since its copies may still fold away.
+  bool multiplies(Function callee) {
+    constexpr uint64_t kLarge = 1 << 12;
+    if (copy_cost_[callee] < kLarge) return false;
     if (copies_[callee] == 0) count_copies();
-    if (size * copies_[callee] > kMostInstructions)
-      fail(ErrorKind::LimitExceeded,
-           "inlining function {} would grow the module past {} instructions; -Os keeps such calls",
-           describe(callee), kMostInstructions);
+    return uint64_t{copy_cost_[callee]} * copies_[callee] > copy_limit_;
+  }
+
+  bool refuse(Call call, uint64_t limit, std::string_view unit) {
+    if (!refused_.insert(call.callee())) return false;
+    call.module().refusals.push_back(
+        {call, fmt::format("function {} is not inlined, since that would pass the limit of {} {}",
+                           describe(call.callee()), limit, unit)});
+    return false;
   }
 
   void count_copies() {
@@ -177,8 +244,14 @@ class Inliner {
   SideTable<uint32_t> facts_;
   InstSet expanded_;
   InstSet prepared_;
-  InstSet measured_;
+  InstSet refused_;
+  // These two hold 0 until they are asked for. The nesting is one more than it is.
+  SideTable<uint32_t> copy_cost_;
+  SideTable<uint32_t> nesting_;
   SideTable<uint32_t> copies_;  // Of each function, once everything is inlined.
+  bool watches_nesting_;
+  uint64_t copied_ = 0;
+  uint64_t copy_limit_ = kMaxCopies;  // Grows as the functions are visited.
   Vec<Site> sites_;
   bool changed_ = false;
 };

@@ -18,10 +18,15 @@ class InlinePolicy {
   virtual void prepare_for_copying(ir::Function /*callee*/) {}
   // Asked after that, where the callee has other uses.
   virtual bool wants_copy(ir::Call /*call*/) { return true; }
+  // May make a function with the part of the callee that this call can run, to be inlined instead.
+  virtual ir::Function specialize(ir::Call /*call*/) { return {}; }
+  // Called when calls have been inlined into a function that was already prepared.
+  virtual void forget(ir::Function /*callee*/) {}
 };
 
 // Respects DontInline, imports and recursion, and keeps OpKill and its like out of continue
-// constructs. A function whose last call is inlined is erased.
+// constructs. A function whose last call is inlined is erased. A call stays, with a warning, where
+// inlining would nest control flow too deep or copy too much.
 bool inline_calls(ir::Module& module, InlinePolicy& policy);
 
 }  // namespace spur::passes

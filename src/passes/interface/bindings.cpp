@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "analysis/static_use.hpp"
 #include "edit/declarations.hpp"
 #include "ir/ops.hpp"
 #include "support/failure.hpp"
@@ -32,8 +33,8 @@ bool resolve_binding_conflicts(Module& module) {
   };
   Vec<Claim> claims;
   uint32_t entry_count = 0;
-  for (const auto entry_point : module.section<EntryPoint>(Section::EntryPoints)) {
-    for (const Inst used : variables_used_by(entry_point.function())) {
+  for (const EntryPointUses& uses : variables_of_entry_points(module)) {
+    for (const Inst used : uses.variables) {
       const auto set = decoration_value(used, Decoration::DescriptorSet);
       const auto binding = decoration_value(used, Decoration::Binding);
       const bool is_sampler = used.type().pointee().without_arrays().is(Op::TypeSampler);

@@ -4,6 +4,7 @@
 
 #include "analysis/call_graph.hpp"
 #include "analysis/memory.hpp"
+#include "analysis/static_use.hpp"
 #include "edit/cfg_editor.hpp"
 #include "edit/declarations.hpp"
 #include "edit/features.hpp"
@@ -24,9 +25,8 @@ bool may_be_used_by_location(Inst variable) {
          variable.module().may_contain(Op::TraceNV, Op::TraceMotionNV, Op::ExecuteCallableNV);
 }
 
-bool recompute_interface(EntryPoint entry_point) {
+bool recompute_interface(EntryPoint entry_point, std::span<const Inst> used) {
   Module& module = entry_point.module();
-  const Vec<Inst> used = variables_used_by(entry_point.function());
   InstSet unlisted(module);
   for (const Inst variable : used) {
     if (is_listed_in_interfaces(module, storage_of(variable))) unlisted.insert(variable);
@@ -59,14 +59,15 @@ bool changes_while_running(Inst variable, ExecutionModel model) {
                 SubgroupGeMask, SubgroupGtMask, SubgroupLeMask, SubgroupLtMask);
 }
 
-bool make_loads_volatile(EntryPoint entry_point) {
+// For all entry points of one model.
+bool make_loads_volatile(ExecutionModel model, std::span<const Function> roots) {
   bool changed = false;
-  const CallGraph calls(entry_point.function());
+  const CallGraph calls(roots);
   for (const Function function : calls.bottom_up()) {
     for_each_inst(function, [&](Inst inst) {
       const auto load = inst.as<Load>();
       if (!load || has_any(load.access_mask(), MemoryAccessMask::Volatile) ||
-          !changes_while_running(root_of(load.pointer()), entry_point.model()))
+          !changes_while_running(root_of(load.pointer()), model))
         return;
       if (load.operand_count() == 1) load.append_operand(literal(0));
       load.set_word(1, load.access_mask() | raw(MemoryAccessMask::Volatile));
@@ -130,8 +131,8 @@ void prepare_for_reconvergence(Module& module) {
 
 bool recompute_interfaces(Module& module) {
   bool changed = false;
-  for (const auto entry_point : module.section<EntryPoint>(Section::EntryPoints))
-    changed |= recompute_interface(entry_point);
+  for (const auto& [entry_point, used] : variables_of_entry_points(module))
+    changed |= recompute_interface(entry_point, used);
   return changed;
 }
 
@@ -162,10 +163,14 @@ bool set_maximal_reconvergence(Module& module, bool is_wanted) {
 }
 
 bool spread_volatile_semantics(Module& module) {
-  const bool uses_operands = module.features.has(Capability::VulkanMemoryModel);
   bool changed = false;
+  if (module.features.has(Capability::VulkanMemoryModel)) {
+    for (const auto& [model, roots] : entry_functions_by_model(module))
+      changed |= make_loads_volatile(model, roots);
+    return changed;
+  }
   for (const auto entry_point : module.section<EntryPoint>(Section::EntryPoints))
-    changed |= uses_operands ? make_loads_volatile(entry_point) : decorate_as_volatile(entry_point);
+    changed |= decorate_as_volatile(entry_point);
   return changed;
 }
 

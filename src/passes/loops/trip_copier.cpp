@@ -9,6 +9,7 @@
 #include <algorithm>
 
 #include "analysis/inst_effects.hpp"
+#include "analysis/nesting.hpp"
 #include "edit/blocks.hpp"
 #include "edit/cfg_editor.hpp"
 #include "edit/ssa_repair.hpp"
@@ -251,12 +252,20 @@ class Unroller {
 
 }  // namespace
 
-bool TripCopier::can_copy(const Loop& loop, TripBound trips) const {
+bool TripCopier::is_at_nesting_limit() {
+  if (!deepest_nesting_) deepest_nesting_ = deepest_nesting(function_);
+  return *deepest_nesting_ >= kMaxNesting;
+}
+
+bool TripCopier::can_copy(const Loop& loop, TripBound trips) {
   const Block continue_target = loop.continue_target;
   if ((loop.has_continues() || forks_at_header(loop)) &&
       (continue_target.is_loop_header() || loop.cfg.header_merging_at(continue_target)))
     return false;
   if (!has_breaks(loop, trips)) return true;
+  // Two constructs then stand where one stood.
+  if ((loop.has_continues() || forks_at_header(loop)) && is_at_nesting_limit())
+    return refuse_unrolling(loop, kMaxNesting, "nested constructs");
   return !loop.merge.is_loop_header() && std::ranges::all_of(results_of(loop), [&](Inst result) {
     return allows_illegal_phis_ || can_pass_through_phi(result.type()) ||
            is_invariant_chain(loop, result);

@@ -13,13 +13,16 @@ class TripCopier {
   TripCopier(ir::Function function, bool allows_illegal_phis)
       : function_(function), allows_illegal_phis_(allows_illegal_phis) {}
 
-  bool can_copy(const ir::Loop& loop, ir::TripBound trips) const;
+  bool can_copy(const ir::Loop& loop, ir::TripBound trips);
   void add(const ir::Loop& loop, ir::TripBound trips) { loops_.emplace_back(loop, trips); }
   // True if there was a loop.
   bool commit();
 
  private:
+  bool is_at_nesting_limit();
+
   ir::Function function_;
+  std::optional<uint32_t> deepest_nesting_;
   bool allows_illegal_phis_;
   std::vector<std::pair<ir::Loop, ir::TripBound>> loops_;
 };

@@ -51,9 +51,12 @@ class Promoter {
         replacement_(module_) {}
 
   bool run(std::span<const Variable> variables) {
+    Vec<Variable> chosen;
     for (const Variable variable : variables) {
-      if (is_promotable(variable)) enlist(variable);
+      if (is_promotable(variable)) chosen.push_back(variable);
     }
+    if (!policy_.without_phis) drop_costly_variables(chosen, ssa_, policy_.allowance);
+    for (const Variable variable : chosen) enlist(variable);
     if (candidates_.empty()) return false;
     for (const Block block : cfg_.dominator_order()) scan(block);
     for (const Candidate& candidate : candidates_) answer_first_loads(candidate);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ir/inst.hpp"
+#include "passes/memory/phi_budget.hpp"
 
 namespace spur::passes {
 
@@ -11,6 +11,7 @@ struct PromotePolicy {
   bool without_phis = false;
   // Also makes phis of images and pointers, which are invalid unless later passes remove them.
   bool allows_illegal_phis = false;
+  PhiAllowance allowance = kPhisForSpeed;
 };
 
 // Replaces local variables that are only loaded and stored by SSA values.

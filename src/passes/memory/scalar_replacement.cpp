@@ -2,7 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
+#include "analysis/call_graph.hpp"
 #include "analysis/memory.hpp"
+#include "edit/declarations.hpp"
 #include "edit/pointers.hpp"
 #include "edit/values.hpp"
 #include "ir/debug_info.hpp"
@@ -18,39 +22,117 @@ constexpr uint32_t kMaxElementsCopied = 1024;
 // Likewise for nested aggregates that no access chain enters.
 constexpr uint32_t kMaxUnchainedElements = 1 << 14;
 
-bool is_relaxed_member(Type type, uint32_t index) {
-  if (!type.is_struct() || !type.is_decorated()) return false;
-  for (const Inst annotation : type.annotations()) {
-    if (annotation.is(Op::MemberDecorate) && annotation.word(0) == index &&
-        annotation.word(1) == raw(Decoration::RelaxedPrecision))
-      return true;
+// The instructions that spelling out a variable's copies may take in any case, beside a few for
+// each of its uses. Costlier variables of a function share an allowance, and are split only if all
+// fit.
+constexpr uint64_t kOwnCopyCost = 256;
+constexpr uint64_t kSharedCopyCost = 1 << 14;
+
+struct CopyCost {
+  uint64_t instructions = 0;
+  uint64_t allowed = kOwnCopyCost;
+  uint64_t excess() const { return std::max(instructions, allowed) - allowed; }
+};
+
+// A load is spelled out unless only elements are taken from it, and a store for each element that
+// anything asks for.
+CopyCost copy_cost_of(Variable variable) {
+  const uint64_t count = variable.value_type().element_count();
+  uint64_t loads = 0;
+  uint64_t stores = variable.initializer() && !variable.initializer().is_constant() ? 1 : 0;
+  uint64_t asked = 0;
+  CopyCost cost;
+  for (const Use use : variable.uses()) {
+    const Inst user = use.user();
+    cost.allowed += 4;
+    if (user.is(Op::Load)) {
+      bool is_needed_whole = false;
+      for (const Use next : user.uses()) {
+        is_needed_whole |= !next.user().is(Op::CompositeExtract);
+        ++asked;
+      }
+      loads += is_needed_whole ? 1 : 0;
+    } else if (user.as<AccessChain>()) {
+      ++asked;
+    } else {
+      ++(use.index() == Store::kPointer ? stores : loads);
+    }
   }
-  return false;
+  cost.instructions = loads * count + stores * (loads != 0 ? count : std::min(asked, count));
+  return cost;
 }
 
 class Splitter {
  public:
   Splitter(Function function, SplitPolicy policy)
-      : function_(function), module_(function.module()), policy_(policy) {}
+      : function_(function),
+        module_(function.module()),
+        policy_(policy),
+        loaded_part_(module_),
+        first_relaxed_(module_) {}
 
   bool run() {
-    bool changed = false;
-    for (const Variable original : local_variables(function_)) {
-      unchained_elements_ = 0;
-      enqueue(original);
-      while (!worklist_.empty()) {
-        const Variable variable = worklist_.pop();
-        if (!should_split(variable)) continue;
-        split(variable);
-        changed = true;
-      }
-    }
-    return changed;
+    for (const Variable original : local_variables(function_)) split_cheap_parts(original);
+    if (!costly_.empty()) split_costly();
+    return changed_;
   }
 
  private:
+  struct Costly {
+    Variable variable;
+    uint64_t excess;
+  };
+
   void enqueue(Variable variable) {
     if (variable.value_type().is(Op::TypeStruct, Op::TypeArray)) worklist_.push_back(variable);
+  }
+
+  void split_cheap_parts(Variable original) {
+    unchained_elements_ = 0;
+    enqueue(original);
+    drain_worklist();
+  }
+
+  void drain_worklist() {
+    while (!worklist_.empty()) {
+      const Variable variable = worklist_.pop();
+      if (!should_split(variable)) continue;
+      const uint64_t excess = holds_resources(variable) ? 0 : copy_cost_of(variable).excess();
+      if (excess == 0) {
+        split(variable);
+      } else {
+        costly_.push_back({variable, excess});
+      }
+    }
+  }
+
+  void split_costly() {
+    // Splitting what a variable is copied to may leave only a few elements of it to be loaded.
+    Vec<Costly> waiting = std::move(costly_);
+    std::ranges::stable_sort(waiting, {}, &Costly::excess);
+    for (const Costly& each : waiting) split_cheap_parts(each.variable);
+
+    uint64_t left = policy_.saves_size ? 0 : kSharedCopyCost + 4 * code_size(function_);
+    while (!costly_.empty()) {
+      waiting = std::move(costly_);
+      uint64_t total = 0;
+      for (const Costly& each : waiting) total += each.excess;
+      if (total > left) {
+        for (const Costly& each : waiting) refuse(each.variable, left, "copied elements");
+        return;
+      }
+      left -= total;
+      for (const Costly& each : waiting) {
+        unchained_elements_ = 0;
+        split(each.variable);
+        drain_worklist();
+      }
+    }
+  }
+
+  // Such a value could not pass through a phi.
+  static bool holds_resources(Variable variable) {
+    return variable.value_type().has(Trait::Opaque, Trait::LogicalPointer);
   }
 
   bool should_split(Variable variable) {
@@ -76,23 +158,35 @@ class Splitter {
     if (is_copied && type.has(Trait::StorageOnly)) return false;
     if (is_copied && count > kMaxElementsCopied) return refuse(variable, kMaxElementsCopied);
     if (has_chain) return true;
-    // A struct that holds a resource could not pass through a phi.
-    const bool must_split = type.has(Trait::Opaque, Trait::LogicalPointer);
-    if (!must_split && !policy_.splits_without_chains) return false;
+    if (!holds_resources(variable) && !policy_.splits_without_chains) return false;
     return (unchained_elements_ += count) < kMaxUnchainedElements ||
            refuse(variable, kMaxUnchainedElements);
   }
 
-  bool refuse(Variable variable, uint32_t limit) const {
+  bool refuse(Variable variable, uint64_t limit, std::string_view unit = "elements") const {
     if (!policy_.warns_at_limits) return false;
     module_.refusals.push_back(
-        {variable, fmt::format("a variable is not split, since it would pass the limit of {} "
-                               "elements",
-                               limit)});
+        {variable, fmt::format("a variable is not split, since it would pass the limit of {} {}",
+                               limit, unit)});
     return false;
   }
 
+  bool is_relaxed_member(Type type, uint32_t index) {
+    if (!type.is_struct() || !type.is_decorated()) return false;
+    if (first_relaxed_[type] == 0) {
+      first_relaxed_.set(type, is_relaxed_.size());
+      is_relaxed_.resize(is_relaxed_.size() + type.element_count());
+      for (const Inst annotation : type.annotations()) {
+        if (annotation.is(Op::MemberDecorate) && annotation.word(0) < type.element_count() &&
+            decoration_kind(annotation) == Decoration::RelaxedPrecision)
+          is_relaxed_[first_relaxed_[type] + annotation.word(0)] = true;
+      }
+    }
+    return is_relaxed_[first_relaxed_[type] + index];
+  }
+
   void split(Variable variable) {
+    changed_ = true;
     whole_ = variable;
     parts_.clear();
     part_index_.reset(0);
@@ -173,12 +267,16 @@ class Splitter {
     const Builder builder = Builder::before(load);
     const uint32_t count = whole_.value_type().element_count();
     // Where only elements are taken, the whole need not be put together.
-    Vec<Inst> elements(count);
+    loaded_part_.clear();
+    const auto element_at = [&](uint32_t index) {
+      const Variable holder = part(index);
+      if (!loaded_part_[holder]) loaded_part_.set(holder, builder.load(holder));
+      return loaded_part_[holder];
+    };
     for (const Use use : load.uses()) {
       const auto extract = use.user().as<Extract>();
       if (!extract || extract.index_count() == 0 || extract.index(0) >= count) continue;
-      Inst& element = elements[extract.index(0)];
-      if (!element) element = builder.load(part(extract.index(0)));
+      const Inst element = element_at(extract.index(0));
       OperandList operands = extract.raw_operands(1);
       operands[0] = element;
       if (operands.size() > 1) {
@@ -194,8 +292,7 @@ class Splitter {
       return;
     }
     OperandList constituents;
-    for (uint32_t i = 0; i < count; ++i)
-      constituents.push_back(elements[i] ? elements[i] : builder.load(part(i)));
+    for (uint32_t i = 0; i < count; ++i) constituents.push_back(element_at(i));
     load.rewrite(Op::CompositeConstruct, constituents);
   }
 
@@ -225,6 +322,12 @@ class Splitter {
   Variable whole_;
   Vec<Part> parts_;
   HashIndex part_index_;
+  SideTable<Inst> loaded_part_;
+  Vec<Costly> costly_;
+  // Each struct's members have a run of is_relaxed_.
+  SideTable<uint32_t> first_relaxed_;
+  Vec<bool> is_relaxed_ = {false};
+  bool changed_ = false;
 };
 
 }  // namespace

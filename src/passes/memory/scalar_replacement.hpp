@@ -11,6 +11,8 @@ struct SplitPolicy {
   bool splits_without_chains = false;
   // For when the user named the pass. In a recipe, splitting is Spur's own idea.
   bool warns_at_limits = false;
+  // Leaves whole every aggregate whose copies would take many instructions.
+  bool saves_size = false;
 };
 
 // Replaces local structs and arrays whose indexes are all constant by a variable per element.

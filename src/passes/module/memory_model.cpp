@@ -276,9 +276,9 @@ bool upgrade_memory_model(Module& module) {
   Upgrader upgrader(module);
   for (const Function function : module.functions())
     for_each_inst(function, [&](Inst inst) { upgrader.upgrade(inst); });
-  for (const auto entry_point : module.section<EntryPoint>(Section::EntryPoints)) {
-    if (entry_point.model() != ExecutionModel::TessellationControl) continue;
-    const CallGraph calls(entry_point.function());
+  for (const auto& [stage, roots] : entry_functions_by_model(module)) {
+    if (stage != ExecutionModel::TessellationControl) continue;
+    const CallGraph calls(roots);
     for (const Function function : calls.bottom_up()) {
       for_each_inst(function, [&](Inst inst) {
         if (inst.is(Op::ControlBarrier)) upgrader.order_outputs(inst);
