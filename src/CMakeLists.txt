@@ -1,7 +1,8 @@
 set(generated ${PROJECT_BINARY_DIR}/generated)
 set(tables ${generated}/grammar/enums.hpp ${generated}/grammar/tables.inc
            ${generated}/grammar/classes.inc)
-file(GLOB generator ${PROJECT_SOURCE_DIR}/tools/grammar/*.py)
+file(GLOB generator ${PROJECT_SOURCE_DIR}/tools/grammar/*.py
+     ${PROJECT_SOURCE_DIR}/tools/grammar/*.txt)
 add_custom_command(OUTPUT ${tables}
   COMMAND Python3::Interpreter -B ${PROJECT_SOURCE_DIR}/tools/grammar/generate.py
           ${SPUR_GRAMMAR_DIR} ${generated}/grammar

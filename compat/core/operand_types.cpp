@@ -126,6 +126,8 @@ spv_ext_inst_type_t to_c(ExtSet set) {
     case AmdBallot: return SPV_EXT_INST_TYPE_SPV_AMD_SHADER_BALLOT;
     case Tosa: return SPV_EXT_INST_TYPE_TOSA_001000_1;
     case MotionEngine: return SPV_EXT_INST_TYPE_ARM_MOTION_ENGINE_100;
+    case MlOperations: return SPV_EXT_INST_TYPE_ARM_EXPERIMENTAL_ML_OPERATIONS;
+    case GraphDebug: return SPV_EXT_INST_TYPE_NONSEMANTIC_GRAPH_DEBUGINFO;
     case LegacyDebug: return SPV_EXT_INST_TYPE_DEBUGINFO;
     case OpenClDebug: return SPV_EXT_INST_TYPE_OPENCL_DEBUGINFO_100;
     case ShaderDebug: return SPV_EXT_INST_TYPE_NONSEMANTIC_SHADER_DEBUGINFO_100;

@@ -51,6 +51,12 @@ spv_fp_encoding_t encoding_of(const InstView& type) {
       case FPEncoding::BFloat16KHR: return SPV_FP_ENCODING_BFLOAT16;
       case FPEncoding::Float8E4M3EXT: return SPV_FP_ENCODING_FLOAT8_E4M3;
       case FPEncoding::Float8E5M2EXT: return SPV_FP_ENCODING_FLOAT8_E5M2;
+      case FPEncoding::Float6E2M3EXT: return SPV_FP_ENCODING_FLOAT6_E2M3;
+      case FPEncoding::Float6E3M2EXT: return SPV_FP_ENCODING_FLOAT6_E3M2;
+      case FPEncoding::Float4E2M1EXT: return SPV_FP_ENCODING_FLOAT4_E2M1;
+      case FPEncoding::Float8UnsignedE8M0EXT: return SPV_FP_ENCODING_FLOAT8_UNSIGNED_E8M0;
+      case FPEncoding::MXInt8EXT: return SPV_FP_ENCODING_MXINT8;
+      default: break;
     }
   }
   return SPV_FP_ENCODING_UNKNOWN;

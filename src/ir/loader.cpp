@@ -297,7 +297,9 @@ class Loader {
     } else if (inst.is(Op::Extension)) {
       const std::optional<Extension> known = grammar::find_extension(source_->string(1));
       if (known) features.extensions.insert(*known);
-      features.has_unknown_extension |= !known;
+      // With these two, the body of a function need not be what a call of it runs.
+      features.has_unknown_extension |= !known || one_of(*known, Extension::SPV_AMD_weak_linkage,
+                                                         Extension::SPV_SAMSUNG_intrinsic);
     } else if (inst.is(Op::ExtInstImport)) {
       inst.record().extra = raw(source_->ext_set());
       features.has_debug_info |= is_debug_info(source_->ext_set());

@@ -13,6 +13,7 @@ struct Symbol {
   std::vector<Id> imports = {};
   std::vector<Id> exports = {};
   std::vector<Id> link_once = {};
+  std::vector<Id> weak = {};
 };
 
 LinkageType linkage_of(const Program& program, Id decoration) {
@@ -50,6 +51,7 @@ std::vector<Symbol> collect_symbols(const Program& program, const Decorations& d
       case LinkageType::Import: symbols[index].imports.push_back(target); break;
       case LinkageType::Export: symbols[index].exports.push_back(target); break;
       case LinkageType::LinkOnceODR: symbols[index].link_once.push_back(target); break;
+      case LinkageType::WeakAMD: symbols[index].weak.push_back(target); break;
     }
   }
   return symbols;
@@ -81,6 +83,7 @@ class Resolver {
   void resolve(const Symbol& symbol) {
     std::vector<Id> definitions = symbol.exports;
     definitions.insert(definitions.end(), symbol.link_once.begin(), symbol.link_once.end());
+    if (definitions.empty() && !symbol.weak.empty()) definitions.push_back(symbol.weak[0]);
     if (definitions.empty()) return leave_unresolved(symbol);
     if (definitions.size() > 1 && !symbol.exports.empty()) {
       if (are_alternatives(definitions)) {
@@ -92,6 +95,9 @@ class Resolver {
       }
     } else {
       for (const Id copy : std::span(definitions).subspan(1)) bind(symbol, copy, definitions[0]);
+    }
+    for (const Id weak : symbol.weak) {
+      if (weak != definitions[0]) bind(symbol, weak, definitions[0]);
     }
     for (const Id import : symbol.imports) bind(symbol, import, definitions[0]);
   }

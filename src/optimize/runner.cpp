@@ -27,6 +27,8 @@ void check_version(const binary::Header& header, TargetEnv env) {
 bool run_pass(const PassInfo& pass, PassContext& context) {
   if (pass.kind == PassKind::Structural) return pass.run(context);
   if (context.module.features.has_unknown_extension) return false;
+  // A pass would take the first part of the composite for all of it.
+  if (context.module.may_contain(Op::CompositeConstructContinuedINTEL)) return false;
   const bool flattened = ir::flatten_decoration_groups(context.module);
   if (!pass.run(context)) return flattened;
   ir::respell_forbidden_constants(context.module);

@@ -94,10 +94,17 @@ std::optional<Float> parse_decimal(std::string_view text) {
   return is_less_than_one(text) ? std::optional<Float>(0) : std::nullopt;
 }
 
+// For a format without infinity. Only the 8-bit one gives up its last value, for NaN.
+float largest_finite(NumberType type) {
+  const Format format(type);
+  const int significand = (2 << format.fraction_bits) - (type.width == 8 ? 2 : 1);
+  return std::ldexp(static_cast<float>(significand),
+                    format.top_exponent - format.bias - format.fraction_bits);
+}
+
 // Nothing if `value` is too large to stay finite.
 std::optional<uint64_t> narrow(float value, NumberType type) {
-  constexpr float kLargestE4M3 = 448;
-  if (!type.has_infinity && value > kLargestE4M3) return std::nullopt;
+  if (!type.has_infinity && value > largest_finite(type)) return std::nullopt;
   constexpr int kDigits = std::numeric_limits<float>::digits;
   int exponent = 0;
   const auto significand = static_cast<uint64_t>(std::ldexp(std::frexp(value, &exponent), kDigits));

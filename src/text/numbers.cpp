@@ -1,6 +1,8 @@
 #include "text/numbers.hpp"
 
+#include <bit>
 #include <charconv>
+#include <cmath>
 
 #include "grammar/grammar.hpp"
 #include "text/characters.hpp"
@@ -10,6 +12,9 @@ namespace spur::text {
 namespace {
 
 using Kind = NumberType::Kind;
+using Form = NumberType::Form;
+
+constexpr int kPowerOfTwoBias = 127;
 
 NumberType ieee_float(uint32_t width) {
   const uint8_t exponent_bits = width == 16 ? 5 : width == 32 ? 8 : width == 64 ? 11 : 0;
@@ -20,11 +25,38 @@ NumberType encoded_float(uint32_t width, FPEncoding encoding) {
   NumberType type{.kind = Kind::Float, .width = width};
   if (encoding == FPEncoding::BFloat16KHR && width == 16) type.exponent_bits = 8;
   if (encoding == FPEncoding::Float8E5M2EXT && width == 8) type.exponent_bits = 5;
-  if (encoding == FPEncoding::Float8E4M3EXT && width == 8) {
-    type.exponent_bits = 4;
-    type.has_infinity = false;
-  }
+  type.has_infinity = type.exponent_bits != 0;
+  if (encoding == FPEncoding::Float8E4M3EXT && width == 8) type.exponent_bits = 4;
+  if (encoding == FPEncoding::Float6E3M2EXT && width == 6) type.exponent_bits = 3;
+  if (encoding == FPEncoding::Float6E2M3EXT && width == 6) type.exponent_bits = 2;
+  if (encoding == FPEncoding::Float4E2M1EXT && width == 4) type.exponent_bits = 2;
+  if (encoding == FPEncoding::Float8UnsignedE8M0EXT && width == 8) type.form = Form::PowerOfTwo;
+  if (encoding == FPEncoding::MXInt8EXT && width == 8) type.form = Form::Sixtyfourths;
   return type;
+}
+
+// These forms take only the values that they hold exactly.
+std::optional<uint64_t> parse_unusual_float(std::string_view text, bool negative, Form form) {
+  const std::optional<uint64_t> bits = parse_unsigned_float(text, ieee_float(64));
+  if (!bits) return std::nullopt;
+  const double value = std::bit_cast<double>(*bits) * (negative ? -1 : 1);
+  if (form == Form::Sixtyfourths) {
+    const bool fits = value >= -2 && value < 2 && std::trunc(value * 64) == value * 64;
+    if (!fits) return std::nullopt;
+    return static_cast<uint8_t>(static_cast<int>(value * 64));
+  }
+  int exponent = 0;
+  if (std::frexp(value, &exponent) != 0.5) return std::nullopt;
+  const int biased = exponent - 1 + kPowerOfTwoBias;
+  return biased >= 0 && biased <= UINT8_MAX ? std::optional<uint64_t>(biased) : std::nullopt;
+}
+
+// Each of their values is a bfloat16, with the one NaN in the place of infinity.
+void print_unusual_float(uint8_t bits, Form form, TextBuffer& out) {
+  const float value = form == Form::PowerOfTwo ? std::ldexp(1.0F, bits - kPowerOfTwoBias)
+                                               : static_cast<float>(sign_extend(bits, 8)) / 64;
+  print_float(std::bit_cast<uint32_t>(value) >> 16, encoded_float(16, FPEncoding::BFloat16KHR),
+              out);
 }
 
 // Decimal, or octal or hexadecimal as in C.
@@ -67,6 +99,7 @@ std::optional<uint64_t> parse_any_number(std::string_view text, NumberType type)
   const bool negative = text.starts_with('-');
   if (negative || text.starts_with('+')) text.remove_prefix(1);
   if (type.is_integer()) return parse_integer(text, negative, type);
+  if (type.form != Form::Usual) return parse_unusual_float(text, negative, type.form);
   const std::optional<uint64_t> magnitude = parse_unsigned_float(text, type);
   if (!magnitude) return std::nullopt;
   return *magnitude | uint64_t{negative} << (type.width - 1);
@@ -74,6 +107,8 @@ std::optional<uint64_t> parse_any_number(std::string_view text, NumberType type)
 
 void print_number(std::span<const uint32_t> words, NumberType type, TextBuffer& out) {
   if (!type.has_notation()) return print_immediates(words, out);
+  if (type.form != Form::Usual)
+    return print_unusual_float(static_cast<uint8_t>(words[0]), type.form, out);
   const bool is_wide = type.width > 32;
   const uint64_t bits = is_wide ? uint64_t{words[1]} << 32 | words[0] : words[0];
   switch (type.kind) {

@@ -13,17 +13,22 @@ namespace spur::text {
 // How the words of a literal are to be understood.
 struct NumberType {
   enum class Kind : uint8_t { None, Unsigned, Signed, Float };
+  // Two of the 8-bit microscaling formats have no sign, exponent and fraction as IEEE's do.
+  enum class Form : uint8_t { Usual, PowerOfTwo, Sixtyfourths };
 
   // From the words of an OpTypeInt or an OpTypeFloat.
   static NumberType declared_by(std::span<const uint32_t> type);
 
   bool is_integer() const { return kind == Kind::Unsigned || kind == Kind::Signed; }
   // Whether its literals can be written as numbers, and not only as raw words.
-  bool has_notation() const { return kind == Kind::Float ? exponent_bits != 0 : width - 1 < 64; }
+  bool has_notation() const {
+    return kind == Kind::Float ? exponent_bits != 0 || form != Form::Usual : width - 1 < 64;
+  }
 
   Kind kind = Kind::None;
   uint8_t exponent_bits = 0;  // 0 for a floating-point format that is not known.
   bool has_infinity = true;
+  Form form = Form::Usual;
   uint32_t width = 0;
 };
 

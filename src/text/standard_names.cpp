@@ -22,6 +22,11 @@ void print_float_name(const binary::InstView& type, TextBuffer& out) {
     if (encoding == FPEncoding::BFloat16KHR) return out.put("bfloat16");
     if (encoding == FPEncoding::Float8E4M3EXT) return out.put("fp8e4m3");
     if (encoding == FPEncoding::Float8E5M2EXT) return out.put("fp8e5m2");
+    if (encoding == FPEncoding::Float6E2M3EXT) return out.put("fp6e2m3");
+    if (encoding == FPEncoding::Float6E3M2EXT) return out.put("fp6e3m2");
+    if (encoding == FPEncoding::Float4E2M1EXT) return out.put("fp4e2m1");
+    if (encoding == FPEncoding::Float8UnsignedE8M0EXT) return out.put("fp8e8m0");
+    if (encoding == FPEncoding::MXInt8EXT) return out.put("mxint8");
   }
   switch (type.word(2)) {
     case 16: return out.put("half");

@@ -1,10 +1,12 @@
-"""Generates Spur's grammar tables from SPIRV-Headers."""
+"""Generates Spur's grammar tables from SPIRV-Headers and the supplement."""
 
 import argparse
+import sys
 from pathlib import Path
 
 import enums
 import model
+import supplement
 import tables
 
 
@@ -12,9 +14,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("grammar", type=Path, help="the folder of spirv.core.grammar.json")
     parser.add_argument("output", type=Path, help="the folder to write into")
+    parser.add_argument(
+        "--supplement", type=Path, default=Path(__file__).with_name("supplement.txt")
+    )
     args = parser.parse_args()
 
     grammar = model.load(args.grammar)
+    try:
+        supplement.merge(grammar, args.supplement)
+    except supplement.SupplementError as error:
+        sys.exit(f"error: {error}")
     args.output.mkdir(parents=True, exist_ok=True)
     for name, text in (
         ("enums.hpp", enums.write(grammar)),

@@ -27,21 +27,19 @@ EXTENDED_SETS = [
     ("AmdBallot", "spv-amd-shader-ballot", "SPV_AMD_shader_ballot"),
     ("Tosa", "tosa.001000.1", "TOSA.001000.1"),
     ("MotionEngine", "arm.motion-engine.100", "Arm.MotionEngine.100"),
+    ("MlOperations", "arm.experimental-ml-operations", "Arm.ExperimentalMLOperations."),
     ("LegacyDebug", "debuginfo", "DebugInfo"),
     ("OpenClDebug", "opencl.debuginfo.100", "OpenCL.DebugInfo.100"),
     ("ShaderDebug", "nonsemantic.shader.debuginfo", "NonSemantic.Shader.DebugInfo."),
     ("ClspvReflection", "nonsemantic.clspvreflection", "NonSemantic.ClspvReflection."),
     ("VkspReflection", "nonsemantic.vkspreflection", "NonSemantic.VkspReflection."),
+    ("GraphDebug", "nonsemantic.graph.debuginfo", "NonSemantic.Graph.DebugInfo."),
     ("DebugPrintf", "nonsemantic.debugprintf", "NonSemantic.DebugPrintf"),
     ("DebugBreak", "nonsemantic.debugbreak", "NonSemantic.DebugBreak"),
 ]  # fmt: skip
 
-# Registered extensions that add no instruction or enumerant, so the grammar never names them.
-UNLISTED_EXTENSIONS = {
-    "SPV_AMD_gpu_shader_half_float",
-    "SPV_AMD_gpu_shader_int16",
-    "SPV_KHR_non_semantic_info",
-}
+# The supplement has these for headers that do not.
+NEWER_SETS = {"MlOperations", "GraphDebug"}
 
 
 @dataclass(frozen=True)
@@ -67,7 +65,7 @@ class Entry:
 
     @property
     def is_universal(self) -> bool:
-        never = _minor_version("None")
+        never = minor_version("None")
         return not self.capabilities and (self.first_version, self.last_version) == (0, never)
 
 
@@ -80,17 +78,27 @@ class Family:
     entries: list[Entry]
     import_name: str = ""
 
+    def find(self, name: str) -> Entry | None:
+        return next((e for e in self.entries if name in (e.name, *e.aliases)), None)
+
 
 @dataclass(frozen=True)
 class Grammar:
     kinds: list[Family]
     core: Family
     extended: list[Family]
-    extensions: list[str]
     generators: dict[int, str]
+    unlisted_extensions: set[str]
+
+    def families(self) -> list[Family]:
+        return [self.core, *self.extended, *self.kinds]
+
+    def extensions(self) -> list[str]:
+        entries = (entry for family in self.families() for entry in family.entries)
+        return sorted(self.unlisted_extensions.union(*(entry.extensions for entry in entries)))
 
 
-def _minor_version(text: str) -> int:
+def minor_version(text: str) -> int:
     return NO_VERSION if text == "None" else int(text.split(".")[1])
 
 
@@ -106,8 +114,8 @@ def _entry(source: Json, own_kinds: dict[str, str]) -> Entry:
         operands=operands,
         capabilities=source.get("capabilities", []),
         extensions=source.get("extensions", []),
-        first_version=_minor_version(source.get("version", "1.0")),
-        last_version=_minor_version(source.get("lastVersion", "None")),
+        first_version=minor_version(source.get("version", "1.0")),
+        last_version=minor_version(source.get("lastVersion", "None")),
         category=re.sub(r"[^A-Za-z]", "", source.get("class", "Reserved").title()),
     )
 
@@ -144,7 +152,9 @@ def load(folder: Path) -> Grammar:
 
     extended = []
     for name, file, import_name in EXTENDED_SETS:
-        source = json.loads((folder / f"extinst.{file}.grammar.json").read_bytes())
+        path = folder / f"extinst.{file}.grammar.json"
+        is_too_new = name in NEWER_SETS and not path.exists()
+        source = {"instructions": []} if is_too_new else json.loads(path.read_bytes())
         # Several sets define a kind of the same name, so each gets its set's name in front.
         own_kinds = {
             kind["kind"]: name + kind["kind"].removeprefix("Debug")
@@ -154,6 +164,4 @@ def load(folder: Path) -> Grammar:
         entries = _entries(source["instructions"], own_kinds)
         extended.append(Family(name, "Set", entries, import_name))
 
-    everything = [entry for family in (*kinds, core, *extended) for entry in family.entries]
-    extensions = sorted(UNLISTED_EXTENSIONS.union(*(entry.extensions for entry in everything)))
-    return Grammar(kinds, core, extended, extensions, _generators(folder.parent / "spir-v.xml"))
+    return Grammar(kinds, core, extended, _generators(folder.parent / "spir-v.xml"), set())

@@ -110,12 +110,12 @@ class _Tables:
 
 def write(grammar: Grammar) -> str:
     tables = _Tables()
-    for family in (grammar.core, *grammar.extended, *grammar.kinds):
+    for family in grammar.families():
         tables.add_family(family)
     by_opcode = [ABSENT] * (grammar.core.entries[-1].value + 1)
     for index, entry in enumerate(grammar.core.entries):
         by_opcode[entry.value] = index
-    extensions = [tables.string(name) for name in grammar.extensions]
+    extensions = [tables.string(name) for name in grammar.extensions()]
     last_generator = max(grammar.generators)
     generators = [tables.string(grammar.generators.get(n, "")) for n in range(last_generator + 1)]
     parts = [

@@ -80,7 +80,7 @@ void check_printf(const Module& module, const Inst& inst) {
   signature(inst, kInt32, {kPointer});
   const StorageClass storage = format.type().storage();
   require(storage == UniformConstant ||
-              (module.has_relaxed_printf &&
+              (module.has(Extension::SPV_EXT_relaxed_printf_string_address_space) &&
                one_of(storage, CrossWorkgroup, Workgroup, StorageClass::Function, Generic)),
           format, "cannot point into {} memory", storage);
   const Type& text = format.type().pointee();
