@@ -81,6 +81,7 @@ class TableBuilder {
     set_range(kScalarMath, ConvertFToU, QuantizeToF16);
     set(kScalarMath, {SatConvertSToU, SatConvertUToS});
     set(Speculatable, {Bitcast, Any, All, Dot, IAddCarry, ISubBorrow, UMulExtended, SMulExtended});
+    set(kPure, {BitcastExtractEXT, CooperativeMatrixGetCoordinateEXT});
     set_range(Speculatable, SDot, SUDotAccSat);
     set_range({Speculatable, Costly}, MatrixTimesScalar, OuterProduct);
     // A zero divisor is undefined behaviour, so these may rely on a guard.
@@ -141,10 +142,11 @@ class TableBuilder {
          ImageSparseSampleExplicitLod, ImageSparseSampleDrefExplicitLod, ImageSparseFetch,
          ImageSparseTexelsResident, FragmentMaskFetchAMD, FragmentFetchAMD});
     // These take derivatives; a gather does so when it has a bias.
-    set(Convergent, {ImageSampleImplicitLod, ImageSampleDrefImplicitLod, ImageSampleProjImplicitLod,
-                     ImageSampleProjDrefImplicitLod, ImageQueryLod, ImageSparseSampleImplicitLod,
-                     ImageSparseSampleDrefImplicitLod, ImageGather, ImageDrefGather,
-                     ImageSparseGather, ImageSparseDrefGather, ImageSampleFootprintNV});
+    set(Convergent,
+        {ImageSampleImplicitLod, ImageSampleDrefImplicitLod, ImageSampleProjImplicitLod,
+         ImageSampleProjDrefImplicitLod, ImageQueryLod, ImageSparseSampleImplicitLod,
+         ImageSparseSampleDrefImplicitLod, ImageGather, ImageDrefGather, ImageSparseGather,
+         ImageSparseDrefGather, ImageSampleFootprintNV, ImageGatherQCOM});
     set_class({Convergent, Lanewise}, OpClass::Derivative);
     set(Reads, {ImageRead, ImageSparseRead, ColorAttachmentReadEXT, DepthAttachmentReadEXT,
                 StencilAttachmentReadEXT});
