@@ -136,6 +136,9 @@ void run(Options& options) {
     progress.show(
         fmt::format("{} bytes  {} tests  {}", now.words * sizeof(uint32_t), now.tests, now.finder));
   };
+  settings.on_warning = [&](std::string_view text) {
+    progress.print(fmt::format("{}: warning: {}\n", input.name(), text));
+  };
   const auto save = [&](std::span<const uint32_t> best) { write_module(output, best); };
   if (output.is_replaced()) settings.on_best = save;
 

@@ -49,3 +49,5 @@ endforeach()
 target_link_libraries(compat_tests PRIVATE SPIRV-Tools-opt SPIRV-Tools-link)
 target_compile_definitions(threads_tests PRIVATE
   SPUR_SAMPLE_MODULE="${PROJECT_SOURCE_DIR}/tools/training/modules/lighting.frag.spvasm")
+target_compile_definitions(validate_tests PRIVATE
+  SPUR_RULES_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/rules")

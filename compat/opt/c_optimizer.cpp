@@ -83,6 +83,7 @@ spv_result_t spvOptimizerRun(spv_optimizer_t* optimizer, const uint32_t* binary,
   return compat::guarded([&] {
     spv_optimizer_options_t settings = options ? *options : spv_optimizer_options_t{};
     settings.optimize.env = optimizer->env;
+    settings.optimize.validation.extra_rules = false;
     settings.optimize.on_warning = [optimizer](std::string_view text) {
       const spv_position_t nowhere{};
       if (optimizer->consumer)

@@ -95,6 +95,7 @@ struct Optimizer::Impl {
       spur::fail(spur::ErrorKind::InvalidArgument, "{} is not a target environment",
                  static_cast<int>(env));
     options.env = *known;
+    options.validation.extra_rules = false;
     options.validate_after_each_pass = validate_after_all;
     options.on_warning = spur::compat::warnings_to(consumer);
     if (print_all) options.on_snapshot = std::bind_front(print_snapshot, std::ref(*print_all));

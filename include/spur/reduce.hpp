@@ -114,6 +114,8 @@ struct ReduceOptions {
   // These are called on the thread that called reduce().
   // With the input once it has passed the test, then with each module that takes its place.
   std::function<void(std::span<const uint32_t> module)> on_best;
+  // If the input breaks one of the validator's extra rules, which then bind no candidate.
+  std::function<void(std::string_view message)> on_warning;
   // After each step.
   std::function<void(const ReduceProgress&)> on_progress;
   // Asked before each candidate is made.

@@ -63,6 +63,10 @@ struct ValidateOptions {
   DescriptorLayout sampler_descriptor;
   DescriptorLayout tensor_descriptor;
 
+  // Also checks the specifications' rules that SPIRV-Tools does not. Where a module is validated as
+  // the input of another job, breaking one of them is only a warning.
+  bool extra_rules = true;
+
   // Messages call ids by their names rather than their numbers.
   bool friendly_names = true;
   // Validation stops after this many errors; 0 for no limit.
@@ -100,6 +104,9 @@ struct ValidationError {
   std::string instruction;  // As assembly.
   std::string function;     // The name of the function that holds it.
   std::optional<SourceLocation> source;
+
+  // The rule is one of ValidateOptions::extra_rules. These errors come after all others.
+  bool is_extra = false;
 };
 
 // Empty if the module is valid. Errors that follow from an earlier one are left out.

@@ -31,7 +31,8 @@ std::string LoadedModule::name_of(Inst inst) const {
 
 void require_valid(std::span<const uint32_t> words) {
   const std::vector<ValidationError> errors =
-      validate(words, kDefaultTargetEnv, {.before_hlsl_legalization = true, .max_errors = 1});
+      validate(words, kDefaultTargetEnv,
+               {.before_hlsl_legalization = true, .extra_rules = false, .max_errors = 1});
   if (!errors.empty()) throw Failure{to_diagnostic(errors[0])};
 }
 

@@ -44,6 +44,11 @@ void check_result(std::span<const uint32_t> result, std::span<const LinkInput> i
   const std::vector<ValidationError> errors = validate(result, kDefaultTargetEnv, rules);
   if (errors.empty()) return;
   const std::string reason = to_diagnostic(errors[0]).message;
+  if (errors[0].is_extra) {
+    if (options.on_warning) options.on_warning("the result is not valid: " + reason);
+    return;
+  }
+  rules.extra_rules = false;
   for (size_t unit = 0; unit < inputs.size(); ++unit) {
     if (validate(inputs[unit].module, kDefaultTargetEnv, rules).empty()) continue;
     if (options.on_warning) {

@@ -12,6 +12,7 @@ class RunValidation {
   RunValidation(std::span<const uint32_t> input, const Pipeline& pipeline,
                 const OptimizeOptions& options);
 
+  // An extra rule of the validator's never stops a run. It may give a warning.
   void check_input(const binary::View& view) const;
   // `producer` is for the message. An invalid input excuses an invalid result.
   void check_result(std::span<const uint32_t> result, std::string_view producer) const;
@@ -22,6 +23,7 @@ class RunValidation {
   std::span<const uint32_t> input_;
   TargetEnv env_;
   ValidateOptions options_;
+  const std::function<void(std::string_view)>* warn_ = nullptr;
 };
 
 }  // namespace spur

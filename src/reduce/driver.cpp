@@ -6,6 +6,7 @@
 #include "reduce/judge.hpp"
 #include "reduce/round.hpp"
 #include "support/failure.hpp"
+#include "validate/validator.hpp"
 
 namespace spur::reduction {
 namespace {
@@ -50,6 +51,7 @@ class Driver {
   };
 
   void begin(std::span<const uint32_t> input) {
+    if (!options_.allow_invalid) waive_extra_rules(input);
     if (const std::optional<Diagnostic> fault = fault_of(input)) throw Failure{*fault};
     move_to({input.begin(), input.end()});
     const uint32_t target = options_.target_function;
@@ -62,6 +64,14 @@ class Driver {
     if (!judge_.verdict(key)) fail(ErrorKind::InvalidArgument, "the input is not interesting");
     keep_as_best();
     report({});
+  }
+
+  // They hold for the candidates if they do for the input, unless that could end the run.
+  void waive_extra_rules(std::span<const uint32_t> input) {
+    const std::vector<ValidationError> errors = validate(input, options_.env, validation_);
+    if (!errors.empty() || options_.fail_on_validation_error) validation_.extra_rules = false;
+    if (!errors.empty() && errors[0].is_extra && options_.on_warning)
+      options_.on_warning(val::as_warning(errors[0]));
   }
 
   void run_rounds() {

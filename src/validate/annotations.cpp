@@ -24,14 +24,16 @@ bool exclude_each_other(Decoration a, Decoration b) {
 
 // `store` must have room, because lists point into it.
 template <typename Store>
-void attach(Decorations& target, Annotation annotation, const Inst& culprit, Store& store) {
+void attach(const Module& module, Decorations& target, Annotation annotation, const Inst& culprit,
+            Store& store) {
   for (const Annotation* other = target.first; other; other = other->next) {
     if (other->kind == annotation.kind) {
-      const bool is_redundant = culprit.is(Op::GroupDecorate, Op::GroupMemberDecorate) &&
-                                other->value() == annotation.value();
-      require(is_redundant || may_repeat(annotation.kind), culprit, "its target already has {}",
-              annotation.kind);
-      return;
+      const bool is_from_group = culprit.is(Op::GroupDecorate, Op::GroupMemberDecorate);
+      const bool is_redundant = is_from_group && other->value() == annotation.value();
+      const bool is_allowed = is_redundant || may_repeat(annotation.kind);
+      require(is_allowed || is_from_group, culprit, "its target already has {}", annotation.kind);
+      return require_extra(module, is_allowed, culprit, "its target already has another {}",
+                           annotation.kind);
     }
     require(!exclude_each_other(other->kind, annotation.kind), culprit,
             "its target cannot have both {} and {}", other->kind, annotation.kind);
@@ -55,8 +57,8 @@ void attach_direct(Module& module, const Inst& inst) {
       inst.is(Op::MemberDecorate, Op::MemberDecorateString, Op::MemberDecorateIdEXT);
   const uint32_t kind_word = is_member ? 3 : 2;
   const Annotation annotation = {inst.at(kind_word).as<Decoration>(), kind_word + 1, &inst};
-  attach(is_member ? member_target(module, target) : module.edit(*target).decorations, annotation,
-         inst, module.annotations);
+  attach(module, is_member ? member_target(module, target) : module.edit(*target).decorations,
+         annotation, inst, module.annotations);
 }
 
 void attach_group(Module& module, const Inst& inst) {
@@ -70,7 +72,7 @@ void attach_group(Module& module, const Inst& inst) {
         is_member ? member_target(module, target) : module.edit(*target).decorations;
     for (const Annotation* annotation = group->decorations.first; annotation;
          annotation = annotation->next)
-      attach(list, *annotation, inst, module.group_annotations);
+      attach(module, list, *annotation, inst, module.group_annotations);
   }
 }
 
@@ -103,7 +105,7 @@ void summarize_types(Module& module) {
     }
     if (is_laid_out) type.contents |= raw(Content::ExplicitLayout);
     if (type.is_block()) type.contents |= raw(Content::Block);
-    for (const Type* part : type.links_from(2))
+    for (const Type* part : type.is(Op::TypeStruct) ? type.members() : type.links_from(2))
       type.contents |= part->contents & (raw(Content::ExplicitLayout) | raw(Content::Block));
   }
 }

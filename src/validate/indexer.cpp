@@ -45,9 +45,7 @@ class Indexer {
       if (has_unusual_ids && !succeeds(RuleCategory::Id, [&] { check_ids(inst, kinds, facts); }))
         is_broken_ = true;
       if (source.type_id() != 0) describe_value(inst);
-      // The continuation of a struct has a type's operands, but declares none.
-      if (inst.is(Role::TypeName) && source.result_id() != 0 && !is_broken_)
-        describe_type(module_, inst);
+      if (inst.is(Role::TypeName) && !is_broken_) describe_type(module_, inst);
       if (is_broken_ && section_ < Section::Functions) return false;
     }
     return succeeds(RuleCategory::Layout, [&] { check_end(); }) && !is_broken_;
@@ -77,8 +75,6 @@ class Indexer {
         grammar::declare(module_.capabilities, static_cast<Capability>(inst.word(word)));
       } else if (const auto extension = grammar::find_extension(inst.string(word))) {
         module_.extensions.insert(*extension);
-      } else if (inst.string(word) == "SPV_EXT_relaxed_printf_string_address_space") {
-        module_.has_relaxed_printf = true;
       }
     }
   }

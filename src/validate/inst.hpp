@@ -56,6 +56,12 @@ enum class Content : uint32_t {
   NoNullValue = 1 << 16,
   Block = 1 << 17,
   ExplicitLayout = 1 << 18,
+  Microscaling = 1 << 19,  // Floats in one of the OCP Microscaling formats.
+  SubByteFloat = 1 << 20,
+  RayState = 1 << 21,  // A ray query or a hit object.
+  ImageOrSampler = 1 << 22,
+  SpecSizedArray = 1 << 23,
+  MovableByArray = 1 << 24,  // A part that comes after such an array.
 };
 
 // What an id stands for. The roles up to LogicalPointer restrict who may use it.
@@ -212,7 +218,8 @@ struct Inst {
   uint8_t first_operand;  // After the result, and after the set and number of an OpExtInst.
   ExtSet ext_set;
   uint16_t roles;
-  // For a type. A matrix has a lane per column; `lanes` is 0 if specialization decides it.
+  // For a type. A matrix has a lane per column and a struct one per member; `lanes` is 0 if
+  // specialization decides it.
   uint16_t shape;
   uint16_t width;
   uint32_t lanes;
@@ -298,7 +305,11 @@ struct Inst {
   const Type& pointee() const { return is(Op::TypePointer) ? link(3) : kNothing; }
   // Not a storage class unless this is a pointer.
   StorageClass storage() const { return static_cast<StorageClass>(is(kPointer) ? words[2] : ~0U); }
-  uint32_t member_count() const { return is(Op::TypeStruct) ? word_count - 2 : 0; }
+  uint32_t member_count() const { return is(Op::TypeStruct) ? lanes : 0; }
+  // With those of a struct's continuations, which have no words in it.
+  std::span<const Type* const> members() const {
+    return is(Op::TypeStruct) ? std::span(links + 2, lanes) : std::span<const Type* const>();
+  }
   const Type& member(uint64_t number) const {
     return number < member_count() ? *links[2 + number] : kNothing;
   }

@@ -28,15 +28,19 @@ const Inst& Module::find_mode(const Inst& function, ExecutionMode mode) const {
 
 void Module::note_stray(const Inst& inst, const char* message, Stages allowed,
                         Stages strays) const {
-  if (options.max_errors == 0 || strays_.size() < options.max_errors)
-    strays_.push_back({inst.index, {}, message, {allowed, strays}});
+  defer({inst.index, {}, message, {allowed, strays}}, strays_);
 }
 
-void Module::record_strays() {
+void Module::defer(const Violation& violation, Vec<Violation, 0>& list) const {
+  if (options.max_errors == 0 || list.size() < options.max_errors) list.push_back(violation);
+}
+
+void Module::record_deferred() {
   for (const Violation& violation : strays_) record(violation, RuleCategory::Data);
+  for (const Violation& violation : extras_) record(violation, RuleCategory::Data, true);
 }
 
-void Module::record(const Violation& violation, RuleCategory category) {
+void Module::record(const Violation& violation, RuleCategory category, bool is_extra) {
   if (violation.index != 0) {
     Inst& inst = insts[violation.index - 1];
     const auto is_faulty = [&inst](const Inst* def) {
@@ -47,7 +51,7 @@ void Module::record(const Violation& violation, RuleCategory category) {
     inst.roles |= raw(Role::Faulty);
     if (is_consequence) return;
   }
-  findings.push_back({violation, category});
+  findings.push_back({violation, category, is_extra});
   if (findings.size() == options.max_errors) throw EnoughErrors();
 }
 

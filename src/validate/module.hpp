@@ -80,6 +80,7 @@ struct EnoughErrors {};
 struct Finding {
   Violation violation;
   RuleCategory category;
+  bool is_extra;
 };
 
 class Module {
@@ -116,9 +117,9 @@ class Module {
   Vec<Annotation, 64> annotations;
   Vec<Annotation, 0> group_annotations;
   Vec<Decorations, 64> members;
-  uint32_t all_contents = 0;  // Of every type.
+  Vec<const Inst*, 0> continued_links;  // Of the structs that other instructions continue.
+  uint32_t all_contents = 0;            // Of every type.
   bool has_debug_info = false;
-  bool has_relaxed_printf = false;  // An extension that the grammar does not list.
   // What logically_match() has proven, without and with offsets. Types share their parts.
   mutable TypePairs logical_matches[2];
   Vec<Finding, 0> findings;
@@ -191,14 +192,43 @@ class Module {
     attempt(RuleCategory::Data, check);
   }
 
+  // Runs a check of rules that SPIRV-Tools lacks. What it finds holds up no other check, and is
+  // reported last, so that a caller can tell a module that breaks only such rules.
+  template <typename Check>
+  void check_extra(Check&& check) const {
+    if (!options.extra_rules) return;
+    try {
+      check();
+    } catch (const Violation& violation) {
+      defer(violation, extras_);
+    }
+  }
+
+  // For a rule that SPIRV-Tools has, but not for every case.
+  template <typename Check>
+  void check_extra_if(bool is_extra, Check&& check) const {
+    is_extra ? check_extra(check) : check();
+  }
+
   void note_stray(const Inst& inst, const char* message, Stages allowed, Stages strays) const;
-  void record_strays();
+  void record_deferred();
 
  private:
-  void record(const Violation& violation, RuleCategory category);
+  void defer(const Violation& violation, Vec<Violation, 0>& list) const;
+  void record(const Violation& violation, RuleCategory category, bool is_extra = false);
 
   mutable Vec<Violation, 0> strays_;
+  mutable Vec<Violation, 0> extras_;
 };
+
+// For a single rule that SPIRV-Tools lacks. It returns whether or not the rule holds.
+template <typename Condition, typename Culprit, typename... Args>
+[[gnu::always_inline]] inline void require_extra(const Module& module, const Condition& holds,
+                                                 const Culprit& culprit, const char* message,
+                                                 const Args&... args) {
+  if (!holds) [[unlikely]]
+    module.check_extra([&] { reject(culprit, message, args...); });
+}
 
 // Requires that only entry points of the `allowed` stages reach `inst`. The other rules still apply
 // to it, and are reported first.

@@ -96,6 +96,7 @@ class TableBuilder {
   constexpr void add_chapters() {
     set(Chapter::None, {Name, Label, FunctionEnd});
     set(Chapter::Arithmetic, {FDot2MixAcc32VALVE, FDot2MixAcc16VALVE, FDot4MixAcc32VALVE});
+    set(Chapter::Arithmetic, {BFloat16MulAddQCOM});
     set(Chapter::Image, {ImageTexelPointer, UntypedImageTexelPointerEXT});
     set(Chapter::Kernel, {GroupAsyncCopy, GroupWaitEvents, LifetimeStart, LifetimeStop});
     set(Chapter::Mode, {SamplerImageAddressingModeNV});
@@ -123,6 +124,7 @@ class TableBuilder {
                                CooperativeMatrixStoreTensorNV,
                                CooperativeMatrixConvertNV,
                                CooperativeMatrixTransposeNV,
+                               CooperativeMatrixGetCoordinateEXT,
                                CooperativeVectorLoadNV,
                                CooperativeVectorStoreNV,
                                CooperativeVectorMatrixMulNV,
@@ -176,6 +178,8 @@ class TableBuilder {
                                  UntypedImageTexelPointerEXT,
                                  BufferPointerEXT,
                                  RawAccessChainNV,
+                                 PredicatedLoadINTEL,
+                                 PredicatedStoreINTEL,
                                  GraphEntryPointARM,
                                  EmitMeshTasksEXT,
                                  TraceRayKHR,

@@ -22,6 +22,11 @@ void check_interfaces(Module& module);
 void check_explicit_layouts(Module& module);
 void check_built_ins(Module& module);
 void check_storage_stages(Module& module);
+void check_transform_feedback(const Module& module);
+void check_built_in_uses(const Module& module);
+void check_mesh_writes(const Module& module);
+void check_view_dependence(const Module& module);
+void check_row_major_pointers(const Module& module);
 
 // Parts of index_module().
 void describe_type(Module& module, Type& type);

@@ -20,14 +20,16 @@ class Reporter {
 
   ValidationError describe(const Finding& finding) const {
     const Violation& violation = finding.violation;
-    ValidationError error = {.category = finding.category};
+    ValidationError error = {.category = finding.category, .is_extra = finding.is_extra};
     std::string text = format(violation);
-    if (text.starts_with('[')) {
+    while (text.starts_with('[')) {
       const size_t end = text.find(']');
-      if (module_.is_vulkan) error.vuid = full_vuid(text.substr(1, end - 1));
+      const std::string vuid = full_vuid(text.substr(1, end - 1));
       text.erase(0, end + 2);
+      if (!module_.is_vulkan) continue;
+      if (error.vuid.empty()) error.vuid = vuid;
+      error.message += fmt::format("[{}] ", vuid);
     }
-    if (!error.vuid.empty()) error.message = fmt::format("[{}] ", error.vuid);
     if (violation.index != 0) {
       locate(violation.index, error);
       error.message += fmt::format("{}: ", instruction_name(instruction(violation.index)));

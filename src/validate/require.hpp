@@ -1,7 +1,7 @@
 // How a rule says what must hold. A broken rule throws its message's ingredients; no text is made
 // before that.
 //
-// A message is a {fmt} string. It may begin with a VUID in brackets, which is shown only under
+// A message is a {fmt} string. It may begin with VUIDs in brackets, which are shown only under
 // Vulkan; "[None-04633]" is short for "[VUID-StandaloneSpirv-None-04633]".
 #pragma once
 

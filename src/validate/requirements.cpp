@@ -73,12 +73,25 @@ bool is_exempt(const Module& module, OperandKind kind, uint32_t value) {
   }
 }
 
+// Vulkan numbers three rules that the grammar already has.
+void check_tile_shading(const Module& module, const Inst& inst, OperandKind kind,
+                        const Entry& entry) {
+  if (!one_of(kind, OperandKind::StorageClass, OperandKind::ExecutionMode)) return;
+  const uint32_t vuid = kind == OperandKind::StorageClass                        ? 10689
+                        : entry.value == raw(ExecutionMode::TileShadingRateQCOM) ? 10691
+                                                                                 : 10690;
+  require(module.has(Capability::TileShadingQCOM), inst,
+          "[{0}-{1}] {0} needs the TileShadingQCOM capability", entry.name(), vuid);
+}
+
 void check_enumerant(const Module& module, const Inst& inst, OperandKind kind, uint32_t value) {
   const Entry& entry = *grammar::family(kind).find(value);
   if (kind == OperandKind::Decoration && value == raw(Decoration::FPRoundingMode)) {
     require(!module.is_vulkan || stores_16_bits(module), inst,
             "under Vulkan, FPRoundingMode needs a 16-bit storage capability");
   }
+  if (!entry.capabilities().empty() && entry.capabilities()[0] == Capability::TileShadingQCOM)
+    check_tile_shading(module, inst, kind, entry);
   // A capability's own list is of those that it implies.
   if (kind != OperandKind::Capability && !is_exempt(module, kind, value))
     check_capabilities(module, inst, entry);

@@ -17,6 +17,13 @@ void add(Type& type, Contents... contents) {
   type.contents |= (raw(contents) | ...);
 }
 
+Content content_of(FPEncoding encoding) {
+  if (encoding == FPEncoding::BFloat16KHR) return Content::BFloat16;
+  return one_of(encoding, FPEncoding::Float8E4M3EXT, FPEncoding::Float8E5M2EXT)
+             ? Content::Float8
+             : Content::Microscaling;
+}
+
 void describe_number(const Module& module, Type& type, TypeInfo& info) {
   const bool is_float = type.is(Op::TypeFloat);
   const Shape integer = type.word(3) == 1 ? Shape::Signed : Shape::Unsigned;
@@ -25,7 +32,8 @@ void describe_number(const Module& module, Type& type, TypeInfo& info) {
   type.lanes = 1;
   info.widest_scalar = type.width / 8;
   if (is_float && type.word_count > 3) {
-    add(type, type.width == 16 ? Content::BFloat16 : Content::Float8);
+    add(type, content_of(type.operand(1).as<FPEncoding>()));
+    if (type.width < 8) add(type, Content::SubByteFloat);
   } else if (module.is_shader()) {
     if (type.width == 8 && !module.has(Capability::Int8)) add(type, Content::Narrow8);
     if (type.width == 16 && !module.has(is_float ? Capability::Float16 : Capability::Int16))
@@ -92,7 +100,11 @@ void describe_homogeneous(const Module& module, Type& type, TypeInfo& info) {
     case Op::TypeRuntimeArray:
       add(type, Content::RuntimeArray, Content::NoNullValue);
       [[fallthrough]];
-    default: info.innermost = element.is_array() ? &module.innermost(element) : &type.element();
+    default:
+      if (element.holds(Content::SpecSizedArray)) add(type, Content::MovableByArray);
+      info.innermost = element.is_array() ? &module.innermost(element) : &type.element();
+      if (type.is(Op::TypeArray) && &type.link(3) < &type && type.link(3).is(Role::SpecConstant))
+        add(type, Content::SpecSizedArray);
   }
 }
 
@@ -101,7 +113,7 @@ void describe_opaque(const Module& module, Type& type) {
     case Op::TypeSampledImage: add(type, Content::OpaqueNonDescriptor); [[fallthrough]];
     case Op::TypeImage:
     case Op::TypeSampler:
-      add(type, Content::Descriptor, Content::NoNullValue);
+      add(type, Content::Descriptor, Content::ImageOrSampler, Content::NoNullValue);
       if (!module.has(Capability::BindlessTextureNV)) add(type, Content::Opaque);
       break;
     case Op::TypeTensorARM:
@@ -116,13 +128,47 @@ void describe_opaque(const Module& module, Type& type) {
     case Op::TypeDeviceEvent:
     case Op::TypeReserveId:
     case Op::TypeQueue: add(type, Content::Opaque, Content::OpaqueNonDescriptor); break;
+    case Op::TypeRayQueryKHR:
+    case Op::TypeHitObjectNV:
+    case Op::TypeHitObjectEXT: add(type, Content::RayState); [[fallthrough]];
     default: add(type, Content::Opaque, Content::OpaqueNonDescriptor, Content::NoNullValue);
   }
+}
+
+void add_members(Module& module, Type& type, TypeInfo& info, std::span<const Type* const> members) {
+  for (const Type* member : members) {
+    if (type.holds(Content::SpecSizedArray)) add(type, Content::MovableByArray);
+    include(module, type, info, *member);
+  }
+  type.lanes += members.size();
+  module.members.resize(size_t{info.first_member} + type.lanes);
+}
+
+// The struct's links move to where those of its continuations can follow them.
+void continue_struct(Module& module, const Inst& continuation) {
+  const Inst& previous = module.before(continuation);
+  if (!previous.is(Op::TypeStruct, Op::TypeStructContinuedINTEL) || module.types.empty()) return;
+  TypeInfo& info = module.types.back();
+  Type& type = module.edit(*info.type);
+  auto& links = module.continued_links;
+  if (previous.is(Op::TypeStruct)) {
+    links.reserve(module.view.words().size());
+    const std::span<const Inst* const> own = type.links_from(0);
+    type.links = links.end();
+    links.append(own);
+  }
+  if (!type.is(Op::TypeStruct) || type.links + 2 + type.lanes != links.end()) return;
+  links.append(continuation.links_from(1));
+  --info.struct_depth;
+  add_members(module, type, info, continuation.links_from(1));
+  ++info.struct_depth;
+  module.all_contents |= type.contents;
 }
 
 }  // namespace
 
 void describe_type(Module& module, Type& type) {
+  if (type.is(Op::TypeStructContinuedINTEL)) return continue_struct(module, type);
   TypeInfo info = {.type = &type, .innermost = &type};
   type.slot = module.types.size();
   type.shape = raw(Shape::Other);
@@ -147,10 +193,9 @@ void describe_type(Module& module, Type& type) {
     case Op::TypeCooperativeMatrixKHR:
     case Op::TypeCooperativeMatrixNV: describe_homogeneous(module, type, info); break;
     case Op::TypeStruct:
-      for (const Type* member : type.links_from(2)) include(module, type, info, *member);
-      ++info.struct_depth;
       info.first_member = module.members.size();
-      module.members.resize(size_t{info.first_member} + type.member_count());
+      add_members(module, type, info, type.links_from(2));
+      ++info.struct_depth;
       break;
     default: describe_opaque(module, type);
   }

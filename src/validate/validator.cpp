@@ -46,6 +46,13 @@ void run_phases(Module& module) {
   check_explicit_layouts(module);
   check_built_ins(module);
   check_storage_stages(module);
+  // The last have only extra rules, and rely on all the others.
+  if (!module.is_vulkan || !module.options.extra_rules || !module.findings.empty()) return;
+  check_transform_feedback(module);
+  check_built_in_uses(module);
+  check_mesh_writes(module);
+  check_view_dependence(module);
+  check_row_major_pointers(module);
 }
 
 }  // namespace
@@ -56,7 +63,7 @@ std::vector<ValidationError> validate(const binary::View& view, TargetEnv env,
   Module& module = *storage;
   try {
     run_phases(module);
-    module.record_strays();
+    module.record_deferred();
   } catch (const EnoughErrors&) {
     return report(module);
   }

@@ -105,11 +105,25 @@ class PointerFlow {
     }
   }
 
+  // An untyped pointer points to whatever an instruction takes it for.
+  void check_untyped_access(Operand pointer, const Type& type) const {
+    if (!origins_[pointer->index].is_variable || pointer.type().pointee()) return;
+    require_extra(module_, !type.is_array() || !type.element().is_block(), pointer,
+                  "is a variable pointer, so it cannot be used for an array of blocks");
+    require(
+        !type.holds(Content::Matrix), pointer,
+        "is a variable pointer, so it cannot be used for a matrix, or an object that holds one");
+  }
+
   void check(const Inst& inst) const {
     if (inst.is(Op::ArrayLength, Op::UntypedArrayLengthKHR)) {
       const Operand pointer = inst.operand(inst.is(Op::ArrayLength) ? 0 : 1);
       require(!origins_[pointer->index].is_variable, pointer, "cannot be a variable pointer");
     }
+    if (inst.is(Op::Load)) check_untyped_access(inst.operand(0), inst.type());
+    if (inst.is(Op::Store)) check_untyped_access(inst.operand(0), inst.operand(1).type());
+    if (inst.is(Role::Derived) && inst.operand(0)->is(Role::TypeName))
+      check_untyped_access(inst.operand(1), *inst.operand(0));
     const Origin& origin = origins_[inst.index];
     if (!origin.is_variable || inst.is_variable() || inst.is(Op::Function)) return;
     const Type& pointee = inst.type().pointee();

@@ -56,7 +56,9 @@ bool needs_own_variable(BuiltIn built_in) {
 
 void check_type(const Module& module, const Declaration& declaration) {
   const auto& [built_in, source, type, decorations, is_member] = declaration;
-  require(built_in != VertexId, source, "Vulkan has no VertexId; use VertexIndex");
+  require(built_in != VertexId, source, "[BuiltIn-04668] Vulkan has no VertexId; use VertexIndex");
+  require_extra(module, !one_of(built_in, SecondaryPositionNV, SecondaryViewportMaskNV), source,
+                "[BuiltIn-04668] Vulkan has no {}", built_in);
   require(!is_member || !needs_own_variable(built_in), source, "{} cannot be a member", built_in);
   const BuiltInRule* rule = find_built_in_rule(built_in);
   if (!rule) return;
@@ -107,9 +109,9 @@ void check_use(const Module& module, const Declaration& declaration, const Inst&
   const BuiltIn built_in = declaration.built_in;
   const StorageClass storage = variable.type().storage();
   if (one_of(built_in, SamplerHeapEXT, ResourceHeapEXT)) {
-    return require(storage == StorageClass::UniformConstant, variable,
-                   "[{0}-{0}-{1:05}] {0} must be in UniformConstant memory", built_in,
-                   built_in == SamplerHeapEXT ? 11239 : 11241);
+    return require_extra(module, storage == StorageClass::UniformConstant, variable,
+                         "[{0}-{0}-{1:05}] {0} must be in UniformConstant memory", built_in,
+                         built_in == SamplerHeapEXT ? 11239 : 11241);
   }
   const BuiltInRule* rule = find_built_in_rule(built_in);
   if (!rule) return;
@@ -172,7 +174,9 @@ void check_mesh_output(const Module& module, const EntryPoint& entry,
 void check_mesh_outputs(Module& module, const EntryPoint& entry) {
   for (const Inst* variable : entry.interface()) {
     const auto check = [&](const Declaration& declaration) {
-      check_mesh_output(module, entry, declaration, *variable);
+      const bool is_unused = module.globals[variable->slot].stages == kNoStage;
+      module.check_extra_if(is_unused,
+                            [&] { check_mesh_output(module, entry, declaration, *variable); });
     };
     if (variable->type().storage() != StorageClass::Output) continue;
     module.attempt([&] {

@@ -17,6 +17,8 @@ class ModeCheck {
   void run() const {
     if (module_.is_shader()) check_stage_modes();
     if (overlap(entry_.stage, kWorkgroupStages | kKernel)) check_workgroup_size();
+    if (module_.has(Capability::SubgroupSizeQCOM))
+      module_.check_extra([this] { at_most_one({SubgroupSizeHalfQCOM, SubgroupSizeFullQCOM}); });
     require(!find(FPFastMathDefault) || (!find(SignedZeroInfNanPreserve) && !find(ContractionOff)),
             inst_, "FPFastMathDefault excludes SignedZeroInfNanPreserve and ContractionOff");
     require(!module_.is_vulkan || !module_.has(Capability::TileShadingQCOM) ||
@@ -86,6 +88,12 @@ class ModeCheck {
               "[None-10685] needs LocalSize, LocalSizeId or a WorkgroupSize built-in");
       require(!is_tiled || (!literals && !ids), inst_,
               "[TileShadingRateQCOM-10692] TileShadingRateQCOM excludes a local size");
+      require_extra(
+          module_,
+          !is_tiled || !size_constant_ || size_constant_.type().storage() == StorageClass::Input,
+          size_constant_,
+          "[WorkgroupSize-TileShadingRateQCOM-10635] with TileShadingRateQCOM, WorkgroupSize must "
+          "be an input");
     }
     if (literals) check_size(literals, literals.word(3), literals.word(4), literals.word(5));
     for (const Inst* source :
@@ -104,9 +112,11 @@ class ModeCheck {
     require(x != 0 && y != 0 && z != 0, source, "a workgroup's size cannot be 0");
     if (!x || !y || !z) return;
     require(!find(DerivativeGroupQuadsKHR) || (*x % 2 == 0 && *y % 2 == 0), source,
-            "[DerivativeGroupQuadsKHR-10151] with DerivativeGroupQuadsKHR, x and y must be even");
+            "[DerivativeGroupQuadsKHR-10151] [DerivativeGroupQuadsNV-04684] with "
+            "DerivativeGroupQuadsKHR, x and y must be even");
     require(!find(DerivativeGroupLinearKHR) || *x * *y * *z % 4 == 0, source,
-            "[DerivativeGroupLinearKHR-10152] with DerivativeGroupLinearKHR, the size must be a "
+            "[DerivativeGroupLinearKHR-10152] [DerivativeGroupLinearNV-04778] with "
+            "DerivativeGroupLinearKHR, the size must be a "
             "multiple of 4");
   }
 

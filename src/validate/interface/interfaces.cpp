@@ -91,10 +91,29 @@ class ListCheck {
     require(entry_.stage != kMeshExt || storage == Input || type.is(Op::TypeArray), variable,
             "a mesh shader's output must be an array");
     const auto has_offset = [](Decorations member) { return member.has(Decoration::Offset); };
-    require(storage == Output || entry_.stage == kMeshNv || !type.holds(Content::ExplicitLayout) ||
-                std::ranges::none_of(module_.members_of(type), has_offset),
-            variable, "[Offset-12509] the members of an input cannot have an Offset");
-    if (module_.is_vulkan) check_interpolation(variable, type, storage);
+    if (!overlap(entry_.stage, kMeshNv | kTaskNv) && type.holds(Content::ExplicitLayout) &&
+        std::ranges::any_of(module_.members_of(type), has_offset)) {
+      require(storage == Output, variable,
+              "[Offset-12509] the members of an input cannot have an Offset");
+      require(
+          module_.has(Capability::TransformFeedback), variable,
+          "[Offset-04716] the members of an output can have an Offset only for transform feedback");
+    }
+    if (!module_.is_vulkan) return;
+    check_interpolation(variable, type, storage);
+    if (type.is_array() && type.element().is_array()) check_nested_arrays(variable, storage);
+  }
+
+  // The outer array may be one of vertices or primitives.
+  void check_nested_arrays(const Inst& variable, StorageClass storage) const {
+    const Stages arrayed = storage == Input ? kTessellation | kGeometry : kTessControl | kMesh;
+    require_extra(
+        module_,
+        !variable.has(Decoration::Component) || overlap(entry_.stage, arrayed) ||
+            variable.has(Decoration::PerVertexKHR),
+        variable,
+        "[Execution-{}] in a {} shader, an {} with a Component cannot be an array of arrays",
+        storage == Input ? 10584 : 10585, entry_.model, storage);
   }
 
   void check_interpolation(const Inst& variable, const Type& type, StorageClass storage) const {
@@ -114,9 +133,11 @@ class ListCheck {
               "[PerVertexKHR-06777] PerVertexKHR is for fragment shaders");
       require(type.is_array(), variable, "[Input-06778] a PerVertexKHR input must be an array");
     }
-    require(entry_.stage != kFragment || storage == Output || variable.has(Flat) ||
-                !(type.is(kInts) || type.is(kFloats.bits(64))),
-            variable, "[Flat-04744] a fragment shader's input of integers or doubles must be Flat");
+    if (entry_.stage != kFragment || storage == Output || variable.has(Flat)) return;
+    constexpr const char* kMessage =
+        "[Flat-04744] a fragment shader's input of integers or doubles must be Flat";
+    require(!type.is(kInts) && !type.is(kFloat.bits(64)), variable, kMessage);
+    require_extra(module_, !type.is(kFloatVector.bits(64)), variable, kMessage);
   }
 
   const Module& module_;
@@ -154,8 +175,9 @@ void check_resource(const Module& module, const GlobalVariable& global) {
   const bool is_buffer = one_of(storage, Uniform, StorageBuffer);
   const bool is_used = global.stages != kNoStage;
   if (module.env.api == ClientApi::OpenGl) {
-    require(!is_buffer || !is_used || !type.is_block() || variable.has(Decoration::Binding),
-            variable, "a buffer needs a Binding");
+    require_extra(module,
+                  !is_buffer || !is_used || !type.is_block() || variable.has(Decoration::Binding),
+                  variable, "a buffer needs a Binding");
   }
   if (!module.is_vulkan) return;
 

@@ -240,6 +240,20 @@ class LayoutCheck {
     }
   }
 
+  static void check_descriptor_offset(const Type& structure, Member member, uint64_t alignment) {
+    const Type& type = structure.member(member.number);
+    const char* vuid = type.is(Op::TypeSampler)     ? "samplerDescriptorAlignment-11476"
+                       : type.is(Op::TypeImage)     ? "imageDescriptorAlignment-11477"
+                       : type.is(Op::TypeBufferEXT) ? "bufferDescriptorAlignment-11478"
+                       : type.is(Op::TypeAccelerationStructureKHR)
+                           ? "bufferDescriptorAlignment-11479"
+                       : type.is(Op::TypeTensorARM) ? "tensorDescriptorAlignment-11480"
+                                                    : nullptr;
+    require(!vuid || member.offset % alignment == 0, structure,
+            "[RuntimeSpirv-{}] member {}, a descriptor, must be at a multiple of {}", vuid,
+            member.number, alignment);
+  }
+
   // Returns the first offset after the member.
   uint64_t check_member(const Type& structure, Member member, Rules rules,
                         uint16_t placements) const {
@@ -249,6 +263,7 @@ class LayoutCheck {
     const bool is_relaxed = is_relaxed_ && rules != kScalarRules && type.is(kVector);
     const uint64_t needed =
         is_relaxed ? footprint(type, decorations, kScalarRules).alignment : alignment;
+    if (type.holds(Content::Descriptor)) check_descriptor_offset(structure, member, needed);
     require(member.offset % needed == 0, structure,
             "member {} is at offset {}, which must be a multiple of {}, by the {} rules",
             member.number, member.offset, needed, kRuleNames[rules]);

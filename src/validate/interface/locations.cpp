@@ -23,6 +23,7 @@ struct Claim {
   uint64_t begin;
   uint64_t end;
   const Inst* variable;
+  uint32_t interpolation = 0;
 };
 
 class LocationCheck {
@@ -41,25 +42,48 @@ class LocationCheck {
     });
     std::array<const Claim*, 4> owners = {};
     for (const Claim& claim : claims_) {
+      if (entry.stage == kFragment && claim.space == Space::Input) check_sharing(claim, owners);
       for (uint32_t component = 0; component < owners.size(); ++component) {
         if ((claim.components >> component & 1) == 0) continue;
         const Claim* owner = std::exchange(owners[component], &claim);
         if (owner && owner->space == claim.space && owner->stream == claim.stream &&
             owner->end > claim.begin)
-          reject_overlap(*owner, claim, component);
+          reject_overlap(entry.stage, *owner, claim, component);
       }
     }
   }
 
  private:
-  [[noreturn]] static void reject_overlap(const Claim& owner, const Claim& claim,
+  void check_sharing(const Claim& claim, std::span<const Claim* const> owners) const {
+    for (const Claim* owner : owners) {
+      if (!owner || owner->end <= claim.begin) continue;
+      require_extra(module_, owner->interpolation == claim.interpolation, *claim.variable,
+                    "[Input-10604] shares location {} with {}, so it must be interpolated alike",
+                    claim.begin, *owner->variable);
+    }
+  }
+
+  static uint32_t interpolation_of(Decorations decorations) {
+    uint32_t bits = 0;
+    for (const Annotation* at = decorations.first; at; at = at->next) {
+      if (one_of(at->kind, Flat, NoPerspective, Sample, Centroid)) bits |= 1U << raw(at->kind);
+      if (at->kind == PerVertexKHR) bits |= 1;
+    }
+    return bits;
+  }
+
+  [[noreturn]] static void reject_overlap(Stages stage, const Claim& owner, const Claim& claim,
                                           uint32_t component) {
+    // Vulkan states the rule once for all stages, and again for some.
+    const char* again = claim.space > Space::PatchInput
+                            ? (stage == kFragment ? "[Output-10587] " : "[Output-10586] ")
+                            : (stage == kVertex ? "" : "[Input-10588] ");
     reject(*claim.variable,
            claim.space == Space::TileImage ? "[TileImageEXT-08723] shares location {0} with {2}"
            : claim.space <= Space::PatchInput
-               ? "[OpEntryPoint-08721] shares location {}, component {}, with the input {}"
-               : "[OpEntryPoint-08722] shares location {}, component {}, with the output {}",
-           claim.begin, component, *owner.variable);
+               ? "[OpEntryPoint-08721] {3}shares location {0}, component {1}, with the input {2}"
+               : "[OpEntryPoint-08722] {3}shares location {0}, component {1}, with the output {2}",
+           claim.begin, component, *owner.variable, again);
   }
 
   // Whether the outermost array has an element for each vertex, and so takes no locations.
@@ -119,13 +143,16 @@ class LocationCheck {
         element.is(kNumbers) ? std::min(element.lanes, 4U) * (element.width == 64 ? 2 : 1) : 4;
     const uint32_t first = decorations.value(Component).value_or(0) % 4;
     const auto components = static_cast<uint32_t>(low_bits(words) << first);
+    const uint32_t interpolation =
+        interpolation_of(decorations) | interpolation_of(variable_->decorations);
     if (words > 4 && !type.is_array()) {
-      claims_.push_back({space_, stream, kAllComponents, begin, begin + 1, variable_});
       claims_.push_back(
-          {space_, stream, static_cast<uint8_t>(components >> 4), begin + 1, begin + 2, variable_});
+          {space_, stream, kAllComponents, begin, begin + 1, variable_, interpolation});
+      claims_.push_back({space_, stream, static_cast<uint8_t>(components >> 4), begin + 1,
+                         begin + 2, variable_, interpolation});
     } else {
       claims_.push_back({space_, stream, static_cast<uint8_t>(components), begin,
-                         begin + count(type), variable_});
+                         begin + count(type), variable_, interpolation});
     }
   }
 
@@ -155,7 +182,7 @@ class LocationCheck {
       if (type.is(Op::TypeArray, Op::TypeMatrix)) {
         include(type.element(), type.is(kMatrix) ? type.lanes : type.length().value_or(1));
       } else if (type.is(Op::TypeStruct)) {
-        for (const Type* member : type.links_from(2)) include(*member, 1);
+        for (const Type* member : type.members()) include(*member, 1);
         for (const Decorations& member : module_.members_of(type))
           footprint.has_located_member |= member.has(Location);
       } else {

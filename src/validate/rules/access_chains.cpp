@@ -1,5 +1,6 @@
 // Access chains: typed and untyped, with and without an element index.
 #include "validate/rules/chapters.hpp"
+#include "validate/rules/image.hpp"
 
 namespace spur::val {
 namespace {
@@ -32,7 +33,7 @@ bool has_explicit_layout(const Module& module, StorageClass storage) {
 void check_element(const Module& module, Operand base, Operand element, const Type& base_type) {
   const Inst& chain = *base.user;
   const StorageClass storage = base.type().storage();
-  expect(element, kInt);
+  module.check_extra_if(chain.is(Op::InBoundsPtrAccessChain), [&] { expect(element, kInt); });
   require(!base_type.is_block() || !known_to_differ(element->integer(), 0), element,
           "must be 0 for a pointer to a block");
   require(!module.is_shader() || !has_explicit_layout(module, storage) ||
@@ -53,6 +54,29 @@ void check_element(const Module& module, Operand base, Operand element, const Ty
   check_variable_pointer(module, chain, chain.type());
 }
 
+// `descriptor` is the element of a global array that `index` chooses at run time.
+void check_dynamic_index(const Module& module, Operand index, const Type& descriptor,
+                         StorageClass storage) {
+  using enum Capability;
+  if (!module.is_vulkan || storage != UniformConstant) return;
+  const auto needs = [&](Capability capability, Capability or_more, const char* number) {
+    require_extra(module, module.has(capability, or_more), index,
+                  "[{0}-{1}] chooses a descriptor at run time, which needs the {0} capability",
+                  capability, number);
+  };
+  const val::Image image(descriptor);
+  if (!image.type.is(Op::TypeImage)) return;
+  if (image.dim == Dim::SubpassData)
+    needs(InputAttachmentArrayDynamicIndexing, InputAttachmentArrayNonUniformIndexing, "10131");
+  if (image.dim != Dim::Buffer) return;
+  if (image.sampled == 1)
+    needs(UniformTexelBufferArrayDynamicIndexing, UniformTexelBufferArrayNonUniformIndexing,
+          "10132");
+  if (image.sampled == 2)
+    needs(StorageTexelBufferArrayDynamicIndexing, StorageTexelBufferArrayNonUniformIndexing,
+          "10133");
+}
+
 bool is_block_array(const Type& type) { return type.is_array() && type.element().is_block(); }
 
 // An array of descriptors cannot be read as anything else, nor anything else as one.
@@ -62,8 +86,10 @@ void check_block_array(const Module& module, Operand base, const Type& base_type
     source = &source->link(3);
   const Type& declared = source->is_variable() ? data_type(*source) : source->type().pointee();
   if (source->is_variable() && !declared) return;
-  require((!is_block_array(base_type) && !is_block_array(declared)) || base_type == declared, base,
-          "and the Base Type must be the same array of blocks, if either is one");
+  module.check_extra_if(!declared, [&] {
+    require((!is_block_array(base_type) && !is_block_array(declared)) || base_type == declared,
+            base, "and the Base Type must be the same array of blocks, if either is one");
+  });
 }
 
 }  // namespace
@@ -91,6 +117,8 @@ void check_access_chain(const Module& module, const Inst& chain) {
     check_element(module, base, index, *type);
     index = index.next();
   }
+  if (base->is(Role::GlobalVariable) && type->is_array() && index && !index->is(Role::Constant))
+    check_dynamic_index(module, index, type->element(), base.type().storage());
   const uint32_t limit = module.options.limits.access_chain_indexes;
   require(index.remaining() <= limit, chain, "has {} indexes, over the limit of {}",
           index.remaining(), limit);

@@ -107,10 +107,17 @@ void check_mixed_dot(const Module& module, const Inst& inst) {
                      "this encoding");
 }
 
+void check_bfloat_multiply_add(const Inst& inst) {
+  signature(inst, kFloat32, {kFloat.bits(16), kFloat.bits(16), kSame});
+  for (const Operand factor : inst.operands<2>())
+    require(factor.type().holds(Content::BFloat16), factor, "must be a bfloat16");
+}
+
 bool takes_exotic_floats(const Inst& inst, const Type& type) {
+  if (inst.is(Op::BFloat16MulAddQCOM)) return true;
   switch (class_of(inst.op)) {
     case OpClass::Arithmetic:
-      return inst.is(Op::CooperativeMatrixMulAddKHR, Op::CooperativeMatrixReduceNV) ||
+      return (inst.is(Op::CooperativeMatrixMulAddKHR) && !type.holds(Content::Microscaling)) ||
              (inst.is(Op::Dot) && type.holds(Content::BFloat16));
     case OpClass::RelationalAndLogical: return inst.is(Op::Select);
     case OpClass::Extension: return is_non_semantic(inst.ext_set) || is_debug_info(inst.ext_set);
@@ -126,7 +133,8 @@ bool takes_exotic_floats(const Inst& inst, const Type& type) {
 
 void check_exotic_floats(const Inst& inst) {
   const auto check = [&inst](const Type& type) {
-    require(!type.holds(Content::BFloat16, Content::Float8) || takes_exotic_floats(inst, type),
+    require(!type.holds(Content::BFloat16, Content::Float8, Content::Microscaling) ||
+                takes_exotic_floats(inst, type),
             inst, "cannot work on {}, which is for storage and conversion", type);
   };
   check(inst.type());
@@ -178,6 +186,7 @@ void check_arithmetic(const Module& module, const Inst& inst) {
     case SDotAccSat:
     case UDotAccSat:
     case SUDotAccSat: return check_integer_dot(module, inst);
+    case BFloat16MulAddQCOM: return module.check_extra([&] { check_bfloat_multiply_add(inst); });
     case FDot2MixAcc32VALVE:
     case FDot2MixAcc16VALVE:
     case FDot4MixAcc32VALVE: return check_mixed_dot(module, inst);

@@ -154,6 +154,8 @@ void check_atomic_access(const Module& module, const Inst& inst) {
     if (pointer.type().pointee()) expect(pointer, kSame.behind_pointer(), type);
   }
   check_atomic_storage(module, pointer);
+  if (!inst.is(Op::AtomicLoad))
+    module.check_extra([&] { check_writable(module, inst.operand(0)); });
   check_memory_scope(module, scope);
   const std::optional<uint32_t> bits = check_semantics(module, semantics, scope);
   const bool compares = inst.is(Op::AtomicCompareExchange, Op::AtomicCompareExchangeWeak);

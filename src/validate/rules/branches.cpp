@@ -63,7 +63,8 @@ void check_switch(const Module& module, const Inst& branch) {
   }
   std::ranges::sort(literals);
   const uint64_t* repeated = std::ranges::adjacent_find(literals);
-  if (repeated != literals.end()) reject(branch, "lists case {} twice", *repeated);
+  if (repeated != literals.end())
+    module.check_extra([&] { reject(branch, "lists case {} twice", *repeated); });
 }
 
 void check_merge(const Module& module, const Inst& merge, Op one_branch, Op other_branch) {

@@ -40,6 +40,7 @@ void check_glsl(const Module& module, const Inst& inst);
 void check_opencl(const Module& module, const Inst& inst);
 void check_clspv_reflection(const Module& module, const Inst& inst);
 void check_debug_info(const Inst& inst);
+void check_graph_debug_info(const Inst& inst);
 void check_exotic_floats(const Inst& inst);
 void check_graph_declaration(const Module& module, const Inst& inst);
 
@@ -62,14 +63,23 @@ Operand check_memory_operands(const Module& module, Operand mask, Access access,
                               const Type& pointer, const Type& object);
 // Checks that `pointer` may be loaded from or stored to, and returns its type.
 const Type& check_accessed_pointer(const Module& module, Operand pointer);
+// For an instruction that changes what `pointer` points to.
+void check_writable(const Module& module, Operand pointer);
 // For an instruction that yields a pointer which the logical addressing model cannot name.
 void check_variable_pointer(const Module& module, const Inst& inst, const Type& type);
 
 // Equal but for their decorations; with `same_offsets`, but for those other than Offset.
 bool logically_match(const Module& module, const Type& a, const Type& b, bool same_offsets = false);
 // Scope, size and use, as far as they are known.
-void check_same_cooperative_shape(const Inst& inst, const Type& a, const Type& b,
-                                  bool may_change_use = false);
+void check_same_cooperative_shape(const Inst& inst, const Type& a, const Type& b);
+// Likewise, but for the changes of use and the transposition that the module allows.
+void check_cooperative_conversion(const Module& module, const Inst& inst);
+
+// An instruction of SPV_INTEL_long_composites, which continues a `first` or another of its own
+// kind.
+void check_continuation(const Module& module, const Inst& inst, Op first);
+// False unless such instructions follow `inst`. Then it checks the constituents of them all.
+bool check_long_composite(const Module& module, const Inst& inst);
 // The version that ends the name of an imported set; 0 if it is not a number.
 uint32_t version_of_import(const Inst& import);
 

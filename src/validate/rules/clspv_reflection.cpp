@@ -39,10 +39,11 @@ void expect_reflection(Operand operand, ClspvReflectionOp op, const char* name) 
   require(operand->block == 0 || operand.user->block != 0, operand, "belongs to a function");
 }
 
-void check_named(Operand operand, std::string_view name) {
+void check_named(const Module& module, Operand operand, std::string_view name) {
   if (one_of(name, "Decl", "Kernel")) return expect_reflection(operand, Kernel, "Kernel");
   if (name == "ArgInfo") return expect_reflection(operand, ArgumentInfo, "ArgumentInfo");
-  if (name == "Variable") return require(operand->is_variable(), operand, "must be a variable");
+  if (name == "Variable")
+    return require_extra(module, operand->is_variable(), operand, "must be a variable");
   if (name.ends_with("Name") || one_of(name, "Data", "Attributes", "FormatString"))
     return require(operand->is(Op::String), operand, "must be an OpString");
   require(operand->is(Op::Constant) && operand.type().is(kUint32), operand,
@@ -61,7 +62,7 @@ void check_clspv_reflection(const Module& module, const Inst& inst) {
   if (op == Kernel) check_kernel_entry(module, inst);
   const std::span<const grammar::OperandSpec> specs = entry->operands();
   for (uint32_t number = op == Kernel ? 1 : 0; number < inst.operand_count(); ++number)
-    check_named(inst.operand(number),
+    check_named(module, inst.operand(number),
                 specs[std::min<size_t>(number, specs.size() - 1)].name.view());
 }
 

@@ -70,13 +70,35 @@ void check_construct(const Inst& inst) {
     expect(inst.operand(number), type.is(Op::TypeStruct) ? type.member(number) : type.element());
 }
 
+bool is_continuation(const Inst& inst) {
+  return inst.is(Op::CompositeConstructContinuedINTEL, Op::ConstantCompositeContinuedINTEL,
+                 Op::SpecConstantCompositeContinuedINTEL);
+}
+
+void check_continued_constituents(const Module& module, const Inst& inst) {
+  const Type& type = inst.type();
+  require(type.is(Op::TypeStruct, Op::TypeArray), inst.result(),
+          "must be a struct or an array, to be continued");
+  uint64_t count = 0;
+  for (const Inst* piece = &inst; piece == &inst || is_continuation(*piece);
+       piece = &module.after(*piece)) {
+    for (Operand part = piece->operand(0); part; part = part.next(), ++count) {
+      const Type& wanted = type.is(Op::TypeStruct) ? type.member(count) : type.element();
+      if (wanted) expect(part, wanted);
+    }
+  }
+  require(!known_to_differ(part_count(type), count), inst,
+          "with its continuations, gives {} constituents for {}, which has {}", count, type,
+          part_count(type).value_or(0));
+}
+
 void check_replicate(const Inst& inst) {
   const Type& type = inst.type();
   const Operand value = inst.operand(0);
   require(is_composite(type) || type.is(Op::TypeTensorARM), inst.result(),
           "must be a composite type");
   if (!type.is(Op::TypeStruct)) return expect(value, type.element());
-  for (const Type* member : type.links_from(2)) expect(value, *member);
+  for (const Type* member : type.members()) expect(value, *member);
 }
 
 void check_shuffle(const Inst& inst) {
@@ -112,6 +134,17 @@ void check_copy_logical(const Module& module, const Inst& inst) {
 
 }  // namespace
 
+void check_continuation(const Module& module, const Inst& inst, Op first) {
+  require_extra(module, module.before(inst).is(first, inst.op), inst,
+                "must follow an {}, or another continuation of one", first);
+}
+
+bool check_long_composite(const Module& module, const Inst& inst) {
+  if (!is_continuation(module.after(inst))) return false;
+  module.check_extra([&] { check_continued_constituents(module, inst); });
+  return true;
+}
+
 void check_composite(const Module& module, const Inst& inst) {
   const auto [first, second] = inst.operands<2>();
   switch (inst.op) {
@@ -123,8 +156,10 @@ void check_composite(const Module& module, const Inst& inst) {
       break;
     case Op::VectorShuffle: check_shuffle(inst); break;
     case Op::CompositeConstruct:
-      if (!module.after(inst).is(Op::CompositeConstructContinuedINTEL)) check_construct(inst);
+      if (!check_long_composite(module, inst)) check_construct(inst);
       break;
+    case Op::CompositeConstructContinuedINTEL:
+      return check_continuation(module, inst, Op::CompositeConstruct);
     case Op::CompositeConstructReplicateEXT: check_replicate(inst); break;
     case Op::CompositeExtract:
       expect(inst.result(), indexed_type(first));

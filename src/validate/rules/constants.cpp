@@ -57,8 +57,7 @@ void check_composite_constant(const Module& module, const Inst& inst) {
   for (Operand part = inst.operand(0); part; part = part.next()) check_constituent(part);
   const bool replicates = inst.is(ConstantCompositeReplicateEXT, SpecConstantCompositeReplicateEXT);
   if (type.is(TypeTensorARM) && !replicates) return check_tensor_constituents(inst);
-  if (module.after(inst).is(ConstantCompositeContinuedINTEL, SpecConstantCompositeContinuedINTEL))
-    return;
+  if (check_long_composite(module, inst)) return;
   if (type.is(kVector)) expect_rest(inst.operand(0), (kScalar | kPointer).same_component());
   Inst construct = inst;
   construct.op = replicates ? CompositeConstructReplicateEXT : CompositeConstruct;
@@ -97,6 +96,14 @@ void check_specialized_operation(const Module& module, const Inst& inst) {
   check_instruction(module, operation);
 }
 
+void check_undefined_descriptor(const Module& module, const Inst& inst) {
+  if (!module.is_vulkan || module.options.before_hlsl_legalization) return;
+  require_extra(module,
+                !inst.type().is(TypeImage, TypeSampler, TypeSampledImage,
+                                TypeAccelerationStructureKHR, TypeTensorARM),
+                inst.result(), "[OpUndef-12464] cannot be a descriptor");
+}
+
 void check_data(const Inst& inst) {
   const Type& array = inst.type();
   require(array.is(TypeArray) && array.element().is(kInt), inst.result(),
@@ -123,6 +130,10 @@ void check_constant(const Module& module, const Inst& inst) {
     case SpecConstantComposite:
     case ConstantCompositeReplicateEXT:
     case SpecConstantCompositeReplicateEXT: check_composite_constant(module, inst); break;
+    case ConstantCompositeContinuedINTEL:
+      return check_continuation(module, inst, ConstantComposite);
+    case SpecConstantCompositeContinuedINTEL:
+      return check_continuation(module, inst, SpecConstantComposite);
     case ConstantSampler: return expect(inst.result(), declared_by(TypeSampler));
     case ConstantNull:
       require(!inst.type().holds(Content::NoNullValue), inst.result(), "has no null value");
@@ -137,9 +148,9 @@ void check_constant(const Module& module, const Inst& inst) {
       return require(inst.operand(0)->holds(Content::Descriptor) && !inst.operand(0)->is_array() &&
                          !inst.operand(0)->is(TypeStruct),
                      inst.operand(0), "must be a descriptor type");
-    case Undef:
+    case Undef: check_undefined_descriptor(module, inst); [[fallthrough]];
     case PoisonKHR: require(!inst.type().is(kVoid), inst.result(), "cannot be void"); break;
-    case FreezeKHR: return expect(inst.operand(0), kSame);
+    case FreezeKHR: return module.check_extra([&] { expect(inst.operand(0), kSame); });
     case AssumeTrueKHR: return expect(inst.operand(0), kBool);
     case ExpectKHR: return signature(inst, kInts | kBools, {kSame, kSame});
     default: return;

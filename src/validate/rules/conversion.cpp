@@ -11,16 +11,28 @@ constexpr Pattern kAnyInts = kInts | kIntCooperative;
 constexpr Pattern kAnyUints = kUints | kUintCooperative;
 constexpr Pattern kPointers = kPointer | shaped(Shape::PointerVector);
 
+// Vulkan only widens these formats to other floats.
+void check_microscaling(const Inst& inst) {
+  const bool takes = inst.operand(0).type().holds(Content::Microscaling);
+  const bool makes = inst.type().holds(Content::Microscaling);
+  require(inst.is(Op::FConvert) || (!takes && !makes), inst,
+          "[OpConvertFToU-12465] cannot convert between integers and a microscaling format");
+  require(!makes, inst.result(),
+          takes ? "[OpFConvert-12466] [OpFConvert-12467] cannot have another microscaling format"
+                : "[OpFConvert-12466] cannot have a microscaling format");
+}
+
 void check_numeric(const Module& module, const Inst& inst, Pattern to, Pattern from) {
   const Operand input = inst.operand(0);
   expect(inst.result(), to);
   expect(input, from);
   if (inst.type().is(kCooperative) || input.type().is(kCooperative)) {
-    check_same_cooperative_shape(inst, inst.type(), input.type(),
-                                 module.has(Capability::CooperativeMatrixConversionsNV));
+    check_cooperative_conversion(module, inst);
   } else {
     expect(input, from.same_lanes());
   }
+  if (module.is_vulkan && has_any(module.all_contents, Content::Microscaling))
+    check_microscaling(inst);
 }
 
 void check_resize(const Module& module, const Inst& inst, Pattern to, Pattern from) {
@@ -84,6 +96,16 @@ void check_bitcast(const Module& module, const Inst& inst) {
           "must have as many bits as {}, but has type {}", to, from);
 }
 
+void check_bitcast_extract(const Module& module, const Inst& inst) {
+  const Operand base = inst.operand(0);
+  signature(inst, kNumbers, {kNumbers.same_lanes(), kInt});
+  require(base.type().width > inst.type().width, base, "must be wider than the result");
+  if (!module.is_vulkan) return;
+  require(inst.type().holds(Content::SubByteFloat), inst.result(),
+          "[Result-12468] must be made of 4- or 6-bit floats");
+  require(base.type().is(kInts), base, "[Base-12469] must be made of integers");
+}
+
 void check_by_opcode(const Module& module, const Inst& inst) {
   const Operand input = inst.operand(0);
   switch (inst.op) {
@@ -111,6 +133,7 @@ void check_by_opcode(const Module& module, const Inst& inst) {
       [[fallthrough]];
     case Op::GenericCastToPtr: return check_generic_cast(inst, input, inst.result());
     case Op::Bitcast: return check_bitcast(module, inst);
+    case Op::BitcastExtractEXT: return check_bitcast_extract(module, inst);
     default: return;
   }
 }

@@ -201,6 +201,14 @@ void check_decoder(Operand decoder, const Type& element, const Type& layout) {
   }
 }
 
+void check_vector_decoder(Operand decoder, const Type& element, const Type& layout) {
+  const Type& vector = decoder.type();
+  require(vector.is(kVector) && vector.element() == element &&
+              (one_of(vector.lanes, 2U, 4U, 8U) || vector.holds(Content::SpecSizedVector)),
+          decoder, "must return a vector of 2, 4 or 8 of {}", element);
+  check_decoder(decoder, vector, layout);
+}
+
 void check_tensor_access(const Module& module, const Inst& inst) {
   const auto [pointer, object, layout, memory] = inst.operands<4>();
   const bool is_load = static_cast<bool>(inst.type());
@@ -212,21 +220,40 @@ void check_tensor_access(const Module& module, const Inst& inst) {
   Operand parameter = addressing.next();
   if (has_any(addressing.literal(), TensorAddressingOperandsMask::TensorView))
     expect(std::exchange(parameter, parameter.next()), declared_by(TypeTensorViewNV));
-  if (!has_any(addressing.literal(), TensorAddressingOperandsMask::DecodeFunc)) return;
+  const bool decodes = has_any(addressing.literal(), TensorAddressingOperandsMask::DecodeFunc);
+  const bool decodes_vectors =
+      has_any(addressing.literal(), TensorAddressingOperandsMask::DecodeVectorFunc);
+  require(decodes || !decodes_vectors, inst, "DecodeVectorFunc needs DecodeFunc");
+  if (!decodes) return;
   require(is_load, inst, "DecodeFunc is for loads");
   check_decoder(parameter, inst.type().element(), layout.type());
+  if (decodes_vectors) check_vector_decoder(parameter.next(), inst.type().element(), layout.type());
 }
 
-void check_change_of_use(const Inst& inst) {
-  signature(inst, kKhrMatrix, {kKhrMatrix.same_width()});
+void check_same_size(const Inst& inst, const Type& a, const Type& b) {
+  require(a.is(kCooperative) && a.op == b.op, inst,
+          "{} and {} must be cooperative matrices of one kind", a, b);
+  const MatrixShape to(a);
+  const MatrixShape from(b);
+  require(!known_to_differ(to.scope, from.scope) && !known_to_differ(to.rows, from.rows) &&
+              !known_to_differ(to.columns, from.columns),
+          inst, "{} and {} must have the same scope, rows and columns", a, b);
+}
+
+void check_transposition(const Inst& inst) {
+  signature(inst, kKhrMatrix, {kKhrMatrix});
   const Type& input = inst.operand(0).type();
-  if (inst.is(CooperativeMatrixConvertNV))
-    return check_same_cooperative_shape(inst, inst.type(), input, true);
   const MatrixShape from(input);
   const MatrixShape to(inst.type());
   require(!known_to_differ(from.scope, to.scope) && !known_to_differ(from.rows, to.columns) &&
               !known_to_differ(from.columns, to.rows),
           inst, "{} is not the transpose of {}", inst.type(), input);
+}
+
+void check_change_of_use(const Module& module, const Inst& inst) {
+  signature(inst, kKhrMatrix, {kKhrMatrix.same_width()});
+  if (inst.is(CooperativeMatrixTransposeNV)) return check_transposition(inst);
+  check_cooperative_conversion(module, inst);
 }
 
 void check_offset(Operand offset) {
@@ -320,18 +347,29 @@ void check_array_conversion(const Inst& inst, Operand matrix, Operand array) {
 
 }  // namespace
 
-void check_same_cooperative_shape(const Inst& inst, const Type& a, const Type& b,
-                                  bool may_change_use) {
-  require(a.is(kCooperative) && a.op == b.op, inst,
-          "{} and {} must be cooperative matrices of one kind", a, b);
-  const MatrixShape to(a);
-  const MatrixShape from(b);
-  require(!known_to_differ(to.scope, from.scope) && !known_to_differ(to.rows, from.rows) &&
-              !known_to_differ(to.columns, from.columns),
-          inst, "{} and {} must have the same scope, rows and columns", a, b);
-  require(!known_to_differ(to.use, from.use) ||
-              (may_change_use && from.is_for(CooperativeMatrixUse::MatrixAccumulatorKHR)),
-          inst, "{} and {} must have the same use", a, b);
+void check_same_cooperative_shape(const Inst& inst, const Type& a, const Type& b) {
+  check_same_size(inst, a, b);
+  require(!known_to_differ(MatrixShape(a).use, MatrixShape(b).use), inst,
+          "{} and {} must have the same use", a, b);
+}
+
+void check_cooperative_conversion(const Module& module, const Inst& inst) {
+  constexpr auto kAccumulator = CooperativeMatrixUse::MatrixAccumulatorKHR;
+  const Type& input = inst.operand(0).type();
+  const MatrixShape from(input);
+  const MatrixShape to(inst.type());
+  if (inst.has(Decoration::CooperativeMatrixTransposeEXT)) {
+    check_transposition(inst);
+    return require(from.is_for(kAccumulator) && to.use != raw(kAccumulator), inst,
+                   "can only transpose an accumulator into a MatrixAKHR or a MatrixBKHR");
+  }
+  const bool goes_both_ways = module.has(spur::Capability::CooperativeMatrixConversionsEXT);
+  const bool may_change_use =
+      (goes_both_ways && to.is_for(kAccumulator)) ||
+      (from.is_for(kAccumulator) &&
+       (goes_both_ways || module.has(spur::Capability::CooperativeMatrixConversionsNV)));
+  if (may_change_use) return check_same_size(inst, inst.type(), input);
+  check_same_cooperative_shape(inst, inst.type(), input);
 }
 
 void check_cooperative(const Module& module, const Inst& inst) {
@@ -353,7 +391,9 @@ void check_cooperative(const Module& module, const Inst& inst) {
     case CooperativeMatrixLoadTensorNV:
     case CooperativeMatrixStoreTensorNV: return check_tensor_access(module, inst);
     case CooperativeMatrixConvertNV:
-    case CooperativeMatrixTransposeNV: return check_change_of_use(inst);
+    case CooperativeMatrixTransposeNV: return check_change_of_use(module, inst);
+    case CooperativeMatrixGetCoordinateEXT:
+      return signature(inst, kIntVector.bits(32).of(2), {kKhrMatrix, kInt32});
     case CooperativeVectorLoadNV:
     case CooperativeVectorStoreNV: return check_vector_access(module, inst);
     case CooperativeVectorMatrixMulNV:

@@ -1,5 +1,6 @@
 // What each decoration may be applied to.
 #include "semantics/decoration_targets.hpp"
+#include "validate/opcodes.hpp"
 #include "validate/phases.hpp"
 #include "validate/rules/chapters.hpp"
 
@@ -62,6 +63,10 @@ class Decorated {
                        "integer arithmetic that can wrap");
       case Decoration::FPRoundingMode: return check_rounding();
       case LinkageAttributes: return check_linkage();
+      case CooperativeMatrixTransposeEXT:
+        return must_be(target_.type().is(kCooperative) && !target_.is(Op::Bitcast) &&
+                           class_of(target_.op) == OpClass::Conversion,
+                       "a conversion of a cooperative matrix");
       case NoContraction: return require_no_fast_math_default();
       case FPFastMathMode:
         if (has_any(annotation_.value(), FPFastMathModeMask::Fast)) require_no_fast_math_default();
@@ -112,8 +117,11 @@ class Decorated {
       require(holds, source(), message, kind_, storage());
     };
     switch (kind_) {
-      case Location:
       case Component:
+        allow(storage() != StorageClass::TileAttachmentQCOM,
+              "[TileAttachmentQCOM-10696] [Location-06672] {} is not for tile attachments");
+        [[fallthrough]];
+      case Location:
         return allow(one_of(storage(), StorageClass::Input, StorageClass::Output,
                             StorageClass::RayPayloadKHR, StorageClass::IncomingRayPayloadKHR,
                             StorageClass::HitAttributeKHR, StorageClass::CallableDataKHR,
@@ -141,8 +149,9 @@ class Decorated {
   }
 
   void check_built_in() const {
-    const bool is_constant =
-        module_.is_shader() && annotation_.value() == raw(spur::BuiltIn::WorkgroupSize);
+    const bool is_constant = module_.is_shader() &&
+                             annotation_.value() == raw(spur::BuiltIn::WorkgroupSize) &&
+                             !(target_.is_variable() && module_.has(Capability::TileShadingQCOM));
     must_be(is_constant ? target_.is(Role::Constant) : target_.is_variable(),
             is_constant ? "a constant" : "a variable");
     must_be(!module_.is_vulkan || target_.block == 0, "a global variable");
@@ -181,7 +190,14 @@ class Decorated {
     if (kind_ == UniformId) check_execution_scope(module_, source().at(annotation_.first_word));
   }
 
+  bool is_division_or_root() const {
+    return target_.is(Op::FDiv) ||
+           (target_.ext_set == ExtSet::Glsl && target_.word(4) == raw(GlslOp::Sqrt)) ||
+           (target_.ext_set == ExtSet::OpenCl && target_.word(4) == raw(OpenClOp::sqrt));
+  }
+
   void check_rounding() const {
+    if (module_.has(Capability::RoundedDivideSqrtINTEL) && is_division_or_root()) return;
     if (!module_.is_shader()) {
       return must_be((target_.op >= Op::ConvertFToU && target_.op <= Op::ConvertUToF) ||
                          target_.is(Op::FConvert, Op::SpecConstantOp),
@@ -246,7 +262,7 @@ void check_anywhere(const Module& module, const Inst& inst, Decoration kind) {
           "with the Vulkan memory model, {} belongs on each access instead", kind);
 }
 
-void check_parameters(const Inst& inst, Operand kind) {
+void check_parameters(const Module& module, const Inst& inst, Operand kind) {
   const Operand parameter = kind.next();
   // SPV_INTEL_function_variants gives its condition with a plain OpDecorate.
   const bool has_ids = *parameter && kind.as<Decoration>() != ConditionalINTEL;
@@ -255,8 +271,8 @@ void check_parameters(const Inst& inst, Operand kind) {
           kind.as<Decoration>());
   if (inst.is(Op::DecorateString, Op::MemberDecorateString)) {
     const auto specs = grammar::family(OperandKind::Decoration).find(kind.literal())->operands();
-    require(!specs.empty() && specs[0].kind == OperandKind::LiteralString, inst,
-            "{} takes no string", kind.as<Decoration>());
+    require_extra(module, !specs.empty() && specs[0].kind == OperandKind::LiteralString, inst,
+                  "{} takes no string", kind.as<Decoration>());
   }
   if (!has_ids) return;
   const Operand target = inst.operand(0);
@@ -317,7 +333,7 @@ void check_annotation(const Module& module, const Inst& inst) {
   const Operand kind = inst.operand(is_member ? 2 : 1);
   const Annotation annotation = {kind.as<Decoration>(), kind.position + 1, &inst};
   check_anywhere(module, inst, annotation.kind);
-  check_parameters(inst, kind);
+  check_parameters(module, inst, kind);
   if (is_member) return check_member(module, target, inst.word(2), annotation);
   if (!target.is(Op::DecorationGroup)) Decorated(module, target, annotation).check();
 }

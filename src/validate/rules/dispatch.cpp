@@ -33,7 +33,8 @@ void check_instruction(const Module& module, const Inst& inst) {
 }
 
 void check_instructions(Module& module) {
-  const bool has_exotic_floats = has_any(module.all_contents, Content::BFloat16, Content::Float8);
+  const bool has_exotic_floats =
+      has_any(module.all_contents, Content::BFloat16, Content::Float8, Content::Microscaling);
   for (const Inst& inst : module.insts) {
     module.attempt([&] {
       check_instruction(module, inst);

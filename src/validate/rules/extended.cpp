@@ -10,23 +10,38 @@ namespace {
 constexpr uint32_t kNewestClspvReflection = 7;
 constexpr uint32_t kOldestShaderDebug = 100;
 
-uint32_t oldest_minor_version(Extension extension) {
-  using enum Extension;
-  if (one_of(extension, SPV_KHR_vulkan_memory_model, SPV_QCOM_cooperative_matrix_conversion))
-    return 3;
-  if (one_of(extension, SPV_EXT_mesh_shader, SPV_EXT_shader_invocation_reorder,
-             SPV_NV_shader_invocation_reorder, SPV_KHR_workgroup_memory_explicit_layout,
-             SPV_NV_cluster_acceleration_structure, SPV_NV_linear_swept_spheres,
-             SPV_QCOM_image_processing, SPV_QCOM_image_processing2))
-    return 4;
-  return 0;
-}
+struct OldestVersion {
+  Extension extension;
+  uint32_t minor;
+  bool is_extra = false;
+};
+
+constexpr OldestVersion kOldestVersions[] = {
+    {Extension::SPV_EXT_cooperative_matrix_maintenance1, 3, true},
+    {Extension::SPV_EXT_mesh_shader, 4},
+    {Extension::SPV_EXT_shader_invocation_reorder, 4},
+    {Extension::SPV_KHR_opacity_micromap, 4},
+    {Extension::SPV_KHR_vulkan_memory_model, 3},
+    {Extension::SPV_KHR_workgroup_memory_explicit_layout, 4},
+    {Extension::SPV_NV_cluster_acceleration_structure, 4},
+    {Extension::SPV_NV_cooperative_matrix_decode_vector, 6, true},
+    {Extension::SPV_NV_linear_swept_spheres, 4},
+    {Extension::SPV_NV_shader_invocation_reorder, 4},
+    {Extension::SPV_QCOM_cooperative_matrix_conversion, 3},
+    {Extension::SPV_QCOM_image_processing, 4},
+    {Extension::SPV_QCOM_image_processing2, 4},
+    {Extension::SPV_QCOM_image_processing3, 4, true},
+    {Extension::SPV_QCOM_subgroup_size, 1, true},
+};
 
 void check_extension(const Module& module, const Inst& inst) {
   const std::optional<Extension> extension = grammar::find_extension(inst.string(1));
-  if (!extension) return;
-  const uint32_t needed = oldest_minor_version(*extension);
-  require(module.minor_version >= needed, inst, "{} needs SPIR-V 1.{}", inst.string(1), needed);
+  for (const OldestVersion& oldest : kOldestVersions) {
+    if (oldest.extension != extension || module.minor_version >= oldest.minor) continue;
+    module.check_extra_if(oldest.is_extra, [&] {
+      reject(inst, "{} needs SPIR-V 1.{}", inst.string(1), oldest.minor);
+    });
+  }
 }
 
 void check_import(const Module& module, const Inst& import) {
@@ -35,6 +50,11 @@ void check_import(const Module& module, const Inst& import) {
           import, "a non-semantic set needs SPIR-V 1.6 or the extension SPV_KHR_non_semantic_info");
   require(import.ext_set != ExtSet::ShaderDebug || version_of_import(import) >= kOldestShaderDebug,
           import, "the name must end with a version, {} or later", kOldestShaderDebug);
+  require(import.ext_set != ExtSet::GraphDebug || module.has(Extension::SPV_ARM_graph), import,
+          "this set needs the extension SPV_ARM_graph");
+  require(!one_of(import.ext_set, ExtSet::GraphDebug, ExtSet::MlOperations) ||
+              version_of_import(import) >= 1,
+          import, "the name must end with a version");
 }
 
 void check_forward_references(const Inst& inst) {
@@ -74,6 +94,7 @@ void check_extended(const Module& module, const Inst& inst) {
     case ExtSet::OpenCl: return check_opencl(module, inst);
     case ExtSet::OpenClDebug:
     case ExtSet::ShaderDebug: return check_debug_info(inst);
+    case ExtSet::GraphDebug: return check_graph_debug_info(inst);
     case ExtSet::DebugPrintf:
       expect(inst.result(), declared_by(Op::TypeVoid));
       return require(!inst.operand(0) || inst.operand(0)->is(Op::String), inst.operand(0),

@@ -34,9 +34,10 @@ void check_split(const Module& module, const Inst& inst, bool yields_exponent) {
 }
 
 // The second result goes through a pointer, which may be untyped.
-void check_with_output(const Inst& inst, Pattern output) {
+void check_with_output(const Module& module, const Inst& inst, Pattern output) {
   signature(inst, kFloats, {kSame, kPointer});
   if (inst.operand(1).type().pointee()) expect(inst.operand(1), output.behind_pointer());
+  module.check_extra([&] { check_writable(module, inst.operand(1)); });
 }
 
 void check_interpolation(const Module& module, const Inst& inst, Pattern place) {
@@ -79,10 +80,10 @@ void check_glsl(const Module& module, const Inst& inst) {
       signature(inst, kFloat, {kMatrix.same_component()});
       return check_square(inst.operand(0));
     case MatrixInverse: check_square(inst.result()); return expect(inst.operand(0), kSame);
-    case Modf: return check_with_output(inst, kSame);
+    case Modf: return check_with_output(module, inst, kSame);
     case Frexp:
       return check_with_output(
-          inst, exponent_pattern(module, inst.operand(1).type().pointee()).same_lanes());
+          module, inst, exponent_pattern(module, inst.operand(1).type().pointee()).same_lanes());
     case ModfStruct: return check_split(module, inst, false);
     case FrexpStruct: return check_split(module, inst, true);
     case Ldexp: return signature(inst, kFloats, {kSame, kInts.same_lanes()});

@@ -111,6 +111,17 @@ class GraphWalk {
   Vec<Port> ports_;
 };
 
+void check_debug_tensor(Operand tensor, Operand index) {
+  const Type& type = tensor.type();
+  const auto is_tensor = [](const Type* part) { return part->is(TypeTensorARM); };
+  const bool holds_tensors =
+      type.is_array() ? is_tensor(&type.element())
+                      : type.is(TypeStruct) && std::ranges::all_of(type.members(), is_tensor);
+  require(index ? holds_tensors : is_tensor(&type), tensor,
+          "must be a tensor or, with an Index, a composite of tensors");
+  expect(index, kUint32.constant());
+}
+
 template <typename Key>
 void require_distinct(Module& module, Op op, Key key, const char* message) {
   Vec<const Inst*> all;
@@ -132,6 +143,20 @@ void check_graph_declaration(const Module&, const Inst& inst) {
     case GraphEntryPointARM: return check_graph_entry(inst);
     default: return;
   }
+}
+
+void check_graph_debug_info(const Inst& inst) {
+  const auto [subject, name, rest] = inst.operands<3>();
+  const auto op = static_cast<GraphDebugOp>(inst.word(4));
+  if (!grammar::family(ExtSet::GraphDebug)->find(raw(op))) return;
+  expect(inst.result(), kVoid);
+  require(name->is(String), name, "must be an OpString");
+  if (op == GraphDebugOp::DebugTensor) return check_debug_tensor(subject, rest);
+  if (op == GraphDebugOp::DebugGraph)
+    return require(subject->is(GraphARM), subject, "must be an OpGraphARM");
+  require(subject->ext_set == ExtSet::GraphDebug && !subject->is(ExtInstImport) &&
+              subject->word(4) == raw(GraphDebugOp::DebugGraph),
+          subject, "must be a DebugGraph");
 }
 
 void check_graphs(Module& module) {

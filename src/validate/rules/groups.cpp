@@ -100,7 +100,8 @@ void check_group(const Module& module, const Inst& inst) {
     case GroupNonUniformLogicalXor: return check_reduction(inst, kBools);
     case GroupNonUniformRotateKHR: return check_rotate(inst);
     case GroupNonUniformQuadAllKHR:
-    case GroupNonUniformQuadAnyKHR: return signature(inst, kBool, {kBool});
+    case GroupNonUniformQuadAnyKHR:
+      return module.check_extra([&] { signature(inst, kBool, {kBool}); });
     case GroupFAdd:
     case GroupFMin:
     case GroupFMax: return check_group_reduction(inst, kFloats);

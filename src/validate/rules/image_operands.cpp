@@ -82,6 +82,8 @@ class ImageOperands {
     require(image_.dim != Dim::Cube, inst_, "a Cube image takes no offset");
     require(!module_.is_opencl, inst_, "OpenCL has no texel offsets");
     expect(take(), offset.of(image_.plane_size()));
+    require_extra(module_, !module_.is_vulkan || image_.sampled == 1, inst_,
+                  "[Offset-04865] a storage image takes no offset");
   }
 
   void check_variable_offset() {
@@ -138,8 +140,8 @@ void check_image_operands(const Module& module, Operand mask, const Image& image
   const uint32_t bits = mask.literal();
   require(image.multisampled == 0 || has_any(bits, Sample), inst,
           "a multisampled image needs the Sample operand");
-  require(!access.is(ExplicitLod) || has_any(bits, Lod, Grad), inst,
-          "needs the Lod or the Grad operand");
+  require_extra(module, !access.is(ExplicitLod) || has_any(bits, Lod, Grad), inst,
+                "needs the Lod or the Grad operand");
   if (module.is_vulkan)
     check_format_signedness(inst, image, bits & (raw(SignExtend) | raw(ZeroExtend)));
   if (bits != 0) ImageOperands(module, mask, image, access).check();

@@ -73,8 +73,9 @@ void check_image_type(const Module& module, const Type& type) {
   const Image image(type);
   if (type.is(Op::TypeImage)) return check_plain_image(module, image);
   expect_type(type.operand(0), declared_by(Op::TypeImage));
-  require(image.sampled != 2, type.operand(0),
-          "[OpTypeImage-04657] is a storage image, which cannot be sampled");
+  require(
+      image.sampled != 2, type.operand(0),
+      "[OpTypeImage-04657] [OpTypeSampledImage-06671] is a storage image, which cannot be sampled");
   require(image.dim != Dim::Buffer || module.minor_version < 6, type.operand(0),
           "is a buffer, which from SPIR-V 1.6 cannot be sampled");
 }

@@ -26,7 +26,8 @@ std::optional<TexelAccess> texel_access(Op op) {
   }
   switch (op) {
     case ImageFetch: return {{.kind = Fetch}};
-    case ImageGather: return {{.kind = Gather}};
+    case ImageGather:
+    case ImageGatherQCOM: return {{.kind = Gather}};
     case ImageDrefGather: return {{.kind = Gather, .compares = true}};
     case ImageRead: return {{.kind = Read}};
     case ImageWrite: return {{.kind = Write}};
@@ -137,6 +138,21 @@ void check_sampling(const Module& module, Operand operand, const Image& image, T
   if (access.is(ImplicitLod)) require_derivatives(module, inst);
 }
 
+void check_gather_mode(const Module& module, const Inst& inst, const Image& image) {
+  const Operand mode = inst.operand(3);
+  require(image.dim != Dim::Cube, inst.operand(0), "must be 2D or Rect");
+  expect(mode, kInt32);
+  require_extra(module, mode->is(Role::Constant), mode, "must be a constant");
+  const std::optional<uint64_t> value = mode->integer();
+  if (!value) return;
+  require(*value <= raw(GatherModes::GatherV2QCOM), mode, "is not a gather mode");
+  require_capability(module, inst,
+                     *value == raw(GatherModes::Gather4x1QCOM)
+                         ? Capability::ImageGatherLinearQCOM
+                         : Capability::ImageGatherExtendedModesQCOM,
+                     "this mode");
+}
+
 void check_texel_access(const Module& module, const Inst& inst, TexelAccess access) {
   const auto [operand, coordinate] = inst.operands<2>();
   require(!access.is_sparse || !access.is_projective, inst, "is reserved");
@@ -153,11 +169,17 @@ void check_texel_access(const Module& module, const Inst& inst, TexelAccess acce
   } else {
     check_sampling(module, operand, image, access);
   }
-  const Operand mask = inst.operand(access.compares || access.is(Gather, Write) ? 3 : 2);
+  Operand mask = inst.operand(access.compares || access.is(Gather, Write) ? 3 : 2);
+  if (inst.is(Op::ImageGatherQCOM)) {
+    check_gather_mode(module, inst, image);
+    mask = mask.next();
+  }
   check_image_operands(module, mask, image, access);
-  require(!has_any(mask.literal(), ImageOperandsMask::ZeroExtend) ||
-              !texel_type(inst, access).component().is(shaped(Shape::Signed)),
-          inst, "ZeroExtend needs an unsigned texel");
+  if (!has_any(mask.literal(), ImageOperandsMask::ZeroExtend)) return;
+  module.check_extra_if(access.is(Write), [&] {
+    require(!texel_type(inst, access).component().is(shaped(Shape::Signed)), inst,
+            "ZeroExtend needs an unsigned texel");
+  });
 }
 
 void check_sampled_image(const Module& module, const Inst& inst) {

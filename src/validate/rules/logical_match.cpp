@@ -27,7 +27,7 @@ void enqueue(TypePairs& known, const Type& a, const Type& b) {
 
 // Compares the types themselves, and leaves their parts for later.
 bool match_outermost(TypePairs& known, const Type& a, const Type& b) {
-  if (a.op != b.op || a.word_count != b.word_count) return false;
+  if (a.op != b.op || a.member_count() != b.member_count()) return false;
   if (a.is(Op::TypeArray)) {
     enqueue(known, a.element(), b.element());
     return a.link(3) == b.link(3);

@@ -14,6 +14,11 @@ void check_narrow_access(const Inst& inst, const Type& object) {
           "and matrices");
 }
 
+void check_movable(const Module& module, const Inst& inst, const Type& object) {
+  require_extra(module, !object.holds(Content::RayState) || module.options.before_hlsl_legalization,
+                inst, "ray queries and hit objects cannot be loaded, stored or copied");
+}
+
 void check_descriptor_load(const Module& module, const Inst& load) {
   const Type& type = load.type();
   const Operand pointer = load.operand(0);
@@ -43,24 +48,21 @@ void check_load(const Module& module, const Inst& load) {
   require(!type.holds(Content::RuntimeArray) || module.options.before_hlsl_legalization,
           load.result(), "holds a runtime array, so it cannot be loaded");
   check_narrow_access(load, type);
+  check_movable(module, load, type);
   if (type.is(kPointer)) check_variable_pointer(module, load, type);
   if (module.is_vulkan && module.has(Capability::DescriptorHeapEXT))
     check_descriptor_load(module, load);
 }
 
-void check_writable(const Module& module, Operand pointer) {
-  const StorageClass storage = pointer.type().storage();
-  require(!one_of(storage, UniformConstant, Input, PushConstant, ShaderRecordBufferKHR), pointer,
-          "points into {} memory, which is read-only", storage);
-  if (storage == HitAttributeKHR) {
-    require_stages(module, *pointer.user, kAllStages - kAnyHit - kClosestHit,
-                   "[HitAttributeKHR-04703] a {1} shader cannot write hit attributes");
-  }
-  if (storage == Uniform && module.is_vulkan) {
-    const Inst& root = module.root_of(*pointer);
-    require(!root.is_variable() || !data_type(root).without_array().has(Decoration::Block), pointer,
-            "[Uniform-06925] points into a uniform block, which is read-only");
-  }
+// What a store or a copy must not put into memory.
+void check_replaceable(const Module& module, Operand object, const Type& type) {
+  if (!type.holds(Content::Descriptor) || !module.is_vulkan ||
+      module.options.before_hlsl_legalization)
+    return;
+  module.check_extra_if(
+      module.innermost(type).is(Op::TypeTensorARM, Op::TypeBufferEXT, Op::TypeStruct), [&] {
+        reject(object, "[OpTypeImage-06924] is or holds a descriptor, which cannot be stored");
+      });
 }
 
 void check_store(const Module& module, const Inst& store) {
@@ -78,9 +80,21 @@ void check_store(const Module& module, const Inst& store) {
   check_memory_operands(module, operands, Access::Write, pointer_type, type);
   if (type.contents == 0) return;
   check_narrow_access(store, type);
-  require(!module.is_vulkan || module.options.before_hlsl_legalization ||
-              !type.holds(Content::Opaque) || !type.holds(Content::Descriptor),
-          object, "[OpTypeImage-06924] is a descriptor, which cannot be stored");
+  check_replaceable(module, object, type);
+  check_movable(module, store, type);
+}
+
+void check_predicated_access(const Module& module, const Inst& inst) {
+  const bool is_load = inst.is(Op::PredicatedLoadINTEL);
+  const auto [pointer, second, third, operands] = inst.operands<4>();
+  const Operand object = is_load ? inst.result() : second;
+  expect(object, kNumbers);
+  const Type& pointer_type = check_accessed_pointer(module, pointer);
+  expect(is_load ? second : third, kBool);
+  if (is_load) expect(third, kSame);
+  require(!has_any(operands.literal(), MemoryAccessMask::Volatile), inst, "cannot be Volatile");
+  check_memory_operands(module, operands, is_load ? Access::Read : Access::Write, pointer_type,
+                        object.type());
 }
 
 // The smallest unit that can be copied to and from `storage`, in bytes.
@@ -111,7 +125,8 @@ void check_copy_size(const Module& module, const Inst& copy) {
   if (!bytes) return;
   require(*bytes > 0 || (*bytes != 0 && size.type().is(kUint)), size, "must be positive");
   // Outside Vulkan the rule comes with untyped pointers, not with Addresses.
-  if (!module.is_shader() || (!module.is_vulkan && module.has(Capability::Addresses))) return;
+  if (!module.is_shader() || (!module.is_vulkan && !module.has(Capability::UntypedPointersKHR)))
+    return;
   for (const Operand pointer : {target, source}) {
     const uint32_t unit = granularity(module, pointer.type().storage());
     require(*bytes % unit == 0, size,
@@ -137,6 +152,13 @@ void check_copy(const Module& module, const Inst& copy) {
     require(!object.holds(Content::Narrow8, Content::Narrow16), copy,
             "this module's capabilities do not allow copying 8- or 16-bit numbers");
   }
+
+  module.check_extra([&] {
+    check_writable(module, copy.operand(0));
+    check_replaceable(module, copy.operand(1), object);
+  });
+  for (const Operand pointer : {target, source})
+    check_movable(module, copy, pointer.type().pointee());
 
   const Operand first = copy.operand(is_sized ? 3 : 2);
   const Type& moved = is_sized ? kNothing : object;
@@ -191,6 +213,22 @@ void check_buffer_pointer(const Module& module, const Inst& inst) {
 }
 
 }  // namespace
+
+void check_writable(const Module& module, Operand pointer) {
+  const StorageClass storage = pointer.type().storage();
+  require(!one_of(storage, UniformConstant, Input, PushConstant, ShaderRecordBufferKHR), pointer,
+          "points into {} memory, which is read-only", storage);
+  if (storage == HitAttributeKHR) {
+    const Stages readers = module.stages_of(*pointer.user) & (kAnyHit | kClosestHit);
+    require(readers == kNoStage, *pointer.user,
+            "[HitAttributeKHR-04703] a {} shader cannot write hit attributes", readers);
+  }
+  if (storage == Uniform && module.is_vulkan) {
+    const Inst& root = module.root_of(*pointer);
+    require(!root.is_variable() || !data_type(root).without_array().has(Decoration::Block), pointer,
+            "[Uniform-06925] points into a uniform block, which is read-only");
+  }
+}
 
 void check_variable_pointer(const Module& module, const Inst& inst, const Type& type) {
   if (!type.holds(Content::LogicalPointer) || module.relaxes_pointers) return;
@@ -268,6 +306,8 @@ void check_memory(const Module& module, const Inst& inst) {
   switch (inst.op) {
     case Op::Load: return check_load(module, inst);
     case Op::Store: return check_store(module, inst);
+    case Op::PredicatedLoadINTEL:
+    case Op::PredicatedStoreINTEL: return check_predicated_access(module, inst);
     case Op::Variable:
     case Op::UntypedVariableKHR: return check_variable(module, inst);
     case Op::CopyMemory:

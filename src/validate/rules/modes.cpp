@@ -103,6 +103,7 @@ void check_mode_operands(const Inst& inst, ExecutionMode mode) {
   require(takes_ids == inst.is(Op::ExecutionModeId), inst, "{} must be declared with {}", mode,
           takes_ids ? Op::ExecutionModeId : Op::ExecutionMode);
   if (mode == FPFastMathDefault) return check_fast_math_default(inst);
+  if (mode == OpacityMicromapIdKHR) return expect(inst.operand(2), kBool.constant());
   for (Operand operand = inst.operand(2); operand && takes_ids; operand = operand.next())
     require(operand->is(Role::Constant), operand, "must be a constant");
 }

@@ -64,9 +64,18 @@ void check_hint(const Module& module, Operand hint) {
 }
 
 void check_flags(const Module& module, Operand flags) {
-  if (flags->integer() && has_any(flags->word(3), RayFlagsMask::ForceOpacityMicromap2StateEXT))
-    require_capability(module, *flags.user, spur::Capability::RayTracingOpacityMicromapEXT,
-                       "ForceOpacityMicromap2StateEXT");
+  if (flags->integer() && has_any(flags->word(3), RayFlagsMask::ForceOpacityMicromap2StateKHR))
+    require_capability(module, *flags.user, spur::Capability::RayTracingOpacityMicromapKHR,
+                       "ForceOpacityMicromap2StateKHR");
+}
+
+// Whether invocations may be in other subgroups after it.
+bool repacks(const Inst& inst) {
+  return inst.is(TraceRayKHR, TraceRayMotionNV, ExecuteCallableKHR, ReportIntersectionKHR,
+                 ReorderThreadWithHintNV, ReorderThreadWithHintEXT, ReorderThreadWithHitObjectNV,
+                 ReorderThreadWithHitObjectEXT, HitObjectTraceRayEXT, HitObjectTraceRayMotionEXT,
+                 HitObjectReorderExecuteShaderEXT, HitObjectTraceReorderExecuteEXT,
+                 HitObjectTraceMotionReorderExecuteEXT);
 }
 
 void expect_array(const Inst& inst, Pattern element, uint32_t length) {
@@ -203,6 +212,7 @@ void check_hit_object(const Module& module, const Inst& inst) {
     case HitObjectRecordMissMotionEXT: check_record(second, 2, true); break;
     case HitObjectRecordFromQueryEXT:
       expect_each(second, {kQuery, kInt32});
+      expect(fourth.next(), kUint32);
       return check_attributes(fourth);
     case HitObjectSetShaderBindingTableRecordIndexEXT: return expect(second, kInt32);
     case HitObjectGetAttributesNV:
@@ -220,6 +230,11 @@ void check_hit_object(const Module& module, const Inst& inst) {
 
 void check_ray_tracing(const Module& module, const Inst& inst) {
   const auto [first, second, third] = inst.operands<3>();
+  require(!module.is_vulkan || !overlap(module.stages_of(inst), kReconvergesMaximally) ||
+              !repacks(inst),
+          inst,
+          "[MaximallyReconvergesKHR-09565] may regroup the invocations, which "
+          "MaximallyReconvergesKHR forbids");
   if (inst.is(TraceRayKHR, RayQueryInitializeKHR))
     check_flags(module, inst.is(TraceRayKHR) ? second : third);
   switch (inst.op) {

@@ -29,7 +29,10 @@ void check_execution_scope(const Module& module, Operand operand) {
   if (module.is_vulkan) {
     require(!is_non_uniform || module.env.api_version == 10, operand,
             "[None-04642] must be Subgroup");
-    require(scope == Scope::Workgroup, operand, "[None-04636] must be Workgroup or Subgroup");
+    require(scope == Scope::Workgroup, operand,
+            inst.is(Op::ControlBarrierArriveEXT, Op::ControlBarrierWaitEXT)
+                ? "[OpControlBarrierArriveEXT-13553] [None-04636] must be Workgroup or Subgroup"
+                : "[None-04636] must be Workgroup or Subgroup");
     if (inst.is(Op::ControlBarrier)) {
       require_stages(
           module, inst, kWorkgroupStages | kTessControl | kKernel | kCallable,

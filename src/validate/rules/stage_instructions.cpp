@@ -1,5 +1,6 @@
 // Instructions that belong to particular shader stages: derivatives, primitives, meshes, discards
 // and interlocks. Also the clock.
+#include "validate/opcodes.hpp"
 #include "validate/rules/chapters.hpp"
 
 namespace spur::val {
@@ -44,9 +45,14 @@ void check_clock(const Module& module, const Inst& inst) {
 void require_derivatives(const Module& module, const Inst& inst) {
   require_stages(module, inst, kFragment | kCompute | kMeshExt | kTaskExt,
                  "needs derivatives, which a {1} shader does not have");
-  require(!overlap(module.stages_of(inst), kLacksDerivativeGroup), inst,
-          "needs derivatives, so the entry point needs DerivativeGroupQuadsKHR or "
-          "DerivativeGroupLinearKHR");
+  if (!overlap(module.stages_of(inst), kLacksDerivativeGroup)) return;
+  const bool is_extra = class_of(inst.op) == OpClass::Derivative &&
+                        !module.has(Extension::SPV_KHR_compute_shader_derivatives);
+  module.check_extra_if(is_extra, [&] {
+    reject(inst,
+           "needs derivatives, so the entry point needs DerivativeGroupQuadsKHR or "
+           "DerivativeGroupLinearKHR");
+  });
 }
 
 void check_stage_instruction(const Module& module, const Inst& inst) {

@@ -1,6 +1,7 @@
 // Type declarations.
 #include <algorithm>
 
+#include "validate/opcodes.hpp"
 #include "validate/rules/chapters.hpp"
 
 namespace spur::val {
@@ -11,8 +12,10 @@ using enum Capability;
 void check_int(const Module& module, const Type& type) {
   const uint32_t width = type.word(2);
   const uint32_t signedness = type.word(3);
-  require(signedness <= 1, type, "Signedness must be 0 or 1");
-  require(signedness == 0 || !module.has(Kernel), type, "a kernel's integers have Signedness 0");
+  module.check_extra_if(width != 32, [&] {
+    require(signedness <= 1, type, "Signedness must be 0 or 1");
+    require(signedness == 0 || !module.has(Kernel), type, "a kernel's integers have Signedness 0");
+  });
   require(width != 0, type, "an integer needs at least one bit");
   if (width == 32 || (module.has(ArbitraryPrecisionIntegersALTERA) && !one_of(width, 8U, 16U, 64U)))
     return;
@@ -34,10 +37,20 @@ void check_int(const Module& module, const Type& type) {
   }
 }
 
+uint32_t width_of(FPEncoding encoding) {
+  switch (encoding) {
+    case FPEncoding::BFloat16KHR: return 16;
+    case FPEncoding::Float6E2M3EXT:
+    case FPEncoding::Float6E3M2EXT: return 6;
+    case FPEncoding::Float4E2M1EXT: return 4;
+    default: return 8;
+  }
+}
+
 void check_float(const Module& module, const Type& type) {
   const auto [width, encoding] = type.operands<2>();
   if (encoding) {
-    const uint32_t needed = encoding.as<FPEncoding>() == FPEncoding::BFloat16KHR ? 16 : 8;
+    const uint32_t needed = width_of(encoding.as<FPEncoding>());
     return require(width.literal() == needed, type, "this encoding has {} bits", needed);
   }
   switch (width.literal()) {
@@ -102,19 +115,24 @@ void check_vulkan_struct(const Module& module, const Type& type) {
             "[OpTypeRuntimeArray-04680] a struct with a runtime array must be a Block or a "
             "BufferBlock");
   }
-  if (module.options.before_hlsl_legalization) return;
-  if (module.has(DescriptorHeapEXT)) {
-    require(!type.holds(Content::OpaqueNonDescriptor), type,
-            "[DescriptorHeapEXT-11482] a struct can hold no opaque types but descriptors");
-  } else {
-    require(!type.holds(Content::Opaque), type, "[None-04667] a struct cannot hold an opaque type");
-  }
+  if (module.options.before_hlsl_legalization ||
+      !type.holds(Content::Opaque, Content::OpaqueNonDescriptor))
+    return;
+  module.check_extra_if(!type.holds(Content::ImageOrSampler), [&] {
+    if (module.has(DescriptorHeapEXT)) {
+      require(!type.holds(Content::OpaqueNonDescriptor), type,
+              "[DescriptorHeapEXT-11482] a struct can hold no opaque types but descriptors");
+    } else {
+      require(!type.holds(Content::Opaque), type,
+              "[None-04667] a struct cannot hold an opaque type");
+    }
+  });
 }
 
 void check_struct(const Module& module, const Type& type) {
   const ValidationLimits& limits = module.options.limits;
-  require(type.member_count() <= limits.struct_members, type,
-          "has {} members, over the limit of {}", type.member_count(), limits.struct_members);
+  require(type.operand_count() <= limits.struct_members, type,
+          "has {} members, over the limit of {}", type.operand_count(), limits.struct_members);
   require(module.types[type.slot].struct_depth <= limits.struct_depth, type,
           "nests structs deeper than the limit of {}", limits.struct_depth);
   const bool is_block = type.is_block();
@@ -124,6 +142,11 @@ void check_struct(const Module& module, const Type& type) {
             "holds built-ins, so it cannot be inside another struct");
     require(!is_block || !member->holds(Content::Block), member,
             "is or holds a block, so it cannot be inside another");
+  }
+  for (const Type* member : type.members().subspan(type.operand_count())) {
+    require(member->is(Role::TypeName) && !member->is(Op::TypeVoid, Op::TypeFunction) &&
+                *member != type,
+            type, "is continued with {}, which cannot be a member", *member);
   }
   if (type.is(Role::BuiltInBlock)) {
     for (const Decorations& member : module.members_of(type))
@@ -140,6 +163,10 @@ void check_pointer(const Module& module, const Type& type) {
     require(type.pointee().is(Role::TypeName), type.operand(1), "must be a type");
   if (type.pointee().is(Op::TypeFunction))
     require_capability(module, type, FunctionPointersINTEL, "a pointer to a function");
+  require_extra(
+      module,
+      !type.pointee().holds(Content::RayState) || one_of(storage, Private, StorageClass::Function),
+      type, "ray queries and hit objects can only be in Private or Function memory");
   if (!module.is_vulkan) return;
   check_storage_class(module, type, storage);
   if (type.is(Op::TypePointer)) return;
@@ -174,6 +201,16 @@ void check_function_type(const Module& module, const Type& type) {
     check_part(parameter);
 }
 
+// SPIRV-Tools honours this extension, which is not registered.
+bool waives_unique_types(const Module& module) {
+  for (const Inst& inst : module.insts) {
+    if (facts_of(inst.op).section > Section::Extensions) break;
+    if (inst.is(Op::Extension) && inst.string(1) == "SPV_VALIDATOR_ignore_type_decl_unique")
+      return true;
+  }
+  return false;
+}
+
 bool may_repeat(const Type& type) {
   return type.is(Op::TypeArray, Op::TypeRuntimeArray, Op::TypeNodePayloadArrayAMDX, Op::TypeStruct,
                  Op::TypePointer, Op::TypeUntypedPointerKHR);
@@ -199,6 +236,7 @@ void check_type(const Module& module, const Inst& type) {
     case Op::TypeArray:
     case Op::TypeRuntimeArray: return check_array(module, type);
     case Op::TypeStruct: return check_struct(module, type);
+    case Op::TypeStructContinuedINTEL: return check_continuation(module, type, Op::TypeStruct);
     case Op::TypePointer:
     case Op::TypeUntypedPointerKHR: return check_pointer(module, type);
     case Op::TypeForwardPointer: return check_forward_pointer(module, type);
@@ -214,6 +252,7 @@ void check_type(const Module& module, const Inst& type) {
 }
 
 void check_unique_types(Module& module) {
+  std::optional<bool> is_waived;
   HashIndex seen;
   seen.reset(std::min(module.types.size(), 24U));
   for (const TypeInfo& info : module.types) {
@@ -229,8 +268,12 @@ void check_unique_types(Module& module) {
     if (first == 0) {
       first = type.index;
     } else {
-      module.attempt(
-          [&] { reject(type, "declares the same type as {}", module.insts[first - 1]); });
+      if (!is_waived) is_waived = waives_unique_types(module);
+      module.attempt([&] {
+        module.check_extra_if(*is_waived, [&] {
+          reject(type, "declares the same type as {}", module.insts[first - 1]);
+        });
+      });
     }
   }
 }

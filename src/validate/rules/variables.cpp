@@ -105,6 +105,24 @@ void check_vulkan_runtime_array(const Module& module, const Variable& variable) 
           "[OpTypeRuntimeArray-04680] a storage buffer with a runtime array must be a Block");
 }
 
+// Offsets, strides and locations do not follow specialization. The letter of the rule also forbids
+// such an array at the end of a block, where it moves nothing and is common.
+void check_specialized_arrays(const Module& module, const Variable& variable) {
+  if (one_of(variable.storage, StorageClass::Function, Private) ||
+      (variable.storage == Workgroup && !variable.type.has(Decoration::Block)))
+    return;
+  const Type* inner = &variable.type.without_array();
+  // The first array of an input or an output may be one of vertices.
+  if (one_of(variable.storage, Input, Output)) inner = &inner->without_array();
+  require_extra(
+      module, !inner->holds(inner->is_block() ? Content::MovableByArray : Content::SpecSizedArray),
+      variable.inst,
+      "[Function-04681] in {} memory, an array that is sized by a specialization constant must be "
+      "the "
+      "variable, or end its block",
+      variable.storage);
+}
+
 void check_vulkan_resource(const Variable& variable) {
   const Inst& inst = variable.inst;
   const Type& resource = variable.type.without_array();
@@ -130,6 +148,8 @@ void check_vulkan_resource(const Variable& variable) {
     case TileAttachmentQCOM:
       require(!resource.is(Op::TypeImage) || resource.operand(1).as<Dim>() == Dim::k2D, inst,
               "[OpTypeImage-10693] a tile attachment must be two-dimensional");
+      require(!resource.is(Op::TypeImage) || resource.operand(5).literal() != 0, inst,
+              "[OpTypeImage-10694] a tile attachment must have Sampled 1 or 2");
       return require(
           inst.has(Decoration::DescriptorSet) && inst.has(Decoration::Binding), inst,
           "[TileAttachmentQCOM-10695] a tile attachment needs a DescriptorSet and a Binding");
@@ -156,10 +176,11 @@ void check_vulkan(const Module& module, const Variable& variable) {
   } else {
     require(!type.holds(Content::BFloat16), inst,
             "[OpTypeFloat-10370] inputs and outputs cannot hold bfloat16");
-    require(!type.holds(Content::Float8), inst,
+    require(!type.holds(Content::Float8, Content::Microscaling), inst,
             "[OpTypeFloat-10823] inputs and outputs cannot hold 8-bit floats");
   }
   if (type.holds(Content::RuntimeArray)) check_vulkan_runtime_array(module, variable);
+  if (type.holds(Content::SpecSizedArray)) check_specialized_arrays(module, variable);
   if (!module.has(Capability::LongVectorEXT)) return;
   require(!type.holds(Content::LongVector) ||
               one_of(storage, StorageClass::Function, Private, Uniform, Workgroup, StorageBuffer,
@@ -203,6 +224,10 @@ void check_variable(const Module& module, const Inst& inst) {
   if (type.pointee().holds(Content::Narrow8, Content::Narrow16) &&
       type.storage() != PhysicalStorageBuffer)
     check_narrow(module, {inst, type.pointee(), type.storage()});
+  require(!type.holds(Content::SubByteFloat) ||
+              one_of(variable.storage, StorageClass::Function, Private),
+          inst, "only Function and Private variables can hold 4- and 6-bit floats");
+
   const bool is_cooperative =
       type.holds(Content::CooperativeMatrix) ||
       (type.holds(Content::IdSizedVector) && !module.has(Capability::LongVectorEXT));

@@ -1,13 +1,16 @@
 // The universal limits, at their defaults and one past them; and inputs that are deep or damaged.
+#include <algorithm>
 #include <functional>
 #include <random>
 
 #include "sketch.hpp"
+#include "spur/text.hpp"
 
 namespace spur::test {
 namespace {
 
 using enum TargetEnv;
+using test::verdict;
 
 // `pattern` once for each number below `count`: # stands for the number, and @ for the next.
 std::string repeat(size_t count, const std::string& pattern) {
@@ -24,9 +27,34 @@ std::string repeat(size_t count, const std::string& pattern) {
   return text;
 }
 
-void expect_limit(size_t limit, const std::function<std::string(size_t)>& sketch) {
-  EXPECT_EQ(verdict(sketch(limit)), "valid");
-  EXPECT_PRED_FORMAT2(testing::IsSubstring, std::to_string(limit), verdict(sketch(limit + 1)));
+// Plain assembly for the sections of a module, since a sketch this long would take a while.
+struct Bulk {
+  std::string decorations;
+  std::string globals;
+  std::string body;
+  std::string functions;
+};
+
+std::string verdict(const Bulk& bulk, const ValidateOptions& options = {}) {
+  std::string text =
+      "OpCapability Shader; OpMemoryModel Logical GLSL450; OpEntryPoint GLCompute %main \"main\";"
+      "OpExecutionMode %main LocalSize 1 1 1;" +
+      bulk.decorations +
+      "%void = OpTypeVoid; %action = OpTypeFunction %void; %uint = OpTypeInt 32 0; %bool = "
+      "OpTypeBool;"
+      "%u0 = OpConstant %uint 0; %u1 = OpConstant %uint 1; %true = OpConstantTrue %bool;" +
+      bulk.globals + ";%main = OpFunction %void None %action; %entry = OpLabel;" + bulk.body +
+      ";OpReturn; OpFunctionEnd;" + bulk.functions;
+  std::ranges::replace(text, ';', '\n');
+  const Result<std::vector<uint32_t>> words = assemble(text, {.env = Vulkan1_2});
+  if (!words) return words.error().message;
+  const std::vector<ValidationError> errors = validate(*words, Vulkan1_2, options);
+  return errors.empty() ? "valid" : errors[0].message;
+}
+
+void expect_limit(size_t limit, const std::function<Bulk(size_t)>& bulk) {
+  EXPECT_EQ(verdict(bulk(limit)), "valid");
+  EXPECT_PRED_FORMAT2(testing::IsSubstring, std::to_string(limit), verdict(bulk(limit + 1)));
 }
 
 std::string nested_ifs(size_t depth) {
@@ -42,49 +70,54 @@ std::string nested_arrays(size_t depth) {
 }
 
 TEST(Limits, StructMembers) {
-  expect_limit(16383, [](size_t count) { return "%s = OpTypeStruct" + repeat(count, " %uint"); });
+  expect_limit(16383, [](size_t count) {
+    return Bulk{.globals = "%s = OpTypeStruct" + repeat(count, " %uint")};
+  });
 }
 
 TEST(Limits, StructDepth) {
   expect_limit(255, [](size_t depth) {
-    return "%s0 = OpTypeInt 32 1;" + repeat(depth, "%s@ = OpTypeStruct %s#;");
+    return Bulk{.globals = "%s0 = OpTypeInt 32 1;" + repeat(depth, "%s@ = OpTypeStruct %s#;")};
   });
 }
 
 TEST(Limits, LocalVariables) {
   expect_limit(524287, [](size_t count) {
-    return "%p = OpTypePointer Function %uint --- %f = OpFunction %void None %action; %l = "
-           "OpLabel;" +
-           repeat(count, "%x# = OpVariable %p Function;") + "OpReturn; OpFunctionEnd";
+    return Bulk{.globals = "%p = OpTypePointer Function %uint",
+                .body = repeat(count, "%x# = OpVariable %p Function;")};
   });
 }
 
 TEST(Limits, GlobalVariables) {
   expect_limit(65535, [](size_t count) {
-    return "%p = OpTypePointer Private %uint;" + repeat(count, "%x# = OpVariable %p Private;");
+    return Bulk{.globals = "%p = OpTypePointer Private %uint;" +
+                           repeat(count, "%x# = OpVariable %p Private;")};
   });
 }
 
 TEST(Limits, SwitchBranches) {
   expect_limit(16383, [](size_t count) {
-    return "OpSelectionMerge %end None; OpSwitch %u0 %end" + repeat(count, " # %end") +
-           "; %end = OpLabel";
+    return Bulk{.body = "OpSelectionMerge %end None; OpSwitch %u0 %end" + repeat(count, " # %end") +
+                        "; %end = OpLabel"};
   });
 }
 
 TEST(Limits, FunctionArguments) {
-  expect_limit(255,
-               [](size_t count) { return "%t = OpTypeFunction %void" + repeat(count, " %uint"); });
+  expect_limit(255, [](size_t count) {
+    return Bulk{.globals = "%t = OpTypeFunction %void" + repeat(count, " %uint")};
+  });
 }
 
-TEST(Limits, ControlFlowNesting) { expect_limit(1023, nested_ifs); }
+TEST(Limits, ControlFlowNesting) {
+  expect_limit(1023, [](size_t depth) { return Bulk{.body = nested_ifs(depth)}; });
+}
 
 TEST(Limits, AccessChainIndexes) {
   expect_limit(255, [](size_t count) {
-    return nested_arrays(count) + "%p = OpTypePointer Function %a" + std::to_string(count) +
-           "; %q = OpTypePointer Function %a0; %v = OpVariable %p Function; %c = OpAccessChain %q "
-           "%v" +
-           repeat(count, " %u0");
+    return Bulk{
+        .globals = nested_arrays(count) + "%p = OpTypePointer Function %a" + std::to_string(count) +
+                   "; %q = OpTypePointer Function %a0",
+        .body = "%v = OpVariable %p Function; %c = OpAccessChain %q %v" + repeat(count, " %u0")};
   });
 }
 
@@ -99,15 +132,16 @@ TEST(Limits, IdBound) {
 }
 
 TEST(Depth, NestedArrays) {
-  EXPECT_EQ(
-      verdict(nested_arrays(100'000) + repeat(100'000, "OpDecorate %a@ ArrayStride 4;") +
-              "%s = OpTypeStruct %a100000; OpDecorate %s Block; OpMemberDecorate %s 0 Offset 0;"
-              "%p = OpTypePointer StorageBuffer %s; %v = OpVariable %p StorageBuffer"),
-      "valid");
+  const Bulk bulk = {.decorations = repeat(100'000, "OpDecorate %a@ ArrayStride 4;") +
+                                    "OpDecorate %s Block; OpMemberDecorate %s 0 Offset 0;",
+                     .globals = nested_arrays(100'000) +
+                                "%s = OpTypeStruct %a100000; %p = OpTypePointer StorageBuffer %s; "
+                                "%v = OpVariable %p StorageBuffer"};
+  EXPECT_EQ(verdict(bulk), "valid");
 }
 
 TEST(Depth, NestedIfs) {
-  EXPECT_EQ(verdict(nested_ifs(50'000), Vulkan1_2, {.limits = {.control_flow_nesting = 50'000}}),
+  EXPECT_EQ(verdict(Bulk{.body = nested_ifs(50'000)}, {.limits = {.control_flow_nesting = 50'000}}),
             "valid");
 }
 
@@ -119,12 +153,13 @@ TEST(Depth, TypesThatShareTheirParts) {
 }
 
 TEST(Depth, CallChain) {
-  EXPECT_EQ(verdict("%r = OpFunctionCall %void %g0 ---" +
-                    repeat(50'000,
-                           "%g# = OpFunction %void None %action; %l# = OpLabel; %c# = "
-                           "OpFunctionCall %void %g@; OpReturn; OpFunctionEnd;") +
-                    "%g50000 = OpFunction %void None %action; %l = OpLabel; OpKill; OpFunctionEnd"),
-            "OpKill: is for Fragment shaders, but a GLCompute shader runs it");
+  const Bulk bulk = {
+      .body = "%r = OpFunctionCall %void %g0",
+      .functions = repeat(50'000,
+                          "%g# = OpFunction %void None %action; %l# = OpLabel; %c# = "
+                          "OpFunctionCall %void %g@; OpReturn; OpFunctionEnd;") +
+                   "%g50000 = OpFunction %void None %action; %l = OpLabel; OpKill; OpFunctionEnd"};
+  EXPECT_EQ(verdict(bulk), "OpKill: is for Fragment shaders, but a GLCompute shader runs it");
 }
 
 TEST(Damage, EveryErrorHasAMessage) {

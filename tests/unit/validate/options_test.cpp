@@ -56,10 +56,11 @@ TEST(Options, VulkanFeatures) {
   expect_admitted_by(
       &ValidateOptions::allow_vulkan_32_bit_bitwise,
       "OpCapability Int64; %t = OpTypeInt 64 0; %x = OpUndef %t; %r = OpBitCount %uint %x");
-  expect_admitted_by(&ValidateOptions::allow_offset_texture_operand,
-                     "OpCapability ImageGatherExtended; %t = OpTypeImage %float 3D 0 0 0 1 "
-                     "Unknown; %i = OpUndef %t;"
-                     "%c = OpUndef %uvec3; %r = OpImageFetch %vec4 %i %c Offset %c");
+  expect_admitted_by(
+      &ValidateOptions::allow_offset_texture_operand,
+      "OpCapability ImageGatherExtended; %t = OpTypeImage %float 3D 0 0 0 1 "
+      "Unknown; %v = var UniformConstant %t [DescriptorSet 0] [Binding 0]; %i = OpLoad %t %v;"
+      "%c = OpUndef %uvec3; %r = OpImageFetch %vec4 %i %c Offset %c");
 }
 
 TEST(Options, DescriptorLayoutDecidesWhatFits) {

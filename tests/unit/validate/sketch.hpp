@@ -1,31 +1,24 @@
-// Whole modules from a few lines of assembly.
+// Whole modules from a few lines of assembly. tests/rules/README.md describes the shorthand.
 #pragma once
 
 #include <gtest/gtest.h>
 
 #include <string>
+#include <vector>
 
 #include "spur/validate.hpp"
 
 namespace spur::test {
 
-// Each line, or each part between semicolons, goes to its section of a shader that has common
-// types and constants; instructions go into main. Lines after "---" follow main as they are. The
-// entry point is a compute shader unless the sketch has one.
+// The lines of `text`, and the parts between semicolons, without surrounding spaces.
+std::vector<std::string> statements_of(const std::string& text);
+std::vector<std::string> words_of(const std::string& statement);
+
+std::string to_assembly(const std::string& sketch, TargetEnv env);
 std::vector<uint32_t> complete(const std::string& sketch, TargetEnv env);
 
 // The first error's message, or "valid".
 std::string verdict(const std::string& sketch, TargetEnv env = TargetEnv::Vulkan1_2,
                     const ValidateOptions& options = {});
-
-// A sketch in which "<a|b>" is `a` in the valid module and `b` in the invalid one.
-struct Contrast {
-  const char* name;
-  const char* sketch;
-  const char* complaint;
-  TargetEnv env = TargetEnv::Vulkan1_2;
-};
-
-void expect_contrast(const Contrast& contrast);
 
 }  // namespace spur::test
