@@ -12,6 +12,19 @@ bool heads_construct(Block block, const Features& features) {
          (features.is_structured() || (features.has_exact_loops && block.is_loop_header()));
 }
 
+// With one more node, which nothing reaches. Predecessors come last first, which keeps a long chain
+// of exits to one block cheap.
+struct InStructuredOrder {
+  uint32_t size() const { return cfg.size() + 1; }
+  template <typename Visit>
+  void for_each_predecessor(uint32_t index, Visit&& visit) const {
+    if (index == cfg.size()) return;
+    for (const Block source : cfg.predecessors(cfg.order()[index])) visit(Cfg::index(source));
+  }
+
+  const Cfg& cfg;
+};
+
 }  // namespace
 
 const Cfg& Cfg::of(Function function) {
@@ -29,7 +42,6 @@ const Cfg& Cfg::of(Function function) {
   cfg.order_blocks();
   cfg.collect_predecessors();
   cfg.find_dominators();
-  cfg.number_dominator_tree();
   cfg.nest_constructs();
   return cfg;
 }
@@ -90,72 +102,32 @@ void Cfg::collect_predecessors() {
   };
   Vec<Edge, 64> edges;
   has_cycles_ = false;
-  nodes_[0].preorder = 0;  // For now, this only marks a block as reachable.
+  // Only a block that is reached has one. It also tells a second edge from the same block.
+  Vec<uint32_t, 64> latest_predecessor(size(), kNone);
   for (uint32_t from = 0; from < size(); ++from) {
-    if (nodes_[from].preorder == kNone) continue;
+    if (from != 0 && latest_predecessor[from] == kNone) continue;
     order_[from].terminator().for_each_successor([&](Block successor) {
-      Node& to = nodes_[index(successor)];
-      // `dominator` remembers the latest predecessor, to drop a second edge from it.
-      if (to.dominator == from || (index(successor) <= from && to.preorder == kNone)) return;
-      to.dominator = from;
-      to.preorder = 0;
-      ++to.predecessor_count;
-      has_cycles_ |= index(successor) <= from;
-      edges.push_back({from, index(successor)});
+      const uint32_t to = index(successor);
+      uint32_t& latest = latest_predecessor[to];
+      if (latest == from || (to <= from && latest == kNone)) return;
+      latest = from;
+      ++nodes_[to].predecessor_count;
+      has_cycles_ |= to <= from;
+      edges.push_back({from, to});
     });
   }
   uint32_t end = 0;
-  for (Node& at : nodes_) {
-    at.first_predecessor = end += at.predecessor_count;
-    at.dominator = kNone;
-  }
+  for (Node& at : nodes_) at.first_predecessor = end += at.predecessor_count;
   predecessors_.resize(end);
   for (const Edge edge : edges)
     predecessors_[--nodes_[edge.to].first_predecessor] = order_[edge.from];
 }
 
-uint32_t Cfg::common_dominator(uint32_t a, uint32_t b) const {
-  while (a != b) {
-    uint32_t& later = a > b ? a : b;
-    later = nodes_[later].dominator;
-  }
-  return a;
-}
-
-// Cooper, Harvey and Kennedy's iteration. One round settles a reducible graph. Taking predecessors
-// last first keeps a long chain of exits to one block linear.
 void Cfg::find_dominators() {
-  const bool may_be_irreducible = has_cycles_ && !function_.module().features.is_structured();
-  for (bool changed = true; changed;) {
-    changed = false;
-    for (uint32_t at = 1; at < size(); ++at) {
-      uint32_t dominator = kNone;
-      for (const Block predecessor : predecessors(order_[at])) {
-        const uint32_t from = index(predecessor);
-        if (from != 0 && nodes_[from].dominator == kNone) continue;
-        dominator = dominator == kNone ? from : common_dominator(dominator, from);
-      }
-      changed |= may_be_irreducible && dominator != nodes_[at].dominator;
-      nodes_[at].dominator = dominator;
-    }
-  }
-}
-
-void Cfg::number_dominator_tree() {
-  for (uint32_t at = size(); at-- > 0;) {
-    if (nodes_[at].preorder == kNone) continue;
-    ++nodes_[at].subtree_size;
-    if (at != 0) nodes_[nodes_[at].dominator].subtree_size += nodes_[at].subtree_size;
-  }
-  dominator_order_.assign(nodes_[0].subtree_size, order_[0]);
-  Vec<uint32_t, 64> next_free(size(), 1);
-  for (uint32_t at = 1; at < size(); ++at) {
-    Node& child = nodes_[at];
-    if (child.preorder == kNone) continue;
-    child.preorder = next_free[child.dominator];
-    next_free[child.dominator] += child.subtree_size;
-    next_free[at] = child.preorder + 1;
-    dominator_order_[child.preorder] = order_[at];
+  dominators_.build(InStructuredOrder{*this});
+  dominator_order_.resize(dominators_.subtree_size(0));
+  for (const Block block : order_) {
+    if (is_reachable(block)) dominator_order_[preorder(block)] = block;
   }
 }
 

@@ -6,6 +6,7 @@
 
 #include "ir/module.hpp"
 #include "ir/ops.hpp"
+#include "semantics/dominance.hpp"
 
 namespace spur::ir {
 
@@ -30,7 +31,7 @@ class Cfg final : public Attachment {
   // leads forward in it, if the graph is reducible.
   std::span<const Block> dominator_order() const { return dominator_order_; }
 
-  bool is_reachable(Block block) const { return node(block).preorder != kNone; }
+  bool is_reachable(Block block) const { return dominators_.reaches(place(block)); }
   bool has_unreachable_blocks() const { return dominator_order_.size() != block_count_; }
   // The reachable ones, each once, last first.
   std::span<const Block> predecessors(Block block) const {
@@ -43,25 +44,30 @@ class Cfg final : public Attachment {
   }
   bool has_cycles() const { return has_cycles_; }
 
-  Block immediate_dominator(Block block) const { return block_at(node(block).dominator); }
+  Block immediate_dominator(Block block) const { return block_at(dominators_.parent(place(block))); }
   // Every reachable block dominates itself. False if either is unreachable.
   bool dominates(Block dominator, Block block) const {
-    const Node& outer = node(dominator);
-    return node(block).preorder - outer.preorder < outer.subtree_size;
+    return dominators_.dominates(place(dominator), place(block));
   }
   // Whether `value` is available throughout `block`, or is defined in it.
   bool reaches(Inst value, Block block) const {
     return value.is_global() || value.is(Op::FunctionParameter) || dominates(value.block(), block);
   }
   // The place in dominator_order(), and how many blocks from there on it dominates.
-  uint32_t preorder(Block block) const { return node(block).preorder; }
-  uint32_t subtree_size(Block block) const { return node(block).subtree_size; }
+  uint32_t preorder(Block block) const { return dominators_.preorder(place(block)); }
+  uint32_t subtree_size(Block block) const { return dominators_.subtree_size(place(block)); }
 
   // The header of the innermost construct, loop, or loop or switch around the block; null if there
   // is none. A header is not inside its own construct.
   Block construct(Block block) const { return block_at(node(block).construct); }
   Block loop(Block block) const { return block_at(node(block).loop); }
   Block breakable(Block block) const { return block_at(node(block).breakable); }
+  // The same as loop(), but a header is inside its own loop.
+  Block loop_around(Block block) const { return block.is_loop_header() ? block : loop(block); }
+  // Whether the block is among the construct_blocks() of `header`.
+  bool is_inside(Block block, Block header) const {
+    return index(block) - index(header) < construct_blocks(header).size();
+  }
   // Of any enclosing loop.
   bool is_in_continue_construct(Block block) const { return node(block).in_continue; }
   // The header that names the block as its merge block, or as its continue target.
@@ -74,9 +80,6 @@ class Cfg final : public Attachment {
   struct Node {
     uint32_t first_predecessor = 0;
     uint32_t predecessor_count = 0;
-    uint32_t dominator = kNone;
-    uint32_t preorder = kNone;
-    uint32_t subtree_size = 0;
     uint32_t construct = kNone;
     uint32_t loop = kNone;
     uint32_t breakable = kNone;
@@ -86,16 +89,13 @@ class Cfg final : public Attachment {
   };
 
   // The last node stands for every block that has none.
-  const Node& node(Block block) const {
-    return nodes_[index(block) < size() ? index(block) : size()];
-  }
+  uint32_t place(Block block) const { return index(block) < size() ? index(block) : size(); }
+  const Node& node(Block block) const { return nodes_[place(block)]; }
   Block block_at(uint32_t position) const { return position == kNone ? Block() : order_[position]; }
 
   void order_blocks();
   void collect_predecessors();
   void find_dominators();
-  uint32_t common_dominator(uint32_t a, uint32_t b) const;
-  void number_dominator_tree();
   void nest_constructs();
 
   Function function_;
@@ -107,6 +107,7 @@ class Cfg final : public Attachment {
   Vec<Block, 4> dominator_order_;
   Vec<Block, 4> predecessors_;
   Vec<Node, 5> nodes_;
+  DominatorTree dominators_;
 };
 
 }  // namespace spur::ir

@@ -13,7 +13,7 @@ class ControlDependence {
 
   // Null if only the end of the function follows on every path.
   Block immediate_post_dominator(Block block) const {
-    return blocks_[parents_[ranks_[Cfg::index(block)]]];
+    return blocks_[tree_.parent(rank_of(block))];
   }
 
   // The blocks that are certain to run after one of the block's successors, but not after all.
@@ -30,20 +30,21 @@ class ControlDependence {
   }
 
  private:
-  void rank_from(Block exit, const Cfg& cfg);
-  void find_post_dominators();
-  uint32_t common_post_dominator(uint32_t a, uint32_t b) const;
-  bool is_new_to_walk(uint32_t rank) const { return std::exchange(walks_[rank], walk_) != walk_; }
+  struct ReversedGraph;
 
-  // A block's rank is its place in a postorder of the reversed graph. The last is the function's
-  // end.
+  void search_from(Block exit, const Cfg& cfg);
+  bool is_new_to_walk(uint32_t rank) const { return std::exchange(walks_[rank], walk_) != walk_; }
+  uint32_t rank_of(Block block) const { return ranks_[Cfg::index(block)]; }
+
+  // A block's rank is its place in a reverse postorder of the reversed graph. The first is the
+  // function's end.
   Vec<uint32_t> ranks_;
   Vec<Block> blocks_;
-  Vec<uint32_t> parents_;
-  Vec<uint32_t> exits_;
   // The ways from the cases of a switch may join early, and what they share is walked once.
   mutable Vec<uint32_t> walks_;
   mutable uint32_t walk_ = 0;
+  Vec<bool> is_exit_;
+  DominatorTree tree_;
 };
 
 }  // namespace spur::ir

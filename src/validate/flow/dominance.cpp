@@ -94,7 +94,7 @@ class DominanceCheck {
   Module& module_;
   const Function& function_;
   const FunctionGraph& graph_;
-  const Graph predecessors_;
+  const Digraph predecessors_;
   const Dominators dominators_;
   PerNode<uint32_t> marks_;
   PerNode<bool> joins_;

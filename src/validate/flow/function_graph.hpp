@@ -10,7 +10,7 @@ class FunctionGraph {
  public:
   FunctionGraph(const Module& module, const Function& function);
 
-  const Graph& branches() const { return branches_; }
+  const Digraph& branches() const { return branches_; }
   uint32_t size() const { return branches_.size(); }
   Node node_of(const Inst& local) const { return local.block - first_; }
   const Inst& label(Node node) const { return *blocks_[node].label; }
@@ -25,7 +25,7 @@ class FunctionGraph {
  private:
   const Block* blocks_;
   uint32_t first_;
-  Graph branches_;
+  Digraph branches_;
 };
 
 // The rules of structured control flow.

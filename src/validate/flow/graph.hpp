@@ -1,70 +1,45 @@
-// A function's blocks as a directed graph, and its dominator tree. Node 0 is the parameters'
-// pseudo-block, and the root.
+// The dominators of a function's blocks. Node 0 is the parameters' pseudo-block, and the root.
 #pragma once
 
-#include "support/vec.hpp"
+#include "semantics/dominance.hpp"
 
 namespace spur::val {
-
-using Node = uint32_t;
-inline constexpr Node kNoNode = UINT32_MAX;
 
 template <typename T>
 using PerNode = Vec<T, 48>;
 
-class Graph {
+class Dominators : public DepthFirstSearch {
  public:
-  // Nodes are added in order, each followed by its edges.
-  void add_node() { starts_.push_back(targets_.size()); }
-  void add_edge(Node to) { targets_.push_back(to); }
-  void finish() { add_node(); }
-
-  uint32_t size() const { return starts_.size() - 1; }
-  std::span<const Node> successors(Node node) const {
-    return {targets_.data() + starts_[node], targets_.data() + starts_[node + 1]};
+  Dominators(const Digraph& graph, const Digraph& reversed) : DepthFirstSearch(graph) {
+    tree_.build(InReversePostorder{*this, reversed});
   }
-  Graph reversed() const;
 
- private:
-  PerNode<uint32_t> starts_;
-  Vec<Node, 96> targets_;
-};
-
-// Lengauer and Tarjan's algorithm, with path compression: O(edges log nodes).
-class Dominators {
- public:
-  Dominators(const Graph& graph, const Graph& reversed);
-
-  bool reaches(Node node) const { return nodes_[node].preorder != kNoNode; }
   // For a node that is reached, other than the root.
-  Node parent(Node node) const { return nodes_[node].parent; }
+  Node parent(Node node) const { return node_at(tree_.parent(rank_of(node))); }
   // For nodes that are reached. A node dominates itself.
-  bool dominates(Node a, Node b) const {
-    return nodes_[b].enter - nodes_[a].enter < nodes_[a].size;
-  }
-  // Whether the edge returns to a node that the depth-first search had not left yet.
-  bool is_back_edge(Node from, Node to) const {
-    return nodes_[to].postorder >= nodes_[from].postorder;
-  }
-  // The nodes that are reached, each after all that it leads to, but for back edges.
-  std::span<const Node> postorder() const { return postorder_; }
+  bool dominates(Node a, Node b) const { return tree_.dominates(rank_of(a), rank_of(b)); }
 
  private:
-  struct Entry {
-    uint32_t preorder = kNoNode;
-    uint32_t postorder = 0;
-    Node parent = 0;
-    uint32_t enter = 0;  // Its subtree is numbered from here.
-    uint32_t size = 1;
+  struct InReversePostorder {
+    uint32_t size() const { return order.reached_count(); }
+    template <typename Visit>
+    void for_each_predecessor(uint32_t rank, Visit&& visit) const {
+      // Last first keeps a long chain of exits to one block cheap.
+      const std::span<const Node> sources = reversed.successors(order.node_at(rank));
+      for (size_t i = sources.size(); i-- > 0;) {
+        if (order.reaches(sources[i])) visit(order.rank_of(sources[i]));
+      }
+    }
+
+    const Dominators& order;
+    const Digraph& reversed;
   };
 
-  void search(const Graph& graph);
-  void find_parents(const Graph& reversed);
-  void number_tree();
+  uint32_t reached_count() const { return static_cast<uint32_t>(postorder().size()); }
+  uint32_t rank_of(Node node) const { return reached_count() - 1 - postorder_of(node); }
+  Node node_at(uint32_t rank) const { return postorder()[reached_count() - 1 - rank]; }
 
-  PerNode<Entry> nodes_;
-  PerNode<Node> preorder_;
-  PerNode<Node> postorder_;
+  DominatorTree tree_;
 };
 
 }  // namespace spur::val

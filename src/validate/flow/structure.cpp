@@ -8,8 +8,8 @@ namespace spur::val {
 namespace {
 
 // The branches, and an edge from each header to its merge block and its continue target.
-Graph structural_graph(const FunctionGraph& function) {
-  Graph graph;
+Digraph structural_graph(const FunctionGraph& function) {
+  Digraph graph;
   for (Node node = 0; node < function.size(); ++node) {
     graph.add_node();
     if (const Inst& merge = function.merge_instruction(node)) {
@@ -226,7 +226,7 @@ class StructureCheck {
 
   const Module& module_;
   const FunctionGraph& graph_;
-  const Graph structure_;
+  const Digraph structure_;
   const Dominators dominators_;
   PerNode<BlockFacts> blocks_;
   PerNode<Construct> constructs_;

@@ -1,0 +1,86 @@
+#include "semantics/dominance.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace spur {
+namespace {
+
+// Indexed by preorder number, as are its own fields.
+struct Vertex {
+  uint32_t semi;
+  uint32_t best;  // The vertex of least semidominator on the path to `ancestor`.
+  uint32_t ancestor;
+  uint32_t dominator;
+  uint32_t bucket;
+  uint32_t next_in_bucket;
+};
+
+// Vertices after `current` are linked into the forest.
+uint32_t evaluate(std::span<Vertex> vertices, uint32_t start, uint32_t current,
+                  Vec<uint32_t>& path) {
+  for (uint32_t at = start; at > current && vertices[at].ancestor > current;
+       at = vertices[at].ancestor)
+    path.push_back(at);
+  while (!path.empty()) {
+    Vertex& vertex = vertices[path.pop()];
+    const Vertex& above = vertices[vertex.ancestor];
+    if (vertices[above.best].semi < vertices[vertex.best].semi) vertex.best = above.best;
+    vertex.ancestor = above.ancestor;
+  }
+  return vertices[start].best;
+}
+
+}  // namespace
+
+// Lengauer and Tarjan's algorithm, with path compression.
+void DominatorTree::build_by_semidominators(const Digraph& predecessors) {
+  const DepthFirstSearch search(predecessors.reversed());
+  const std::span<const Node> preorder = search.preorder();
+  Vec<Vertex> vertices;
+  for (const Node node : preorder) {
+    const uint32_t number = vertices.size();
+    vertices.push_back({number, number, search.preorder_of(search.entered_from(node)), 0, 0, 0});
+  }
+
+  Vec<uint32_t> path;
+  for (uint32_t number = vertices.size(); number-- > 0;) {
+    Vertex& vertex = vertices[number];
+    for (uint32_t at = vertex.bucket; at != 0; at = vertices[at].next_in_bucket) {
+      const uint32_t best = evaluate(vertices, at, number, path);
+      vertices[at].dominator = vertices[best].semi < number ? best : number;
+    }
+    for (const Node from : predecessors.successors(preorder[number])) {
+      const uint32_t best = evaluate(vertices, search.preorder_of(from), number, path);
+      vertex.semi = std::min(vertex.semi, vertices[best].semi);
+    }
+    vertex.next_in_bucket = std::exchange(vertices[vertex.semi].bucket, number);
+  }
+  nodes_.assign(predecessors.size(), {});
+  for (uint32_t number = 1; number < vertices.size(); ++number) {
+    Vertex& vertex = vertices[number];
+    if (vertex.dominator != vertex.semi) vertex.dominator = vertices[vertex.dominator].dominator;
+    nodes_[preorder[number]].parent = preorder[vertex.dominator];
+  }
+  number_subtrees();
+}
+
+// A parent has a lower number than its children. On the way up, `preorder` holds how much of the
+// parent's subtree belongs to later siblings.
+void DominatorTree::number_subtrees() {
+  for (Node node = nodes_.size(); node-- > 1;) {
+    Entry& entry = nodes_[node];
+    if (entry.parent == kNoNode) continue;
+    entry.preorder = nodes_[entry.parent].size;
+    nodes_[entry.parent].size += ++entry.size;
+  }
+  nodes_[0].preorder = 0;
+  ++nodes_[0].size;
+  for (Entry& entry : nodes_) {
+    if (entry.parent == kNoNode) continue;
+    const Entry& parent = nodes_[entry.parent];
+    entry.preorder = parent.preorder + parent.size - entry.preorder - entry.size;
+  }
+}
+
+}  // namespace spur
