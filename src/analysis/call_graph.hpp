@@ -59,4 +59,14 @@ bool for_each_live_function(Module& module, Step&& step) {
   return changed;
 }
 
+// Runs `step` on every instruction of those functions. True if any step returned true.
+template <typename Step>
+bool rewrite_each_inst(Module& module, Step&& step) {
+  return for_each_live_function(module, [&](Function function) {
+    bool changed = false;
+    for_each_inst(function, [&](Inst inst) { changed |= step(inst); });
+    return changed;
+  });
+}
+
 }  // namespace spur::ir

@@ -44,7 +44,9 @@ class Cfg final : public Attachment {
   }
   bool has_cycles() const { return has_cycles_; }
 
-  Block immediate_dominator(Block block) const { return block_at(dominators_.parent(place(block))); }
+  Block immediate_dominator(Block block) const {
+    return block_at(dominators_.parent(place(block)));
+  }
   // Every reachable block dominates itself. False if either is unreachable.
   bool dominates(Block dominator, Block block) const {
     return dominators_.dominates(place(dominator), place(block));

@@ -49,18 +49,10 @@ Dependence compare(const Subscript& first, const Subscript& second, int64_t trip
   return {Dependence::Kind::Distance, -gap / first.step};
 }
 
-// Two descriptors of an array may be bound to one buffer, so those subscripts separate nothing.
-uint32_t descriptor_levels(Inst root) {
-  uint32_t levels = 0;
-  Type type = root.type().pointee();
-  for (; type.is_any_array(); type = type.element(0)) ++levels;
-  return type && type.has(Trait::Block, Trait::BufferBlock) ? levels : 0;
-}
-
 }  // namespace
 
 LoopAccess::LoopAccess(Inst access, const Loop& loop) : inst(access), root(root_of(pointer())) {
-  for (Inst link = pointer(); link != root; link = link.operand(0)) {
+  for (Inst link = pointer(); link != root; link = base_of(link)) {
     for (uint32_t i = link.operand_count(); i-- > 1;)
       subscripts.push_back(subscript_of(link.operand(i), loop));
   }
@@ -69,10 +61,9 @@ LoopAccess::LoopAccess(Inst access, const Loop& loop) : inst(access), root(root_
 }
 
 bool is_reorderable_access(Inst inst) {
-  if (!inst.is(Op::Load, Op::Store) || !is_plain_access(inst)) return false;
-  const Inst root = root_of(inst.operand(0));
-  const Type pointee = root.type().pointee();
-  return pointee && !root.has(Trait::Coherent) && !pointee.has(Trait::Coherent);
+  const auto access = inst.as<LoadOrStore>();
+  return access && is_plain_access(access) && root_of(access.pointer()).type().pointee() &&
+         !is_coherent(access.pointer());
 }
 
 std::optional<std::vector<LoopAccess>> reorderable_accesses(const Loop& loop) {
@@ -99,6 +90,7 @@ Dependence dependence_between(const LoopAccess& first, const LoopAccess& second,
     return may_alias(first.pointer(), second.pointer()) ? kUnknown : kIndependent;
 
   Dependence found = kUnknown;
+  // Two descriptors of an array may be bound to one buffer, so those subscripts separate nothing.
   const uint32_t descriptors = descriptor_levels(first.root);
   const size_t depth = std::min(first.subscripts.size(), second.subscripts.size());
   for (size_t level = 0; level < depth; ++level) {

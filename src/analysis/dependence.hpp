@@ -15,7 +15,7 @@ struct LoopAccess {
   };
 
   LoopAccess(Inst access, const Loop& loop);
-  Inst pointer() const { return inst.operand(0); }
+  Inst pointer() const { return LoadOrStore(inst).pointer(); }
   bool writes() const { return inst.is(Op::Store); }
 
   Inst inst;

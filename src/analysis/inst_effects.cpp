@@ -1,6 +1,7 @@
 #include "analysis/inst_effects.hpp"
 
 #include "analysis/memory.hpp"
+#include "ir/images.hpp"
 
 namespace spur::ir {
 namespace {
@@ -20,17 +21,10 @@ Effects effects_of_extended(ExtInst inst) {
 }
 
 bool is_volatile_image_access(Inst inst) {
-  for (uint32_t i = 0; i < inst.operand_count(); ++i) {
-    if (!inst.is_id(i) && has_any(inst.word(i), ImageOperandsMask::VolatileTexel)) return true;
-    if (!inst.is_id(i)) break;
-  }
+  if (has_any(ImageAccess(inst).mask(), ImageOperandsMask::VolatileTexel)) return true;
   // Which variable an image came from is not always known.
   return inst.is(Op::ImageRead, Op::ImageSparseRead) &&
          inst.module().features.has_volatile_decoration;
-}
-
-bool is_cooperative(Type type) {
-  return type.is(Op::TypeCooperativeMatrixKHR, Op::TypeCooperativeMatrixNV);
 }
 
 }  // namespace
@@ -51,12 +45,6 @@ Effects refined_effects(Inst inst) {
   if (entry && entry->op_class == OpClass::Image && is_volatile_image_access(inst))
     return kAnyEffect;
   return general;
-}
-
-bool is_speculatable(Inst inst) {
-  if (!effects_of(inst).has(Effect::Speculatable) || is_cooperative(inst.type())) return false;
-  // Only OpCompositeExtract takes a cooperative matrix without giving one.
-  return !inst.is(Op::CompositeExtract) || !is_cooperative(inst.operand(0).type());
 }
 
 bool can_pass_through_phi(Type type) {

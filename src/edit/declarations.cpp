@@ -1,6 +1,10 @@
 #include "edit/declarations.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+
+#include "ir/debug_info.hpp"
 
 namespace spur::ir {
 
@@ -33,6 +37,16 @@ std::string name_of(Inst target) {
 std::string describe(Inst target) {
   const std::string name = name_of(target);
   return name.empty() ? "id " + std::to_string(target.id()) : '\'' + name + '\'';
+}
+
+std::string describe_place(Inst inst) {
+  const Block block = inst.block();
+  SourceLine source = source_line_of(inst);
+  for (Inst other = block.last(); other && source.line == 0; other = other.previous())
+    source = source_line_of(other);
+  const std::string function = "in function " + describe(block.function());
+  return source.line == 0 ? function
+                          : fmt::format("{} at {}:{}", function, source.file, source.line);
 }
 
 Vec<Variable> global_variables(Module& module) {

@@ -59,6 +59,9 @@ std::string name_of(Inst target);
 // For messages: its name in quotes, or else its id.
 std::string describe(Inst target);
 
+// For messages: the function, and the line of `inst` or else the last one known in its block.
+std::string describe_place(Inst inst);
+
 inline bool is_global_variable(Inst inst) {
   return inst.is(Op::Variable, Op::UntypedVariableKHR) && inst.is_global();
 }

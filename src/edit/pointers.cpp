@@ -44,6 +44,28 @@ bool propagate_storage_class(Inst root) {
   return changed;
 }
 
+Inst pointer_behind(Inst value, StorageClass storage, const Builder& place) {
+  constexpr uint32_t kMaxDepth = 16;
+  Vec<uint32_t> reversed_path;
+  Inst source = value;
+  for (uint32_t depth = 0; depth < kMaxDepth && source.is(Op::CompositeExtract, Op::CopyObject);
+       ++depth) {
+    const auto extract = source.as<Extract>();
+    for (uint32_t level = extract ? extract.index_count() : 0; level-- > 0;)
+      reversed_path.push_back(extract.index(level));
+    source = Unary(source).input();
+  }
+  const Inst whole = source.is(Op::Load) ? Load(source).pointer() : Inst();
+  if (!whole || !whole.type().pointee() || whole.type().storage() != storage) return {};
+  if (reversed_path.empty()) return whole;
+  OperandList indexes;
+  while (!reversed_path.empty())
+    indexes.push_back(value.module().uint_constant(reversed_path.pop()));
+  const Inst pointer = place.access_chain(value.type(), whole, indexes);
+  if (whole.has(Trait::NonUniform)) value.module().decorate(pointer, Decoration::NonUniform);
+  return pointer;
+}
+
 bool is_plain_copy(Inst inst) {
   const auto copy = inst.as<CopyMemory>();
   if (!copy || copy.has_access_operands()) return false;

@@ -36,6 +36,10 @@ Vec<Variable> local_variables(Function function);
 // Gives the access chains and copies made from `root` the storage class that it has.
 bool propagate_storage_class(Inst root);
 
+// A pointer to the memory of class `storage` that `value` was read from, whole or in part; null if
+// there is none. It is made at `place` if it does not exist yet.
+Inst pointer_behind(Inst value, StorageClass storage, const Builder& place);
+
 // Whether lower_copy() applies.
 bool is_plain_copy(Inst inst);
 // Turns OpCopyMemory into a load and a store.

@@ -1,7 +1,7 @@
 #include "edit/ssa_repair.hpp"
 
 #include "analysis/call_graph.hpp"
-#include "analysis/inst_effects.hpp"
+#include "analysis/legality.hpp"
 #include "analysis/memory.hpp"
 #include "edit/cloner.hpp"
 #include "edit/ssa_builder.hpp"
@@ -52,9 +52,12 @@ class DominanceRepair {
       if (is_broken(value, use)) broken.push_back(use);
     }
     if (broken.empty()) return;
-    if (!can_pass_through_phi(value.type()) && can_recompute(value)) {
+    const bool can_widen =
+        value.type().has(Trait::StorageOnly) && value.type().lane_type().is_scalar();
+    if (!can_pass_through_phi(value.type()) && can_recompute(value) &&
+        !(can_widen && depends_on_company(value))) {
       for (const Use use : broken) use.set(clone_before(value, position_of(use)));
-    } else if (value.type().has(Trait::StorageOnly) && value.type().lane_type().is_scalar()) {
+    } else if (can_widen) {
       carry_widened(value, broken);
     } else {
       start(value);

@@ -1,13 +1,14 @@
 #include "edit/values.hpp"
 
-#include "analysis/inst_effects.hpp"
+#include "analysis/legality.hpp"
+#include "semantics/obligations.hpp"
 
 namespace spur::ir {
 namespace {
 
 bool is_dead(Inst inst) {
   return !inst.is_global() && !inst.is_erased() && !inst.is_used() &&
-         !inst.is(Op::Label, Op::Variable, Op::FunctionParameter) && is_removable(inst);
+         !inst.is(Op::Label, Op::Variable, Op::FunctionParameter) && may_delete(inst);
 }
 
 }  // namespace
@@ -20,6 +21,13 @@ void erase_if_unused(Inst inst) {
     if (!is_dead(candidate)) continue;
     candidate.for_each_id([&](Inst operand) { candidates.push_back(operand); });
     candidate.erase();
+  }
+}
+
+void drop_promises(Inst inst) {
+  for (const Annotation annotation : inst.annotations()) {
+    const std::optional<Decoration> kind = annotation.kind();
+    if (kind && is_promise_about_operands(*kind)) annotation.erase();
   }
 }
 

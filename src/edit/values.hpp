@@ -9,6 +9,10 @@ namespace spur::ir {
 // variables, parameters and globals alone.
 void erase_if_unused(Inst inst);
 
+// For an instruction that is to run where it did not: removes the decorations that make some
+// operands undefined behaviour.
+void drop_promises(Inst inst);
+
 // Gives `to` the precision and the non-uniformity of `from`, the decorations that describe a value
 // and not the operation that made it.
 void copy_value_decorations(Inst from, Inst to);

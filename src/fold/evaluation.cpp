@@ -35,6 +35,7 @@ Inst construct(Type type, Arguments parts) {
     return parts[0].is_constant() ? type.module().composite_constant(type, {parts[0]}) : Inst();
   Vec<Inst> elements;
   for (const Inst part : parts) {
+    if (type.is_vector() && part.type().has_unknown_lanes()) return {};
     if (type.is_vector() && part.type().is_vector()) {
       append_elements(elements, part);
     } else {

@@ -72,11 +72,13 @@ class Part {
   bool enter_construct() {
     const Type type = holder_.type();
     uint32_t index = path_.back();
-    if (holder_.operand_count() == type.element_count())
-      return index < holder_.operand_count() && enter(holder_.operand(index));
-    if (!type.is_vector()) return false;
+    if (!type.is_vector()) {
+      return holder_.operand_count() == type.element_count() && index < holder_.operand_count() &&
+             enter(holder_.operand(index));
+    }
     for (uint32_t i = 0; i < holder_.operand_count(); ++i) {
       const Inst piece = holder_.operand(i);
+      if (piece.type().has_unknown_lanes()) return false;
       if (index < piece.type().lanes()) {
         path_.back() = index;
         return piece.type().is_vector() ? move(piece) : enter(piece);

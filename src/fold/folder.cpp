@@ -1,6 +1,6 @@
 #include "fold/folder.hpp"
 
-#include "analysis/inst_effects.hpp"
+#include "analysis/legality.hpp"
 #include "fold/rewrites.hpp"
 #include "fold/rules/apply.hpp"
 
@@ -50,9 +50,11 @@ Inst apply_rules(Inst inst, const FloatPolicy& policy) {
 
     case Op::Image: return fold_image(inst);
     case Op::Dot: return fold_dot(inst, policy);
-    case Op::Transpose:
     case Op::MatrixTimesVector:
-    case Op::VectorTimesMatrix: return fold_transposed_operand(inst);
+    case Op::VectorTimesMatrix:
+      if (policy.keeps_every_bit() || inst.has(Trait::NoContraction)) return {};
+      [[fallthrough]];
+    case Op::Transpose: return fold_transposed_operand(inst);
     case Op::Select:
       result = fold_select(Select(inst));
       return result ? result : rules::apply_any(inst, policy);
@@ -71,7 +73,7 @@ Inst apply_rules(Inst inst, const FloatPolicy& policy) {
 Inst Folder::fold(Inst inst) const {
   Inst result = fold_constant_operands(inst, policy_);
   if (!result) result = apply_rules(inst, policy_);
-  if (!result || result == inst || keeps_non_uniform(inst, result)) return result;
+  if (!result || result == inst || may_replace(inst, result)) return result;
   // A copy is left to carry the decoration.
   return inst.is(Op::CopyObject) ? Inst() : rewritten(inst, Op::CopyObject, {result});
 }

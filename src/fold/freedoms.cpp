@@ -33,6 +33,22 @@ uint32_t freedoms_of_flags(uint32_t flags) {
          grant(AllowTransform, Reassociate);
 }
 
+bool has_invariant_output(Module& module) {
+  if (!module.features.has_invariant_decoration) return false;
+  const auto is_invariant = [](Inst target) {
+    for (const Annotation annotation : target.annotations()) {
+      if (annotation.kind() == Decoration::Invariant) return true;
+    }
+    return false;
+  };
+  for (const auto variable : module.section<AnyVariable>(Section::Globals)) {
+    if (variable.storage() == StorageClass::Output &&
+        (is_invariant(variable) || is_invariant(variable.value_type().without_arrays())))
+      return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 void FloatPolicy::Controls::require(Rounding wanted) {
@@ -41,10 +57,11 @@ void FloatPolicy::Controls::require(Rounding wanted) {
 }
 
 FloatPolicy::FloatPolicy(Module& module, bool strict)
-    : is_shader_(module.features.has(Capability::Shader)) {
+    : is_shader_(module.features.has(Capability::Shader)),
+      keeps_every_bit_(strict || has_invariant_output(module)) {
   for (Controls& controls : controls_) {
     if (is_shader_) controls.by_default = kFastMath;
-    if (strict) controls.at_most = 0;
+    if (keeps_every_bit_) controls.at_most = 0;
     // This sets the modes function by function.
     if (module.features.has(Capability::FunctionFloatControlINTEL)) {
       controls.require(Rounding::Unknown);
@@ -120,11 +137,11 @@ void FloatPolicy::for_each_width_of(Inst inst, Visit&& visit) const {
 uint32_t FloatPolicy::freedoms_of(Inst inst) const {
   // Among the other decorations are rounding modes and error bounds.
   if (inst.has(Trait::NoContraction, Trait::OtherDecoration)) return 0;
-  const Inst flags =
-      inst.has(Trait::FastMathMode) ? inst.decoration(Decoration::FPFastMathMode) : Inst();
+  const Annotation flags =
+      inst.has(Trait::FastMathMode) ? inst.decoration(Decoration::FPFastMathMode) : Annotation();
   std::optional<uint32_t> freedoms;
   for_each_width_of(inst, [&](const Controls& controls) {
-    uint32_t granted = flags ? freedoms_of_flags(flags.word(1)) : controls.by_default;
+    uint32_t granted = flags ? freedoms_of_flags(flags.value()) : controls.by_default;
     granted |= raw(NoFlush);
     if (is_shader_ && has_any(granted, NoSignedZero)) granted |= raw(Approximate);
     freedoms = freedoms.value_or(~0U) & granted & controls.at_most;
@@ -139,8 +156,8 @@ FloatMode FloatPolicy::mode_of(Inst inst) const {
     mode.rounding = controls.rounding.value_or(Rounding::NearestEven);
   });
   if (!inst.has(Trait::OtherDecoration)) return mode;
-  if (const Inst rounding = inst.decoration(Decoration::FPRoundingMode))
-    mode.rounding = static_cast<Rounding>(std::min(rounding.word(1), raw(Rounding::Unknown)));
+  if (const Annotation rounding = inst.decoration(Decoration::FPRoundingMode))
+    mode.rounding = static_cast<Rounding>(std::min(rounding.value(), raw(Rounding::Unknown)));
   return mode;
 }
 

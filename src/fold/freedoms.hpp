@@ -27,6 +27,9 @@ constexpr Freedom operator|(Freedom left, Freedom right) {
 // A Shader module gets what Vulkan grants by default, less whatever NoContraction, float controls
 // and fast-math flags take away. A Kernel gets only what its flags grant. Any function may be
 // shared, so the controls of all entry points apply to it.
+//
+// A module with an Invariant output gets nothing. Another shader must compute the same bits from
+// the same expression, and which rewrites apply depends on an expression's surroundings.
 class FloatPolicy {
  public:
   // With `strict`, nothing is granted.
@@ -37,6 +40,8 @@ class FloatPolicy {
   bool grants(ir::Inst inst, Freedom needed) const {
     return (raw(needed) & ~freedoms_of(inst)) == 0;
   }
+  // Also forbids the rewrites that give the same sums in a form that a device may order otherwise.
+  bool keeps_every_bit() const { return keeps_every_bit_; }
   // How `inst` rounds and treats denormals.
   FloatMode mode_of(ir::Inst inst) const;
 
@@ -58,6 +63,7 @@ class FloatPolicy {
 
   Controls controls_[3];  // For 16, 32 and 64 bits.
   bool is_shader_;
+  bool keeps_every_bit_;
 };
 
 }  // namespace spur::fold

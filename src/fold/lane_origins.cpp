@@ -25,6 +25,7 @@ Place source_of(Place place) {
     uint32_t rest = lane;
     for (uint32_t i = 0; i < vector.operand_count(); ++i) {
       const Inst piece = vector.operand(i);
+      if (piece.type().has_unknown_lanes()) return {};
       if (rest < piece.type().lanes()) return {piece, rest};
       rest -= piece.type().lanes();
     }

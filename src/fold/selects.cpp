@@ -53,6 +53,7 @@ Inst fold_into_select(Inst inst, Select select, const FloatPolicy& policy) {
   if (!type || !can_select(type) || inst.has(Trait::OtherDecoration, Trait::FastMathMode))
     return {};
   const Inst condition = select.condition();
+  if (condition.type().has_unknown_lanes()) return {};
   const bool fits_condition =
       condition.type().is_vector()
           ? effects(inst.op()).has(Effect::Lanewise) && type.lanes() == condition.type().lanes()

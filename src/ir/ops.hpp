@@ -48,6 +48,22 @@ class Variable : public OpCursor<Op::Variable> {
   void remove_initializer() const { graph().truncate_operands(handle(), 1); }
 };
 
+// A typed or an untyped variable.
+class AnyVariable : public OpCursor<Op::Variable, Op::UntypedVariableKHR> {
+ public:
+  using OpCursor::OpCursor;
+  StorageClass storage() const { return static_cast<StorageClass>(word(0)); }
+  // Null if an untyped one has no data type.
+  Type value_type() const {
+    if (is(Op::Variable)) return type().pointee();
+    return operand_count() > 1 ? Type(operand(1)) : Type();
+  }
+  Inst initializer() const {
+    const uint32_t index = is(Op::Variable) ? 1 : 2;
+    return operand_count() > index ? operand(index) : Inst();
+  }
+};
+
 class Load : public OpCursor<Op::Load> {
  public:
   using OpCursor::OpCursor;
@@ -113,6 +129,7 @@ class Unary : public Narrowed {
  public:
   using Narrowed::Narrowed;
   Inst input() const { return operand(0); }
+  void set_input(Inst value) const { set_operand(0, value); }
 };
 
 class Binary : public Narrowed {

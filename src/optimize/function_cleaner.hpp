@@ -11,6 +11,8 @@ struct CleanerPolicy {
   passes::Unrolling unrolling = passes::Unrolling::Gainful;
   // Images and pointers are promoted even where that takes a phi.
   bool legalizes = false;
+  // Also inlines a function that returns one of several resources, which takes such a phi.
+  bool merges_returned_resources = false;
   // Variables stay in memory where their copies or their phis would take more room.
   bool saves_size = false;
 };

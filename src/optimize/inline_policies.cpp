@@ -39,7 +39,9 @@ uint64_t count_calls(Function callee) {
 }  // namespace
 
 CleaningInlinePolicy::CleaningInlinePolicy(PassContext& context, CleanerPolicy policy)
-    : observer_(context.observer), cleaner_(context, policy), legalizes_(policy.legalizes) {}
+    : observer_(context.observer),
+      cleaner_(context, policy),
+      allows_illegal_phis_(policy.merges_returned_resources) {}
 
 void CleaningInlinePolicy::prepare_for_copying(Function callee) {
   observer_.finished("inline");

@@ -15,7 +15,7 @@ class CleaningInlinePolicy : public passes::InlinePolicy {
  public:
   CleaningInlinePolicy(PassContext& context, CleanerPolicy policy);
 
-  bool allows_illegal_phis() const override { return legalizes_; }
+  bool allows_illegal_phis() const override { return allows_illegal_phis_; }
   void prepare_for_copying(ir::Function callee) override;
   bool cleaned() const { return cleaned_; }
 
@@ -25,7 +25,7 @@ class CleaningInlinePolicy : public passes::InlinePolicy {
  private:
   StepObserver& observer_;
   FunctionCleaner cleaner_;
-  bool legalizes_;
+  bool allows_illegal_phis_;
   bool cleaned_ = false;
 };
 

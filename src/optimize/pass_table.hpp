@@ -27,6 +27,8 @@ struct PassInfo {
   PassKind kind = PassKind::Semantic;
   // The runner undoes the pass if the module would take more bytes than before.
   bool never_grows = false;
+  // It fixes values that the module left open, and some values may make the module invalid.
+  bool specializes = false;
 };
 
 // Null if there is none.

@@ -1,12 +1,17 @@
 #include "optimize/recipes.hpp"
 
 #include "analysis/call_graph.hpp"
+#include "analysis/inst_effects.hpp"
+#include "analysis/unresolved_resources.hpp"
+#include "edit/returns.hpp"
 #include "optimize/inline_policies.hpp"
 #include "optimize/observer.hpp"
 #include "passes/control/calls.hpp"
 #include "passes/control/interlock.hpp"
+#include "passes/interface/entry_points.hpp"
 #include "passes/interface/flatten_descriptors.hpp"
 #include "passes/interface/interpolation.hpp"
+#include "passes/memory/pointer_operands.hpp"
 #include "passes/memory/pointer_types.hpp"
 #include "passes/memory/private_to_local.hpp"
 #include "passes/memory/resource_phis.hpp"
@@ -75,6 +80,44 @@ class Recipe {
   bool changed_ = false;
 };
 
+bool may_return_one_of_several_resources(ir::Module& module) {
+  for (const ir::Function function : module.functions()) {
+    if (function.entry() && !ir::can_pass_through_phi(function.return_type()) &&
+        ir::has_early_return(function))
+      return true;
+  }
+  return false;
+}
+
+bool legalize(PassContext& context, bool merges_returned_resources) {
+  const CleanerPolicy cleaning{.unrolling = Unrolling::Legalizing,
+                               .legalizes = true,
+                               .merges_returned_resources = merges_returned_resources};
+  Recipe recipe(context);
+  const auto mend_pointers = [&] {
+    const bool retyped = recipe.step("pointer types", fix_pointer_types);
+    return recipe.step("pointer operands", load_pointer_operands) || retyped;
+  };
+  recipe.inline_calls<InlineEverything>(cleaning);
+  mend_pointers();
+  recipe.localize_globals();
+  if (context.module.may_contain(Op::FunctionCall)) recipe.step("arguments", fix_call_arguments);
+  recipe.clean_functions(cleaning);
+  // Promotion has put real resources where the front end had stand-ins.
+  if (mend_pointers()) recipe.clean_functions(cleaning);
+  recipe.step("texel pointers", fix_texel_pointers);
+  recipe.step("descriptor arrays", [](ir::Module& module) {
+    return flatten_descriptor_arrays(module, OnObstacle::Skip);
+  });
+  recipe.step("resource phis", spill_resource_phis);
+  recipe.step("interpolants", fix_interpolants);
+  recipe.step("interlocks", place_interlocks);
+  if (!context.settings.preserve_interface) recipe.step("interfaces", prune_interfaces);
+  recipe.sweep();
+  recipe.step("forward references", fix_forward_references);
+  return recipe.changed();
+}
+
 }  // namespace
 
 bool optimize_for_speed(PassContext& context) {
@@ -105,23 +148,15 @@ bool optimize_for_size(PassContext& context) {
 }
 
 bool legalize_hlsl(PassContext& context) {
-  constexpr CleanerPolicy kCleaning{.unrolling = Unrolling::Legalizing, .legalizes = true};
-  Recipe recipe(context);
-  recipe.inline_calls<InlineEverything>(kCleaning);
-  recipe.localize_globals();
-  recipe.step("pointer types", fix_pointer_types);
-  recipe.clean_functions(kCleaning);
-  // Promotion has put real resources where the front end had stand-ins.
-  if (recipe.step("pointer types", fix_pointer_types)) recipe.clean_functions(kCleaning);
-  recipe.step("descriptor arrays", [](ir::Module& module) {
-    return flatten_descriptor_arrays(module, OnObstacle::Skip);
-  });
-  recipe.step("resource phis", spill_resource_phis);
-  recipe.step("interpolants", fix_interpolants);
-  recipe.step("interlocks", place_interlocks);
-  recipe.sweep();
-  recipe.step("forward references", fix_forward_references);
-  return recipe.changed();
+  ir::Module& module = context.module;
+  if (!may_return_one_of_several_resources(module)) return legalize(context, true);
+  // As a call, that choice is valid. Inlined, it is only if it turns out to be no choice.
+  const auto original = std::make_unique_for_overwrite<ir::Module>();
+  original->assign(module);
+  const bool changed = legalize(context, true);
+  if (!ir::find_unresolved_resource(module)) return changed;
+  module.assign(*original);
+  return legalize(context, false);
 }
 
 }  // namespace spur

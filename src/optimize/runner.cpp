@@ -5,7 +5,6 @@
 #include "edit/declarations.hpp"
 #include "edit/decoration_groups.hpp"
 #include "edit/forbidden_constants.hpp"
-#include "ir/debug_info.hpp"
 #include "ir/loader.hpp"
 #include "ir/writer.hpp"
 #include "optimize/observer.hpp"
@@ -61,22 +60,12 @@ bool relies_on_meaning(const Pipeline& pipeline) {
   });
 }
 
-// The function, and the line of `subject` or else the last one that is known in its block.
-std::string place_of(ir::Inst subject) {
-  const ir::Block block = subject.block();
-  ir::SourceLine source = ir::source_line_of(subject);
-  for (ir::Inst inst = block.last(); inst && source.line == 0; inst = inst.previous())
-    source = ir::source_line_of(inst);
-  const std::string function = "in function " + ir::describe(block.function());
-  return source.line == 0 ? function
-                          : fmt::format("{} at {}:{}", function, source.file, source.line);
-}
-
 // A recipe meets one loop many times, and inlining copies it.
 std::set<std::string> warnings_of(const ir::Module& module) {
   std::set<std::string> warnings;
   for (const auto& [subject, message] : module.refusals) {
-    if (!subject.is_erased()) warnings.insert(fmt::format("{}, {}", place_of(subject), message));
+    if (!subject.is_erased())
+      warnings.insert(fmt::format("{}, {}", ir::describe_place(subject), message));
   }
   return warnings;
 }
@@ -131,7 +120,11 @@ std::vector<uint32_t> run(std::span<const uint32_t> words, const Pipeline& pipel
   std::vector<uint32_t> output = ir::write(module, options.max_id_bound);
   observer.finished("write");
   if (options.validate_output) {
-    validation.check_result(output, "optimization");
+    if (observer.stopped_early()) {
+      validation.check_result(output, "optimization");
+    } else {
+      validation.check_final_result(output, module);
+    }
     observer.finished("validate output");
   }
   for (const StepObserver::Timing& timing : observer.timings())

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "binary/view.hpp"
+#include "ir/module.hpp"
 #include "spur/optimize.hpp"
 
 namespace spur {
@@ -16,6 +17,8 @@ class RunValidation {
   void check_input(const binary::View& view) const;
   // `producer` is for the message. An invalid input excuses an invalid result.
   void check_result(std::span<const uint32_t> result, std::string_view producer) const;
+  // For the end of the run. If the pipeline legalizes, the result must be legal without excuses.
+  void check_final_result(std::span<const uint32_t> result, ir::Module& module) const;
   // Refuses the run if what was a kernel is not valid as a shader.
   void check_new_shader(std::span<const uint32_t> result, std::string_view producer) const;
 
@@ -24,6 +27,8 @@ class RunValidation {
   TargetEnv env_;
   ValidateOptions options_;
   const std::function<void(std::string_view)>* warn_ = nullptr;
+  bool legalizes_ = false;
+  bool specializes_ = false;
 };
 
 }  // namespace spur

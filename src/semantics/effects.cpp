@@ -78,7 +78,9 @@ class TableBuilder {
     for (const OpClass op_class :
          {OpClass::Arithmetic, OpClass::Bit, OpClass::RelationalAndLogical})
       set_class(kScalarMath, op_class);
-    set_range(kScalarMath, ConvertFToU, QuantizeToF16);
+    set_range(kScalarMath, ConvertSToF, QuantizeToF16);
+    // A value that does not fit the integer is undefined behaviour.
+    set(Lanewise, {ConvertFToU, ConvertFToS});
     set(kScalarMath, {SatConvertSToU, SatConvertUToS});
     set(Speculatable, {Bitcast, Any, All, Dot, IAddCarry, ISubBorrow, UMulExtended, SMulExtended});
     set(kPure, {BitcastExtractEXT, CooperativeMatrixGetCoordinateEXT});

@@ -20,6 +20,11 @@ constexpr bool survives_change_of_opcode(Decoration kind, Op new_op) {
   return !is_promise_about_operands(kind);
 }
 
+// It must be given a pointer to the input itself, not to a copy.
+constexpr bool is_interpolation(Op op) {
+  return op >= Op::GlslInterpolateAtCentroid && op <= Op::GlslInterpolateAtOffset;
+}
+
 // A fragment shader that uses such an input runs once for each sample, even if the value is dead.
 constexpr bool switches_on_sample_shading(BuiltIn built_in) {
   return one_of(built_in, BuiltIn::SampleId, BuiltIn::SamplePosition);

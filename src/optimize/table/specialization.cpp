@@ -15,19 +15,27 @@ bool set_defaults(PassContext& context) {
   return set_default_values(context.module, values);
 }
 
+constexpr PassInfo specializing(PassInfo row) {
+  row.specializes = true;
+  return row;
+}
+
 constexpr PassInfo kRows[] = {
-    {"--fold-spec-const-op-composite",
-     "Turn specialization operations and composites whose operands are known into constants.",
-     [](PassContext& context) {
-       return fold_spec_constants(context.module, context.settings.strict_float);
-     }},
-    {"--freeze-spec-const", "Turn specialization constants into constants with their defaults.",
-     on_module<freeze_spec_constants>},
-    {"--set-spec-const-default-value",
-     "Set the defaults of specialization constants. A value is a number, true, false, or a bit "
-     "pattern such as !0x1,0x2 with its low word first.",
-     set_defaults, "\"<spec id>:<value> ...\"",
-     [](std::string_view text) { parse_default_values(text); }},
+    specializing(
+        {"--fold-spec-const-op-composite",
+         "Turn specialization operations and composites whose operands are known into constants.",
+         [](PassContext& context) {
+           return fold_spec_constants(context.module, context.settings.strict_float);
+         }}),
+    specializing({"--freeze-spec-const",
+                  "Turn specialization constants into constants with their defaults.",
+                  on_module<freeze_spec_constants>}),
+    specializing(
+        {"--set-spec-const-default-value",
+         "Set the defaults of specialization constants. A value is a number, true, false, or a bit "
+         "pattern such as !0x1,0x2 with its low word first.",
+         set_defaults, "\"<spec id>:<value> ...\"",
+         [](std::string_view text) { parse_default_values(text); }}),
 };
 
 }  // namespace

@@ -14,12 +14,7 @@ constexpr uint32_t kMaxDistance = 64;
 
 bool is_sinkable(Inst inst) {
   if (inst.as<AccessChain>()) return true;
-  return inst.is(Op::Load) && is_plain_access(inst) && !inst.type().has(Trait::Opaque) &&
-         sharing_of(root_of(Load(inst).pointer())) == Sharing::ReadOnly;
-}
-
-Block loop_around(Block block, const Cfg& cfg) {
-  return block.is_loop_header() ? block : cfg.loop(block);
+  return is_read_only_load(inst) && !inst.type().has(Trait::Opaque);
 }
 
 // The lowest block that dominates every use and runs no more often than `inst` does; may be null.
@@ -36,8 +31,8 @@ Block lowest_place(Inst inst, const Cfg& cfg) {
       place = cfg.immediate_dominator(place);
     }
   }
-  const Block loop = loop_around(inst.block(), cfg);
-  for (; place && loop_around(place, cfg) != loop; place = cfg.immediate_dominator(place)) {
+  const Block loop = cfg.loop_around(inst.block());
+  for (; place && cfg.loop_around(place) != loop; place = cfg.immediate_dominator(place)) {
     if (++steps > kMaxDistance) return {};
   }
   return place;

@@ -1,6 +1,6 @@
 #include "passes/control/if_conversion.hpp"
 
-#include "analysis/inst_effects.hpp"
+#include "analysis/legality.hpp"
 #include "edit/blocks.hpp"
 #include "edit/values.hpp"
 #include "ir/builder.hpp"
@@ -73,7 +73,7 @@ class Diamond {
   explicit Diamond(Block fork) : fork_(fork), branch_(fork.terminator()) {}
 
   bool convert() {
-    const uint32_t control = fork_.merge() ? fork_.merge().word(1) : 0;
+    const uint32_t control = fork_.control();
     if (has_any(control, SelectionControlMask::DontFlatten)) return false;
     budget_ = has_any(control, SelectionControlMask::Flatten) ? kBudgetIfAsked : kBudget;
     const Arm on_true = follow(branch_.if_true());
@@ -119,7 +119,7 @@ class Diamond {
     for (const Inst inst : block.insts()) {
       if (inst.has(Trait::DebugInfo) || inst == block.last()) continue;
       cost_ += effects(inst.op()).has(Effect::Costly) ? kCostlyOperation : 1;
-      if (cost_ > budget_ || !is_speculatable(inst)) return false;
+      if (cost_ > budget_ || !may_speculate(inst)) return false;
     }
     return true;
   }
@@ -145,7 +145,9 @@ class Diamond {
   // A debug value is only true in its arm, so it goes with the block.
   void hoist(Block block) const {
     for (const Inst inst : block.insts()) {
-      if (inst != block.last() && !inst.has(Trait::DebugInfo)) inst.move_before(branch_);
+      if (inst == block.last() || inst.has(Trait::DebugInfo)) continue;
+      drop_promises(inst);
+      inst.move_before(branch_);
     }
   }
 
@@ -176,7 +178,7 @@ bool convert_phis(Function function) {
   bool changed = false;
   for (const Block block : cfg.dominator_order()) {
     if (block.merge().is(Op::SelectionMerge) && block.terminator().is_conditional() &&
-        !has_any(block.merge().word(1), SelectionControlMask::DontFlatten))
+        !has_any(block.control(), SelectionControlMask::DontFlatten))
       changed |= select_at_merge(block, cfg);
   }
   return changed;

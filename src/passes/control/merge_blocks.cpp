@@ -1,5 +1,6 @@
 #include "passes/control/merge_blocks.hpp"
 
+#include "analysis/legality.hpp"
 #include "edit/blocks.hpp"
 
 namespace spur::passes {
@@ -26,9 +27,9 @@ Roles roles_of(Block block) {
   return roles;
 }
 
-bool has_convergent_operation(Block block) {
+bool needs_its_company(Block block) {
   for (const Inst inst : block.insts()) {
-    if (effects(inst.op()).has(Effect::Convergent)) return true;
+    if (depends_on_company(inst)) return true;
   }
   return false;
 }
@@ -68,7 +69,7 @@ class ChainMerger {
     // A break may come from any depth, but it moves the block to where invocations that left in
     // different trips meet again. Other exits come only from the construct's own level.
     if (roles.merged_header && roles.merged_header.is_loop_header())
-      return !has_convergent_operation(head_);
+      return !needs_its_company(head_);
     const Block around = cfg_.construct(head_);
     const Block declared_by = cfg_.header_merging_at(next) ? cfg_.header_merging_at(next)
                                                            : cfg_.header_continuing_at(next);

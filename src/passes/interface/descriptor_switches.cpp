@@ -1,6 +1,6 @@
 #include "passes/interface/descriptor_switches.hpp"
 
-#include "analysis/inst_effects.hpp"
+#include "analysis/legality.hpp"
 #include "edit/blocks.hpp"
 #include "edit/cloner.hpp"
 #include "edit/declarations.hpp"
@@ -30,7 +30,7 @@ bool can_branch_around_users(Inst chain) {
     for (const Use use : handles.pop().uses()) {
       const Inst user = use.user();
       if (user.is(Op::Phi) || user.as<Terminator>() || user.is_global()) return false;
-      if (is_handle(user) ? !is_removable(user)
+      if (is_handle(user) ? !may_delete(user)
                           : has_value(user) && !can_pass_through_phi(user.type()))
         return false;
       if (is_handle(user) && seen.insert(user)) handles.push_back(user);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/call_graph.hpp"
+#include "analysis/legality.hpp"
 #include "analysis/memory.hpp"
 #include "analysis/static_use.hpp"
 #include "edit/cfg_editor.hpp"
@@ -16,23 +17,24 @@ namespace {
 
 using namespace ir;
 
-// The NV instructions name a payload by its location, not by its id.
-bool may_be_used_by_location(Inst variable) {
-  return is_global_variable(variable) &&
-         one_of(storage_of(variable), StorageClass::RayPayloadKHR,
-                StorageClass::IncomingRayPayloadKHR, StorageClass::CallableDataKHR,
-                StorageClass::IncomingCallableDataKHR) &&
-         variable.module().may_contain(Op::TraceNV, Op::TraceMotionNV, Op::ExecuteCallableNV);
+bool is_unused_output(Inst variable) {
+  for (const Use use : variable.uses()) {
+    if (!use.user().is_global()) return false;
+  }
+  return storage_of(variable) == StorageClass::Output;
 }
 
-bool recompute_interface(EntryPoint entry_point, std::span<const Inst> used) {
+bool recompute_interface(EntryPoint entry_point, std::span<const Inst> used, bool keeps_outputs) {
   Module& module = entry_point.module();
   InstSet unlisted(module);
   for (const Inst variable : used) {
     if (is_listed_in_interfaces(module, storage_of(variable))) unlisted.insert(variable);
   }
   bool changed = remove_from_interface(entry_point, [&](Inst listed) {
-    const bool stays = unlisted.contains(listed) || may_be_used_by_location(listed);
+    const bool stays =
+        unlisted.contains(listed) ||
+        (is_global_variable(listed) &&
+         (!may_delete_unused_variable(listed) || (keeps_outputs && is_unused_output(listed))));
     unlisted.remove(listed);
     return !stays;
   });
@@ -44,19 +46,12 @@ bool recompute_interface(EntryPoint entry_point, std::span<const Inst> used) {
   return changed;
 }
 
-bool changes_while_running(Inst variable, ExecutionModel model) {
+bool must_be_volatile(Inst variable, ExecutionModel model) {
   const std::optional<uint32_t> value = decoration_value(variable, Decoration::BuiltIn);
-  if (!value) return false;
-  using enum BuiltIn;
-  const auto built_in = static_cast<BuiltIn>(*value);
-  if (built_in == HelperInvocation)
-    return model == ExecutionModel::Fragment && variable.module().features.is_at_least(6);
-  if (built_in == RayTmaxKHR) return model == ExecutionModel::IntersectionKHR;
-  return one_of(model, ExecutionModel::RayGenerationKHR, ExecutionModel::ClosestHitKHR,
-                ExecutionModel::MissKHR, ExecutionModel::IntersectionKHR,
-                ExecutionModel::CallableKHR) &&
-         one_of(built_in, SMIDNV, WarpIDNV, SubgroupSize, SubgroupLocalInvocationId, SubgroupEqMask,
-                SubgroupGeMask, SubgroupGtMask, SubgroupLeMask, SubgroupLtMask);
+  // Vulkan asks this of HelperInvocation only from SPIR-V 1.6 on.
+  if (!value || (model == ExecutionModel::Fragment && !variable.module().features.is_at_least(6)))
+    return false;
+  return changes_while_running(static_cast<BuiltIn>(*value), model);
 }
 
 // For all entry points of one model.
@@ -67,10 +62,9 @@ bool make_loads_volatile(ExecutionModel model, std::span<const Function> roots) 
     for_each_inst(function, [&](Inst inst) {
       const auto load = inst.as<Load>();
       if (!load || has_any(load.access_mask(), MemoryAccessMask::Volatile) ||
-          !changes_while_running(root_of(load.pointer()), model))
+          !must_be_volatile(root_of(load.pointer()), model))
         return;
-      if (load.operand_count() == 1) load.append_operand(literal(0));
-      load.set_word(1, load.access_mask() | raw(MemoryAccessMask::Volatile));
+      load.add_access(MemoryAccessMask::Volatile);
       changed = true;
     });
   }
@@ -81,7 +75,7 @@ bool make_loads_volatile(ExecutionModel model, std::span<const Function> roots) 
 bool decorate_as_volatile(EntryPoint entry_point) {
   bool changed = false;
   entry_point.for_each_id([&](Inst listed) {
-    if (listed.has(Trait::Volatile) || !changes_while_running(listed, entry_point.model())) return;
+    if (listed.has(Trait::Volatile) || !must_be_volatile(listed, entry_point.model())) return;
     listed.module().decorate(listed, Decoration::Volatile);
     changed = true;
   });
@@ -132,7 +126,16 @@ void prepare_for_reconvergence(Module& module) {
 bool recompute_interfaces(Module& module) {
   bool changed = false;
   for (const auto& [entry_point, used] : variables_of_entry_points(module))
-    changed |= recompute_interface(entry_point, used);
+    changed |= recompute_interface(entry_point, used, false);
+  return changed;
+}
+
+bool prune_interfaces(Module& module) {
+  // A passthrough geometry shader forwards inputs without naming them.
+  if (module.features.has(Capability::GeometryShaderPassthroughNV)) return false;
+  bool changed = false;
+  for (const auto& [entry_point, used] : variables_of_entry_points(module))
+    changed |= recompute_interface(entry_point, used, true);
   return changed;
 }
 

@@ -8,6 +8,9 @@ namespace spur::passes {
 // Makes each entry point list exactly the variables that it uses and must list.
 bool recompute_interfaces(ir::Module& module);
 
+// The same, but an output that no entry point uses stays listed, since the next stage may read it.
+bool prune_interfaces(ir::Module& module);
+
 // Adds or removes the execution mode MaximallyReconvergesKHR everywhere.
 bool set_maximal_reconvergence(ir::Module& module, bool is_wanted);
 

@@ -1,52 +1,76 @@
 #include "passes/interface/interpolation.hpp"
 
 #include "analysis/call_graph.hpp"
+#include "edit/pointers.hpp"
 #include "edit/values.hpp"
-#include "ir/builder.hpp"
+#include "semantics/obligations.hpp"
 
 namespace spur::passes {
 namespace {
 
 using namespace ir;
 
-constexpr uint32_t kMaxDepth = 16;
+// Interpolation works lane by lane, so whatever only picks or arranges lanes of inputs can be
+// applied afterwards instead.
+class Interpolator {
+ public:
+  explicit Interpolator(Inst original) : original_(original), builder_(Builder::before(original)) {}
 
-// A pointer to the input that `value` was read from, made before `user`; null if there is none.
-Inst input_behind(Inst value, Inst user, uint32_t depth = 0) {
-  if (const auto load = value.as<Load>())
-    return load.pointer().type().pointee() && load.pointer().type().storage() == StorageClass::Input
-               ? load.pointer()
-               : Inst();
-  const auto extract = value.as<Extract>();
-  const Inst whole =
-      extract && depth < kMaxDepth ? input_behind(extract.composite(), user, depth + 1) : Inst();
-  if (!whole) return {};
-  OperandList indexes;
-  for (uint32_t level = 0; level < extract.index_count(); ++level)
-    indexes.push_back(value.module().uint_constant(extract.index(level)));
-  return Builder::before(user).access_chain(value.type(), whole, indexes);
-}
+  // Null if some lane of `value` comes from no input.
+  Inst interpolate(Inst value) {
+    if (value.is_constant() || value.is_undef()) return value;
+    if (steps_left_ == 0 || !value.type().lane_type().is_float()) return {};
+    --steps_left_;
+    if (const Inst input = pointer_behind(value, StorageClass::Input, builder_)) {
+      OperandList arguments = original_.raw_operands();
+      arguments[0] = input;
+      return made(builder_.make(original_.op(), value.type(), arguments));
+    }
+    if (!value.is(Op::VectorShuffle, Op::CompositeConstruct, Op::CompositeExtract,
+                  Op::CompositeInsert, Op::VectorExtractDynamic, Op::Select))
+      return {};
+    OperandList operands = value.raw_operands();
+    Inst previous;
+    Inst result;
+    for (Operand& operand : operands) {
+      const Inst part = operand.is_id ? value.at(operand.value) : Inst();
+      if (!part || part.type().lane_type().is_int() || part.type().lane_type().is_bool()) continue;
+      if (std::exchange(previous, part) != part && !(result = interpolate(part))) return {};
+      operand = result;
+    }
+    return made(builder_.make(value.op(), value.type(), operands));
+  }
 
-// Interpolation works lane by lane, so a swizzle of an input can be applied afterwards instead.
-bool interpolate_before_swizzle(Inst inst, Shuffle swizzle) {
-  const Inst input =
-      swizzle.first() == swizzle.second() ? input_behind(swizzle.first(), inst) : Inst();
-  if (!input) return false;
-  OperandList arguments = inst.raw_operands();
-  arguments[0] = input;
-  OperandList operands = swizzle.raw_operands();
-  operands[0] = operands[1] =
-      Builder::before(inst).make(inst.op(), swizzle.first().type(), arguments);
-  inst.rewrite(Op::VectorShuffle, operands);
-  return true;
-}
+  void discard() {
+    while (!made_.empty()) erase_if_unused(made_.pop());
+  }
 
-bool fix_interpolant(Inst inst) {
-  const Inst value = inst.operand(0);
-  if (const Inst input = input_behind(value, inst)) {
-    inst.set_operand(0, input);
-  } else if (!value.is(Op::VectorShuffle) || !interpolate_before_swizzle(inst, Shuffle(value))) {
-    return false;
+ private:
+  Inst made(Inst inst) {
+    copy_value_decorations(original_, inst);
+    made_.push_back(inst);
+    return inst;
+  }
+
+  Inst original_;
+  Builder builder_;
+  uint32_t steps_left_ = 32;
+  Vec<Inst> made_;
+};
+
+bool fix_interpolant(Unary inst) {
+  const Inst value = inst.input();
+  if (value.type().is_pointer()) return false;
+  if (const Inst input = pointer_behind(value, StorageClass::Input, Builder::before(inst))) {
+    inst.set_input(input);
+  } else {
+    Interpolator interpolator(inst);
+    const Inst result = interpolator.interpolate(value);
+    if (!result) {
+      interpolator.discard();
+      return false;
+    }
+    inst.replace_with(result);
   }
   erase_if_unused(value);
   return true;
@@ -55,18 +79,11 @@ bool fix_interpolant(Inst inst) {
 }  // namespace
 
 bool fix_interpolants(Module& module) {
-  using enum Op;
-  if (!module.may_contain(GlslInterpolateAtCentroid, GlslInterpolateAtSample,
-                          GlslInterpolateAtOffset))
-    return false;
-  return for_each_live_function(module, [](ir::Function function) {
-    bool changed = false;
-    for_each_inst(function, [&](Inst inst) {
-      if (inst.is(GlslInterpolateAtCentroid, GlslInterpolateAtSample, GlslInterpolateAtOffset))
-        changed |= fix_interpolant(inst);
-    });
-    return changed;
-  });
+  return module.may_contain(Op::GlslInterpolateAtCentroid, Op::GlslInterpolateAtSample,
+                            Op::GlslInterpolateAtOffset) &&
+         rewrite_each_inst(module, [](Inst inst) {
+           return is_interpolation(inst.op()) && fix_interpolant(Unary(inst));
+         });
 }
 
 }  // namespace spur::passes

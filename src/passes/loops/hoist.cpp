@@ -2,10 +2,11 @@
 
 #include <algorithm>
 
-#include "analysis/inst_effects.hpp"
+#include "analysis/legality.hpp"
 #include "analysis/memory.hpp"
 #include "analysis/scalar_evolution.hpp"
 #include "edit/blocks.hpp"
+#include "edit/values.hpp"
 #include "fold/constants.hpp"
 #include "ir/side_table.hpp"
 
@@ -34,7 +35,7 @@ bool is_division(Inst inst) { return inst.is(Op::UDiv, Op::SDiv, Op::UMod, Op::S
 // Whether it gives the same result before the loop, provided that it would have run at all.
 bool is_movable(Inst inst) {
   if (!inst.type() || inst.type().has(Trait::Opaque)) return false;
-  return is_speculatable(inst) || inst.as<AccessChain>() || is_read_only_load(inst) ||
+  return may_speculate(inst) || inst.as<AccessChain>() || is_read_only_load(inst) ||
          (effects_of(inst).is_pure() && effects_of(inst).has(Effect::Lanewise) &&
           inst.type().lane_type().is_scalar());
 }
@@ -42,16 +43,14 @@ bool is_movable(Inst inst) {
 bool needs_no_guard(Inst inst) {
   if (inst.as<AccessChain>()) return is_in_bounds_of_variable(inst);
   if (const auto load = inst.as<Load>()) {
-    // A descriptor that is never reached need not be bound.
-    return one_of(load.pointer().type().storage(), StorageClass::Input,
-                  StorageClass::PushConstant) &&
+    return is_always_readable(load.pointer().type().storage()) &&
            is_in_bounds_of_variable(load.pointer());
   }
   if (is_division(inst)) {
-    const uint64_t divisor = fold::splat_bits(inst.operand(1)).value_or(0);
+    const uint64_t divisor = fold::splat_bits(Binary(inst).right()).value_or(0);
     return divisor != 0 && divisor != low_bits(inst.type().lane_type().width());
   }
-  return is_speculatable(inst);
+  return may_speculate(inst);
 }
 
 class Hoister {
@@ -99,6 +98,7 @@ class Hoister {
       Level* const outermost = outermost_invariant_level(inst);
       if (outermost == nest_.end()) continue;
       if (needs_no_guard(inst)) {
+        if (!is_certain || outermost != &nest_.back()) drop_promises(inst);
         hoist(inst, *outermost);
       } else if (is_certain) {
         hoist(inst, nest_.back());

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "analysis/inst_effects.hpp"
+#include "analysis/legality.hpp"
 #include "analysis/memory.hpp"
 #include "edit/pointers.hpp"
 #include "fold/folder.hpp"
@@ -24,7 +24,7 @@ Vec<Inst> filled_arrays(const Loop& loop) {
   for (const Block block : loop.blocks) {
     if (block != loop.header && block.merge()) return {};
     for (const Inst inst : block.insts()) {
-      if (inst == block.last() || inst.has(Trait::DebugInfo) || is_removable(inst)) continue;
+      if (inst == block.last() || inst.has(Trait::DebugInfo) || may_delete(inst)) continue;
       const Inst root = inst.is(Op::Store) ? root_of(Store(inst).pointer()) : Inst();
       if (!is_local_variable(root) || !is_plain_access(inst)) return {};
       arrays.push_back(root);

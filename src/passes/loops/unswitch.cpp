@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "analysis/inst_effects.hpp"
+#include "analysis/legality.hpp"
 #include "analysis/uniformity.hpp"
 #include "edit/blocks.hpp"
 #include "ir/builder.hpp"
@@ -46,10 +46,7 @@ Vec<Outcome> outcomes_of(Terminator branch) {
 
 bool has_convergent_work(const Loop& loop) {
   bool found = false;
-  loop.for_each_inst([&](Inst inst) {
-    found |= effects_of(inst).has(Effect::Convergent) ||
-             inst.type().is(Op::TypeCooperativeMatrixKHR, Op::TypeCooperativeMatrixNV);
-  });
+  loop.for_each_inst([&](Inst inst) { found = found || depends_on_company(inst); });
   return found;
 }
 
@@ -83,9 +80,9 @@ class Unswitcher {
     for (const Block block : loop.blocks) {
       const Terminator branch = block.terminator();
       const Inst selector = branch.selector();
-      if (!selector || selector.is_constant() || selector.is_undef() || loop.defines(selector) ||
+      if (!selector || selector.is_constant() || loop.defines(selector) ||
           !loop.cfg.is_reachable(block) || branch.operand_count() > kMaxSwitchOperands ||
-          outcomes_of(branch).size() < 2)
+          outcomes_of(branch).size() < 2 || !may_speculate_branch(selector))
         continue;
       if (!must_stay_together) return branch;
       // Invocations that take the same case of a switch need not stay together.
@@ -141,7 +138,7 @@ class Unswitcher {
   }
 
   void decide(Block block, Inst selector) {
-    block.terminator().set_operand(0, selector);
+    block.terminator().set_selector(selector);
     decided_.insert(block);
   }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/call_graph.hpp"
+#include "analysis/legality.hpp"
 #include "analysis/memory.hpp"
 #include "edit/pointers.hpp"
 #include "edit/values.hpp"
@@ -106,7 +107,9 @@ bool is_sparsely_used(Load load, double threshold) {
   Vec<uint32_t> used;
   for (const Use use : load.uses()) {
     const auto extract = use.user().as<Extract>();
-    if (!extract || extract.index_count() == 0) return false;
+    if (!extract || extract.index_count() == 0 ||
+        !may_move_to(load, extract.block(), Cfg::of(load.block().function())))
+      return false;
     used.push_back(extract.index(0));
   }
   std::ranges::sort(used);

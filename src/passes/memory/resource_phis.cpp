@@ -1,7 +1,9 @@
 #include "passes/memory/resource_phis.hpp"
 
+#include <algorithm>
+
 #include "analysis/cfg.hpp"
-#include "analysis/inst_effects.hpp"
+#include "analysis/legality.hpp"
 #include "analysis/memory.hpp"
 #include "edit/cloner.hpp"
 #include "ir/builder.hpp"
@@ -39,6 +41,10 @@ class PhiResolver {
     Inst source;
     for (uint32_t i = 0; i < web.size(); ++i) {
       const Phi phi = web[i];
+      if (cfg_.has_back_edge(phi.block())) {
+        if (!phi.block().is_loop_header()) return {};
+        carrying_loops_.push_back(phi.block());
+      }
       for (uint32_t input = 0; input < phi.input_count(); ++input) {
         const Inst value = phi.value(input);
         if (value.is(Op::Phi)) {
@@ -66,13 +72,23 @@ class PhiResolver {
     return true;
   }
 
+  // The resource may be from an earlier trip of a loop, whose values have changed since.
   bool is_available(Inst value) const {
-    return value.block() != phi_.block() && cfg_.reaches(value, phi_.block());
+    if (value.is_global() || value.is(Op::FunctionParameter)) return true;
+    return value.block() != phi_.block() && cfg_.dominates(value.block(), phi_.block()) &&
+           std::ranges::none_of(carrying_loops_,
+                                [&](Block loop) { return cfg_.is_inside(value.block(), loop); });
+  }
+
+  // A handle is accessed where it is used, and that does not move.
+  bool keeps_its_company(Inst value) const {
+    return value.type().has(Trait::Opaque) || may_move_to(value, phi_.block(), cfg_);
   }
 
   bool can_repeat(Inst value, uint32_t depth) {
     if (is_available(value)) return true;
-    bool possible = depth < kMaxDepth && ++steps_ <= 2 * kMaxSteps && is_repeatable(value);
+    bool possible = depth < kMaxDepth && ++steps_ <= 2 * kMaxSteps && is_repeatable(value) &&
+                    keeps_its_company(value);
     value.for_each_id([&](Inst operand) { possible = possible && can_repeat(operand, depth + 1); });
     return possible;
   }
@@ -88,8 +104,48 @@ class PhiResolver {
 
   Phi phi_;
   const Cfg& cfg_;
+  Vec<Block> carrying_loops_;
   uint32_t steps_ = 0;
 };
+
+bool is_resource(Type type) { return type.has(Trait::Opaque, Trait::LogicalPointer); }
+
+// Gives each element a phi of its own, since the resources among them may well be the same on all
+// paths where the rest is not.
+void split(Phi phi, Vec<Phi>& pending) {
+  Module& module = phi.module();
+  OperandList elements;
+  for (uint32_t index = 0; index < phi.type().element_count(); ++index) {
+    const Phi element = add_phi(phi.block(), phi.type().element(index));
+    for (uint32_t i = 0; i < phi.input_count(); ++i) {
+      const Inst whole = phi.value(i);
+      const Builder end = Builder::before(phi.predecessor(i).terminator());
+      element.add_input(whole.is_undef() ? module.undef(element.type()) : end.extract(whole, index),
+                        phi.predecessor(i));
+    }
+    elements.push_back(element);
+    if (is_resource(element.type())) pending.push_back(element);
+  }
+  phi.replace_with(Builder::after(phi).make(Op::CompositeConstruct, phi.type(), elements));
+}
+
+bool resolve(Phi root, const Cfg& cfg) {
+  constexpr uint32_t kMaxElements = 1024;
+  bool changed = false;
+  uint32_t elements_left = kMaxElements;
+  for (Vec<Phi> pending = {root}; !pending.empty();) {
+    const Phi phi = pending.pop();
+    const uint32_t count = phi.type().element_count();
+    if (PhiResolver(phi, cfg).run()) {
+      changed = true;
+    } else if (count != 0 && count <= elements_left) {
+      elements_left -= count;
+      split(phi, pending);
+      changed = true;
+    }
+  }
+  return changed;
+}
 
 void spill(Phi phi) {
   const Variable variable = add_variable(phi.block().function(), phi.type());
@@ -106,10 +162,7 @@ bool resolve_resource_phis(Function function) {
   const Cfg& cfg = Cfg::of(function);
   bool changed = false;
   for (const Block block : cfg.dominator_order()) {
-    for (const Phi phi : block.phis()) {
-      if (phi.type().has(Trait::Opaque, Trait::LogicalPointer))
-        changed |= PhiResolver(phi, cfg).run();
-    }
+    for (const Phi phi : block.phis()) changed |= is_resource(phi.type()) && resolve(phi, cfg);
   }
   return changed;
 }

@@ -62,6 +62,18 @@ CopyCost copy_cost_of(Variable variable) {
   return cost;
 }
 
+// An address of one element reaches its neighbours too, by arithmetic or by an index out of range.
+bool stays_in_element(AccessChain chain) {
+  if (chain.type().has(Trait::LogicalPointer)) return true;
+  return stays_inside(chain, 1) && all_accesses(chain, [&](Use use) {
+           const Inst user = use.user();
+           const bool only_accesses =
+               user.is(Op::Load, Op::CopyMemory, Op::LifetimeStart, Op::LifetimeStop) ||
+               is_store_target(use);
+           return only_accesses && root_of(user.operand(use.index())) == chain.base();
+         });
+}
+
 class Splitter {
  public:
   Splitter(Function function, SplitPolicy policy)
@@ -147,6 +159,7 @@ class Splitter {
       const Inst user = use.user();
       if (const auto chain = user.as<AccessChain>()) {
         if (chain.index_count() == 0 || !selected_element(type, chain.index(0))) return false;
+        if (!stays_in_element(chain)) return false;
         has_chain = true;
       } else if (user.is(Op::Load) || is_store_target(use) ? is_plain_access(user)
                                                            : is_plain_copy(user)) {

@@ -1,7 +1,9 @@
 #include "passes/module/dead_globals.hpp"
 
 #include "analysis/call_graph.hpp"
+#include "analysis/legality.hpp"
 #include "edit/interface.hpp"
+#include "semantics/storage.hpp"
 
 namespace spur::passes {
 namespace {
@@ -72,7 +74,11 @@ class GlobalCollector {
 
   bool is_root(Inst global) const {
     if (global.has(Trait::Linkage) && is_exported(global)) return true;
-    if (is_variable(global)) return !policy_.variables || is_needed_variable(global);
+    if (const auto variable = global.as<AnyVariable>()) {
+      // Before SPIR-V 1.4, no entry point lists a payload.
+      return !policy_.variables || is_preserved(variable) ||
+             (!connects_stages(variable.storage()) && !may_delete_unused_variable(variable));
+    }
     const Effects kind = effects(global.op());
     if (kind.has(Effect::IsType)) return !policy_.types;
     if (kind.has(Effect::IsDebugInfo)) return !global.is(Op::DebugInlinedAt);
@@ -81,15 +87,9 @@ class GlobalCollector {
            (settings_.preserve_spec_constants && global.decoration(Decoration::SpecId));
   }
 
-  bool is_needed_variable(Inst variable) const {
-    if (settings_.preserve_bindings && (variable.decoration(Decoration::DescriptorSet) ||
-                                        variable.decoration(Decoration::Binding)))
-      return true;
-    // The NV instructions name a payload by its location, not by its id.
-    const auto storage = static_cast<StorageClass>(variable.word(0));
-    return one_of(storage, StorageClass::RayPayloadKHR, StorageClass::IncomingRayPayloadKHR,
-                  StorageClass::CallableDataKHR, StorageClass::IncomingCallableDataKHR) &&
-           module_.may_contain(Op::TraceNV, Op::TraceMotionNV, Op::ExecuteCallableNV);
+  bool is_preserved(Inst variable) const {
+    return settings_.preserve_bindings && (variable.decoration(Decoration::DescriptorSet) ||
+                                           variable.decoration(Decoration::Binding));
   }
 
   void keep_interface(Inst entry_point) {
@@ -98,7 +98,8 @@ class GlobalCollector {
                            module_.features.has(Capability::GeometryShaderPassthroughNV);
     entry_point.for_each_id([&](Inst listed) {
       if (keeps_all || !is_variable(listed) ||
-          (listed.word(0) == raw(StorageClass::Output) && !policy_.outputs))
+          (AnyVariable(listed).storage() == StorageClass::Output && !policy_.outputs) ||
+          !may_delete_unused_variable(listed))
         keep(listed);
     });
   }

@@ -1,6 +1,6 @@
 #include "passes/scalar/dead_code.hpp"
 
-#include "analysis/inst_effects.hpp"
+#include "analysis/legality.hpp"
 #include "analysis/memory.hpp"
 #include "edit/blocks.hpp"
 #include "edit/cfg_editor.hpp"
@@ -25,12 +25,12 @@ constexpr Parts part(uint32_t index) { return index < 32 ? 1U << index : kAll; }
 
 // The local variable that `inst` does nothing but write, or null.
 Inst written_local(Inst inst) {
-  const bool only_writes =
-      inst.is(Op::Store) ? is_plain_access(inst)
-                         : inst.is(Op::LifetimeStart, Op::LifetimeStop) ||
-                               (inst.is(Op::CopyMemory) && inst.operand_count() == 2 &&
-                                !is_volatile(inst.operand(0)) && !is_volatile(inst.operand(1)));
-  const Inst root = only_writes ? root_of(inst.operand(0)) : Inst();
+  const auto copy = inst.as<CopyMemory>();
+  const bool only_writes = inst.is(Op::Store) ? is_plain_access(inst)
+                           : copy ? !copy.has_access_operands() && !is_volatile(copy.target()) &&
+                                        !is_volatile(copy.source())
+                                  : inst.is(Op::LifetimeStart, Op::LifetimeStop);
+  const Inst root = only_writes ? root_of(Unary(inst).input()) : Inst();
   return root.is(Op::Variable) && !root.is_global() ? root : Inst();
 }
 
@@ -72,7 +72,12 @@ class DeadCodeRemover {
     if (must_stay) mark(block.last(), kAll);
     bool has_needed = false;
     for (Inst inst = block.last(); inst; inst = inst.previous()) {
-      if (effects_of(inst).has(Effect::Writes)) note_write(inst);
+      const Effects effects = effects_of(inst);
+      if (effects.has(Effect::Writes)) {
+        note_write(inst);
+      } else if (effects.has(Effect::Reads) && cfg_.has_cycles()) {
+        has_needed |= !may_delete_loop_around(inst, cfg_);
+      }
       const Parts parts = needed_[inst];
       if (parts != 0) need_inputs(inst, parts);
       has_needed |= parts != 0;
@@ -165,9 +170,8 @@ class DeadCodeRemover {
       default: break;
     }
     // An undefined lane could be a zero divisor, so only harmless operations pass lanes through.
-    const Effects effects = spur::effects(inst.op());
-    const bool by_lane = parts != kAll && effects.has(Effect::Lanewise) &&
-                         effects.has(Effect::Speculatable) && inst.type().is_vector();
+    const bool by_lane = parts != kAll && effects(inst.op()).has(Effect::Lanewise) &&
+                         inst.type().is_vector() && takes_any_operands(inst);
     for (const Slot& slot : module_.slots_of(inst.record())) {
       if (slot.user == 0) continue;
       const Inst operand = module_.at(slot.value);
@@ -200,6 +204,11 @@ class DeadCodeRemover {
   }
 
   void need_shuffle_inputs(Shuffle shuffle, Parts parts) {
+    if (shuffle.first().type().has_unknown_lanes()) {
+      need_earlier(shuffle.first());
+      need_earlier(shuffle.second());
+      return;
+    }
     const uint32_t split = shuffle.first().type().lanes();
     for (uint32_t lane = 0; lane < shuffle.lane_count(); ++lane) {
       const uint32_t selector = shuffle.selector(lane);
@@ -216,6 +225,7 @@ class DeadCodeRemover {
     const Type type = construct.type();
     if (!has_parts(type)) parts = kAll;
     construct.for_each_id([&](Inst constituent) {
+      if (type.is_vector() && constituent.type().has_unknown_lanes()) parts = kAll;
       const uint32_t width = type.is_vector() ? constituent.type().lanes() : 1;
       if (parts == kAll || width >= 32) {
         need_earlier(constituent);

@@ -11,11 +11,6 @@ constexpr uint32_t kSharedClass = 0;
 // How many stores one access looks back over.
 constexpr uint32_t kReach = 12;
 
-bool is_coherent(Inst root) {
-  const Type pointee = root.type().pointee();
-  return root.has(Trait::Coherent) || (pointee && pointee.has(Trait::Coherent));
-}
-
 }  // namespace
 
 MemoryTracker::MemoryTracker(const Cfg& cfg)
@@ -72,9 +67,7 @@ uint32_t MemoryTracker::class_of(Inst root) {
 // A pointer that may lead into any class.
 bool MemoryTracker::is_unknown_local(Inst root) const {
   if (root.is(Op::Variable)) return false;
-  return !root.type().is_pointer() ||
-         one_of(root.type().storage(), StorageClass::Function, StorageClass::Private,
-                StorageClass::Output, StorageClass::Generic);
+  return !root.type().is_pointer() || may_be_private(root.type().storage());
 }
 
 MemoryTracker::Read MemoryTracker::look_up(Load load) {
@@ -83,7 +76,8 @@ MemoryTracker::Read MemoryTracker::look_up(Load load) {
   const Inst root = root_of(pointer);
   const uint32_t memory_class = class_of(root);
   if (memory_class == kReadOnly) return {.is_tracked = true};
-  if (is_coherent(root) ||
+  // An input that is not read-only changes without a store.
+  if (is_coherent(pointer) ||
       (root.type().is_pointer() && root.type().storage() == StorageClass::Input))
     return {};
   if (is_unknown_local(root)) {
@@ -118,7 +112,7 @@ void MemoryTracker::note_read(Inst inst) {
 Store MemoryTracker::note_store(Store store) {
   const Inst root = root_of(store.pointer());
   const uint32_t memory_class = class_of(root);
-  if (!is_plain_access(store) || memory_class == kReadOnly || is_coherent(root)) {
+  if (!is_plain_access(store) || memory_class == kReadOnly || is_coherent(store.pointer())) {
     forget_everything();
     return {};
   }

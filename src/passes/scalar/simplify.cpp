@@ -1,6 +1,6 @@
 #include "passes/scalar/simplify.hpp"
 
-#include "analysis/inst_effects.hpp"
+#include "analysis/legality.hpp"
 #include "analysis/memory.hpp"
 #include "edit/cfg_editor.hpp"
 #include "edit/values.hpp"
@@ -11,12 +11,6 @@ namespace spur::passes {
 namespace {
 
 using namespace ir;
-
-// In a shader, a conversion with a rounding mode may be used by nothing but stores.
-bool can_forward(Inst stored, Load load) {
-  return stored.type() == load.type() && keeps_non_uniform(load, stored) &&
-         !(stored.is(Op::FConvert) && stored.decoration(Decoration::FPRoundingMode));
-}
 
 class Simplifier {
  public:
@@ -147,7 +141,7 @@ class Simplifier {
       return;
     }
     const MemoryTracker::Read read = memory_.look_up(load);
-    if (read.stored_value && can_forward(read.stored_value, load)) {
+    if (read.stored_value && may_forward(read.stored_value, load)) {
       replace(load, read.stored_value);
     } else if (!read.is_tracked && !is_plain_access(load)) {
       memory_.forget_everything();
@@ -196,7 +190,7 @@ class Simplifier {
     if (!only) return module_.undef(phi.type());
     const bool is_available =
         only.block() != phi.block() && (!has_undef || cfg_.reaches(only, phi.block()));
-    return is_available && keeps_non_uniform(phi, only) ? only : Inst();
+    return is_available && may_replace(phi, only) ? only : Inst();
   }
 
   bool is_dead_edge(Block from, Block to) const {
@@ -207,14 +201,16 @@ class Simplifier {
   void visit_branch(Terminator branch) {
     const Inst selector = branch.selector();
     if (policy_.folds && branch.is_conditional() && selector.is(Op::LogicalNot)) {
-      OperandList swapped = {selector.operand(0), branch.if_false(), branch.if_true()};
-      if (branch.operand_count() == 5)
-        swapped.append(OperandList{branch.raw_operand(4), branch.raw_operand(3)});
-      branch.set_operands(swapped);
+      branch.negate(Unary(selector).input());
       erase_if_unused(selector);
       result_.changed = true;
     }
     if (!policy_.folds_branches) return;
+    // An unset variable gives some value, but a branch on OpUndef is undefined behaviour.
+    if (branch.selector().is_undef()) {
+      branch.set_selector(module_.zero(branch.selector().type()));
+      result_.changed = true;
+    }
     if (const auto constant = branch.selector().as<Constant>()) {
       editor_.keep_only_edge(branch.block(), branch.successor_for(constant.bits()));
     } else if (branch.is_conditional() && branch.if_true() == branch.if_false()) {

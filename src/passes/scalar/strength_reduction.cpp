@@ -15,9 +15,6 @@ bool reduce(Inst inst, Inst value, Inst factor) {
   if (!std::has_single_bit(bits)) return false;
   Module& module = inst.module();
   const uint32_t shift = std::countr_zero(bits);
-  // Read as signed, that factor is negative, and overflows for other values than the shift does.
-  if (shift + 1 == factor.type().lane_type().width() && inst.decoration(Decoration::NoSignedWrap))
-    return false;
   if (inst.is(Op::UMod)) {
     inst.rewrite(Op::BitwiseAnd, {value, module.constant(factor.type(), bits - 1)});
   } else {
@@ -34,8 +31,9 @@ bool reduce_strength(Function function) {
   bool changed = false;
   for_each_inst(function, [&](Inst inst) {
     if (!inst.is(Op::IMul, Op::UDiv, Op::UMod)) return;
-    changed |= reduce(inst, inst.operand(0), inst.operand(1)) ||
-               (inst.is(Op::IMul) && reduce(inst, inst.operand(1), inst.operand(0)));
+    const Binary binary(inst);
+    changed |= reduce(inst, binary.left(), binary.right()) ||
+               (inst.is(Op::IMul) && reduce(inst, binary.right(), binary.left()));
   });
   return changed;
 }

@@ -16,19 +16,6 @@ void make_plain(Inst constant, Op op, const OperandList& operands) {
   constant.record().first_use = 0;
 }
 
-bool is_array_length(Inst value) {
-  for (const Use use : value.uses()) {
-    if (use.user().is(Op::TypeArray)) return true;
-  }
-  return false;
-}
-
-// A length that is not positive is only valid as long as it is an operation.
-bool is_positive(Constant value) {
-  const Type type = value.type();
-  return type.is_signed() ? sign_extend(value.bits(), type.width()) > 0 : value.bits() != 0;
-}
-
 class SpecFolder {
  public:
   SpecFolder(Module& module, bool strict_float)
@@ -76,7 +63,8 @@ class SpecFolder {
     module_.copy_decorations(inst, operation);
     const Inst value = folder_.evaluate(operation, arguments);
     operation.erase();
-    if (!value || (is_array_length(inst) && !is_positive(Constant(value)))) return false;
+    // An array length that is not positive is folded too, so that the validator can see it.
+    if (!value) return false;
     make_plain(inst, value.op(), value.raw_operands());
     define_operands_before(inst);
     return true;

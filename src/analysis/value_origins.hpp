@@ -1,0 +1,29 @@
+// Finds the memory that a value is a copy of.
+#pragma once
+
+#include <functional>
+
+#include "ir/ops.hpp"
+
+namespace spur::ir {
+
+// A part of a variable. An index is a literal if it is known, and else the id that holds it.
+struct Place {
+  explicit operator bool() const { return static_cast<bool>(variable); }
+  bool operator==(const Place& other) const;
+  // Null if the path does not fit the variable's type.
+  Type type() const;
+
+  Variable variable;
+  Vec<Operand, 8> path;
+};
+
+// Null unless `pointer` is a variable or an undecorated access chain into one.
+Place place_of(Inst pointer);
+
+// The place that `value` equals, but perhaps for its layout, or null. Front ends convert between
+// layouts element by element, which this sees through. Every load on the way must be accepted, and
+// each step takes one from `budget`.
+Place origin_of(Inst value, const std::function<bool(Load)>& accept, uint32_t& budget);
+
+}  // namespace spur::ir
