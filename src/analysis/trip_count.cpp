@@ -2,14 +2,15 @@
 
 #include <algorithm>
 
+#include "semantics/operations/lanes.hpp"
+
 namespace spur::ir {
 namespace {
 
 // The few instructions that a test depends on, with their values in the current trip.
 class CounterMachine {
  public:
-  CounterMachine(Block header, Block latch, IntegerEvaluator evaluate)
-      : header_(header), latch_(latch), evaluate_(evaluate) {}
+  CounterMachine(Block header, Block latch) : header_(header), latch_(latch) {}
 
   // False if the condition depends on anything but constants and the header's phis.
   bool compile(Inst condition) {
@@ -98,12 +99,11 @@ class CounterMachine {
     const uint64_t mask = low_bits(step.inst.type().width());
     if (step.inst.is(Op::Bitcast, Op::UConvert)) return left.value & mask;
     if (step.inst.is(Op::SConvert) && width <= 64) return sign_extend(left.value, width) & mask;
-    return evaluate_(step.inst.op(), width, left.value, steps_[step.right].value);
+    return evaluate_integer(step.inst.op(), width, left.value, steps_[step.right].value).known();
   }
 
   Block header_;
   Block latch_;
-  IntegerEvaluator evaluate_;
   Vec<Step, kMaxSteps> steps_;
   uint32_t condition_ = 0;
   bool failed_ = false;
@@ -135,8 +135,7 @@ Vec<Test> tests_of(Block header, Block latch, const Cfg& cfg) {
 
 }  // namespace
 
-std::optional<TripCount> count_trips(Block header, const Cfg& cfg, uint32_t limit,
-                                     IntegerEvaluator evaluate) {
+std::optional<TripCount> count_trips(Block header, const Cfg& cfg, uint32_t limit) {
   if (!cfg.has_back_edge(header)) return std::nullopt;
   const Block latch = cfg.predecessors(header).front();
   const Block merge = header.merge_block();
@@ -149,7 +148,7 @@ std::optional<TripCount> count_trips(Block header, const Cfg& cfg, uint32_t limi
     if (!branch.is_conditional() || !is_top_level || !cfg.dominates(test, latch) ||
         branch.if_true() == branch.if_false())
       continue;
-    CounterMachine machine(header, latch, evaluate);
+    CounterMachine machine(header, latch);
     if (!machine.compile(branch.selector())) continue;
     const std::optional<uint32_t> stays = machine.trips_until(branch.if_true() == merge, limit);
     if (stays && *stays <= limit) return TripCount{test, *stays};
@@ -158,8 +157,7 @@ std::optional<TripCount> count_trips(Block header, const Cfg& cfg, uint32_t limi
   return too_many;
 }
 
-std::optional<TripBound> bound_trips(Block header, const Cfg& cfg, uint32_t limit,
-                                     IntegerEvaluator evaluate) {
+std::optional<TripBound> bound_trips(Block header, const Cfg& cfg, uint32_t limit) {
   constexpr uint32_t kMaxTerms = 8;
   if (!cfg.has_back_edge(header)) return std::nullopt;
   const Block latch = cfg.predecessors(header).front();
@@ -169,7 +167,7 @@ std::optional<TripBound> bound_trips(Block header, const Cfg& cfg, uint32_t limi
     Vec<Inst> terms = {test.terminator().selector()};
     for (uint32_t i = 0; i < terms.size() && i < kMaxTerms && terms_counted < kMaxTerms; ++i) {
       const Inst term = terms[i];
-      CounterMachine machine(header, latch, evaluate);
+      CounterMachine machine(header, latch);
       if (machine.compile(term)) {
         ++terms_counted;
         const std::optional<uint32_t> stays = machine.trips_until(leaves_on_true, limit);

@@ -5,10 +5,6 @@
 
 namespace spur::ir {
 
-// One lane of an integer operation; empty if its result is not known.
-using IntegerEvaluator = std::optional<uint64_t> (*)(Op op, uint32_t width, uint64_t left,
-                                                     uint64_t right);
-
 struct TripCount {
   // Runs once per trip, and ends in a conditional branch to the loop's merge block.
   Block test;
@@ -17,8 +13,7 @@ struct TripCount {
 };
 
 // Empty if no test of the loop can be followed. Counting stops at one more than `limit`.
-std::optional<TripCount> count_trips(Block header, const Cfg& cfg, uint32_t limit,
-                                     IntegerEvaluator evaluate);
+std::optional<TripCount> count_trips(Block header, const Cfg& cfg, uint32_t limit);
 
 // Like TripCount, for a test of any shape: one of its ways may do more work before it breaks or
 // returns, and its condition may have other terms.
@@ -30,7 +25,6 @@ struct TripBound {
 };
 
 // The lowest bound that can be found. Counting stops at one more than `limit`.
-std::optional<TripBound> bound_trips(Block header, const Cfg& cfg, uint32_t limit,
-                                     IntegerEvaluator evaluate);
+std::optional<TripBound> bound_trips(Block header, const Cfg& cfg, uint32_t limit);
 
 }  // namespace spur::ir

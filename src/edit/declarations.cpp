@@ -27,6 +27,12 @@ void set_decoration_value(Inst target, Decoration kind, uint32_t value) {
   }
 }
 
+ExtSet extended_set_of(Inst inst) {
+  if (const auto extended = inst.as<ExtInst>()) return extended.set();
+  if (inst.has(Trait::DebugInfo)) inst = inst.at(inst.record().extra);
+  return inst.is(Op::ExtInstImport) ? static_cast<ExtSet>(inst.record().extra) : ExtSet::Unknown;
+}
+
 std::string name_of(Inst target) {
   for (const Inst annotation : target.annotations()) {
     if (annotation.is(Op::Name)) return annotation.string(0);

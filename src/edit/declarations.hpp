@@ -54,6 +54,9 @@ std::optional<Decoration> decoration_kind(Inst annotation);
 std::optional<uint32_t> decoration_value(Inst target, Decoration kind);
 void set_decoration_value(Inst target, Decoration kind, uint32_t value);
 
+// The set that `inst` imports or belongs to, if it is not GLSL.std.450.
+ExtSet extended_set_of(Inst inst);
+
 // Empty if it has none.
 std::string name_of(Inst target);
 // For messages: its name in quotes, or else its id.

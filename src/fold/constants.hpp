@@ -2,8 +2,8 @@
 #pragma once
 
 #include "fold/freedoms.hpp"
-#include "fold/numbers/numbers.hpp"
 #include "ir/ops.hpp"
+#include "semantics/operations/numbers.hpp"
 
 namespace spur::fold {
 

@@ -102,7 +102,7 @@ Inst compute(Inst inst, Arguments arguments, const FloatPolicy& policy) {
     if (!numbers) return {};
     operands[i] = *numbers;
   }
-  const std::optional<Numbers> result =
+  const Outcome<Numbers> result =
       evaluate(inst.op(), *shape, {operands, arguments.size()}, policy.mode_of(inst));
   return result ? make_constant(inst.type(), *result) : Inst();
 }

@@ -50,14 +50,7 @@ Inst apply_rules(Inst inst, const FloatPolicy& policy) {
 
     case Op::Image: return fold_image(inst);
     case Op::Dot: return fold_dot(inst, policy);
-    case Op::MatrixTimesVector:
-    case Op::VectorTimesMatrix:
-      if (policy.keeps_every_bit() || inst.has(Trait::NoContraction)) return {};
-      [[fallthrough]];
-    case Op::Transpose: return fold_transposed_operand(inst);
-    case Op::Select:
-      result = fold_select(Select(inst));
-      return result ? result : rules::apply_any(inst, policy);
+    case Op::Select: return fold_select(Select(inst), policy);
     case Op::FMul:
       result = rules::apply_any(inst, policy);
       return result ? result : fold_multiply_by_splat(inst);

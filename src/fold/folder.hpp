@@ -4,7 +4,7 @@
 #include <span>
 
 #include "fold/freedoms.hpp"
-#include "fold/numbers/lanes.hpp"
+#include "semantics/operations/lanes.hpp"
 
 namespace spur::fold {
 

@@ -57,11 +57,11 @@ void FloatPolicy::Controls::require(Rounding wanted) {
 }
 
 FloatPolicy::FloatPolicy(Module& module, bool strict)
-    : is_shader_(module.features.has(Capability::Shader)),
-      keeps_every_bit_(strict || has_invariant_output(module)) {
+    : is_shader_(module.features.has(Capability::Shader)) {
+  const bool keeps_every_bit = strict || has_invariant_output(module);
   for (Controls& controls : controls_) {
     if (is_shader_) controls.by_default = kFastMath;
-    if (keeps_every_bit_) controls.at_most = 0;
+    if (keeps_every_bit) controls.at_most = 0;
     // This sets the modes function by function.
     if (module.features.has(Capability::FunctionFloatControlINTEL)) {
       controls.require(Rounding::Unknown);

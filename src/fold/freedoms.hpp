@@ -1,8 +1,8 @@
 // Which rewrites of floating-point arithmetic a module permits.
 #pragma once
 
-#include "fold/numbers/float_mode.hpp"
 #include "ir/module.hpp"
+#include "semantics/operations/float_mode.hpp"
 
 namespace spur::fold {
 
@@ -40,8 +40,6 @@ class FloatPolicy {
   bool grants(ir::Inst inst, Freedom needed) const {
     return (raw(needed) & ~freedoms_of(inst)) == 0;
   }
-  // Also forbids the rewrites that give the same sums in a form that a device may order otherwise.
-  bool keeps_every_bit() const { return keeps_every_bit_; }
   // How `inst` rounds and treats denormals.
   FloatMode mode_of(ir::Inst inst) const;
 
@@ -63,7 +61,6 @@ class FloatPolicy {
 
   Controls controls_[3];  // For 16, 32 and 64 bits.
   bool is_shader_;
-  bool keeps_every_bit_;
 };
 
 }  // namespace spur::fold

@@ -16,13 +16,11 @@ ir::Inst fold_aggregate_insert(ir::Insert insert);
 ir::Inst fold_reassembly(ir::Inst construct);
 
 ir::Inst fold_dynamic_index(ir::Inst inst);
-ir::Inst fold_select(ir::Select select);
+ir::Inst fold_select(ir::Select select, const FloatPolicy& policy);
 // An operation on constants and on `select`, a choice between constants, becomes such a choice.
 ir::Inst fold_into_select(ir::Inst inst, ir::Select select, const FloatPolicy& policy);
 ir::Inst fold_dot(ir::Inst dot, const FloatPolicy& policy);
 ir::Inst fold_multiply_by_splat(ir::Inst multiply);
-// OpTranspose, or a product of a matrix and a vector.
-ir::Inst fold_transposed_operand(ir::Inst inst);
 
 ir::Inst fold_bitcast(ir::Inst cast);
 ir::Inst fold_conversion(ir::Inst conversion, const FloatPolicy& policy);

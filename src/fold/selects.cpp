@@ -1,38 +1,19 @@
 // Selections, of values of any type.
 #include "analysis/inst_effects.hpp"
 #include "fold/rewrites.hpp"
+#include "fold/rules/apply.hpp"
 
 namespace spur::fold {
-namespace {
 
 using namespace ir;
 
-// What an arm of a select is whenever it is chosen.
-std::optional<uint64_t> truth_of_arm(Select select, bool arm) {
-  const Inst value = arm ? select.if_true() : select.if_false();
-  return value == select.condition() ? arm : splat_bits(value);
-}
-
-Inst as_logic(Select select) {
-  const Inst condition = select.condition();
-  const std::optional<uint64_t> if_true = truth_of_arm(select, true);
-  const std::optional<uint64_t> if_false = truth_of_arm(select, false);
-  if (if_true == 1U) return rewritten(select, Op::LogicalOr, {condition, select.if_false()});
-  if (if_false == 0U) return rewritten(select, Op::LogicalAnd, {condition, select.if_true()});
-  if (if_true == 0U && if_false == 1U) return rewritten(select, Op::LogicalNot, {condition});
-  return {};
-}
-
-}  // namespace
-
-Inst fold_select(Select select) {
+Inst fold_select(Select select, const FloatPolicy& policy) {
   const Inst condition = select.condition();
   if (select.if_true() == select.if_false() || select.if_false().is_undef())
     return select.if_true();
   if (select.if_true().is_undef()) return select.if_false();
   if (const auto bits = splat_bits(condition)) return *bits ? select.if_true() : select.if_false();
-  if (const Inst logic = condition.type() == select.type() ? as_logic(select) : Inst())
-    return logic;
+  if (const Inst result = rules::apply_any(select, policy)) return result;
 
   const Inst scalar = splatted_scalar(condition);
   if (scalar && select.module().features.is_at_least(4))

@@ -56,16 +56,6 @@ Inst fold_dot(Inst dot, const FloatPolicy& policy) {
   return {};
 }
 
-// The sums are the same ones, with their factors swapped.
-Inst fold_transposed_operand(Inst inst) {
-  const uint32_t side = inst.is(Op::VectorTimesMatrix) ? 1 : 0;
-  if (!inst.operand(side).is(Op::Transpose)) return {};
-  const Inst matrix = inst.operand(side).operand(0);
-  if (inst.is(Op::Transpose)) return matrix.type() == inst.type() ? matrix : Inst();
-  return side == 0 ? rewritten(inst, Op::VectorTimesMatrix, {inst.operand(1), matrix})
-                   : rewritten(inst, Op::MatrixTimesVector, {matrix, inst.operand(0)});
-}
-
 // The splat dies once all its users have been rewritten.
 Inst fold_multiply_by_splat(Inst multiply) {
   if (!multiply.type().is_vector() || !multiply.type().lane_type().is_ieee_float()) return {};

@@ -6,11 +6,12 @@
 #include "edit/returns.hpp"
 #include "optimize/inline_policies.hpp"
 #include "optimize/observer.hpp"
-#include "passes/control/calls.hpp"
 #include "passes/control/interlock.hpp"
-#include "passes/interface/entry_points.hpp"
+#include "passes/control/wrap_kills.hpp"
 #include "passes/interface/flatten_descriptors.hpp"
+#include "passes/interface/interface_variables.hpp"
 #include "passes/interface/interpolation.hpp"
+#include "passes/memory/call_arguments.hpp"
 #include "passes/memory/pointer_operands.hpp"
 #include "passes/memory/pointer_types.hpp"
 #include "passes/memory/private_to_local.hpp"
@@ -20,7 +21,7 @@
 #include "passes/module/dead_globals.hpp"
 #include "passes/module/dead_members.hpp"
 #include "passes/module/duplicates.hpp"
-#include "passes/module/housekeeping.hpp"
+#include "passes/module/forward_references.hpp"
 
 namespace spur {
 namespace {

@@ -17,7 +17,7 @@ class Application {
       : rule_(rule), match_(match), policy_(policy), root_(match.operations()[0]) {}
 
   Inst run() const {
-    if (!root_.type().lane_type().is_scalar()) return {};
+    if (!suits_types()) return {};
     for (const Inst operation : match_.operations()) {
       if (rule_.needs != Freedom::None && !policy_.grants(operation, rule_.needs)) return {};
     }
@@ -30,6 +30,14 @@ class Application {
 
  private:
   std::span<const Inst> inner() const { return match_.operations().subspan(1); }
+
+  // A selection is logic only between Booleans of the same shape as its condition.
+  bool suits_types() const {
+    const Type type = root_.type();
+    if (root_.is(Op::Select) && rule_.to.nodes[0].op != Op::Select)
+      return Select(root_).condition().type() == type;
+    return type.lane_type().is_scalar() || type.is_matrix();
+  }
 
   static uint64_t literal_bits(Type type, int number) {
     const Type lane = type.lane_type();
@@ -71,7 +79,8 @@ class Application {
     }
     const bool is_test = node == rule_.guard.nodes;
     return evaluate(node->op, {is_test ? 1 : shape->width, shape->rows},
-                    {operands, static_cast<size_t>(node->value)}, policy_.mode_of(root_));
+                    {operands, static_cast<size_t>(node->value)}, policy_.mode_of(root_))
+        .known();
   }
 
   bool guard_holds() const {
@@ -107,7 +116,8 @@ class Application {
   Inst reuse(Inst value) const {
     if (value.type() == root_.type()) return value;
     // They differ in signedness. A promise not to wrap would not suit the bitcast.
-    return root_.has(Trait::OtherDecoration) ? Inst() : as_type_of(root_, value);
+    return root_.has(Trait::OtherDecoration) || root_.type().is_matrix() ? Inst()
+                                                                         : as_type_of(root_, value);
   }
 
   // The root's decorations will describe the work of all the matched instructions.

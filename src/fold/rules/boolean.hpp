@@ -88,6 +88,11 @@ inline constexpr Rule kComparisons[] = {
 
 // Those that hold for every type, and not just for numbers, are in fold_select().
 inline constexpr Rule kSelections[] = {
+    {select(x, true, y), lor(x, y)},
+    {select(x, x, y), lor(x, y)},
+    {select(x, y, false), land(x, y)},
+    {select(x, y, x), land(x, y)},
+    {select(x, false, true), lnot(x)},
     {select(lnot(x), y, z), select(x, z, y)},
     {select(x, select(x, y, z), z), select(x, y, z)},
     {select(x, y, select(x, y, z)), select(x, y, z)},

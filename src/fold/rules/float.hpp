@@ -102,4 +102,11 @@ inline constexpr Rule kFloatFunctions[] = {
     {fma(x, y, 0), fmul(x, y), kDropsZero},
 };
 
+inline constexpr Rule kMatrices[] = {
+    {transpose(transpose(x)), x},
+    // The sums have the same terms, but a device may add those of each form in another order.
+    {matrix_times(transpose(x), y), times_matrix(y, x), Freedom::Reassociate},
+    {times_matrix(x, transpose(y)), matrix_times(y, x), Freedom::Reassociate},
+};
+
 }  // namespace spur::fold::rules

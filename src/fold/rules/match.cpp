@@ -99,6 +99,7 @@ Summary summarize_operands(Inst inst) {
       summary |= kIndex.has_operation(op);
     }
     if (op == previous_op) summary |= kRepeatsOpcode | (operand == previous ? kRepeatsOperand : 0);
+    if (i == 2 && operand == Unary(inst).input()) summary |= kRepeatsOperand;
     previous = operand;
     previous_op = op;
   }

@@ -22,6 +22,9 @@ inline constexpr Operator ieq{Op::IEqual}, ine{Op::INotEqual}, ult{Op::ULessThan
 inline constexpr Operator fadd{Op::FAdd}, fsub{Op::FSub}, fmul{Op::FMul}, fdiv{Op::FDiv},
     fneg{Op::FNegate}, scale{Op::VectorTimesScalar};
 
+inline constexpr Operator transpose{Op::Transpose}, matrix_times{Op::MatrixTimesVector},
+    times_matrix{Op::VectorTimesMatrix};
+
 inline constexpr Operator feq{Op::FOrdEqual}, fne{Op::FOrdNotEqual}, flt{Op::FOrdLessThan},
     fle{Op::FOrdLessThanEqual}, fgt{Op::FOrdGreaterThan}, fge{Op::FOrdGreaterThanEqual};
 

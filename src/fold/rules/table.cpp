@@ -21,7 +21,7 @@ constexpr auto join(const Rule (&... tables)[kSizes]) {
 }
 
 constexpr auto kRules = join(kIntegerArithmetic, kBitwise, kLogical, kComparisons, kSelections,
-                             kFloatArithmetic, kFloatFunctions);
+                             kFloatArithmetic, kFloatFunctions, kMatrices);
 
 // A constant expression counts as the one constant that it becomes.
 constexpr uint32_t folded_size(const Pattern& pattern) {
@@ -63,9 +63,16 @@ constexpr void number_inner_opcodes(Index& index) {
   }
 }
 
-// A counting sort by opcode, which fills each opcode's run from its end.
-constexpr Index build_index() {
+struct Tables {
   Index index;
+  std::array<Candidate, kRules.size()> candidates = {};
+};
+
+// A counting sort by opcode, which fills each opcode's run from its end.
+constexpr Tables build_tables() {
+  Tables tables;
+  Index& index = tables.index;
+  auto& candidates = tables.candidates;
   number_inner_opcodes(index);
   const auto entry_of = [&](const Rule& rule) -> OpcodeEntry& {
     return index.opcodes[raw(rule.from.nodes[0].op)];
@@ -79,10 +86,30 @@ constexpr Index build_index() {
     OpcodeEntry& entry = entry_of(kRules[rule]);
     const Summary summary = summarize(kRules[rule].from, index);
     const Summary later =
-        entry.candidate_count++ != 0 ? index.candidates[entry.first_candidate].wanted_from_here : 0;
-    index.candidates[--entry.first_candidate] = {summary, std::bit_floor(summary) | later, rule};
+        entry.candidate_count++ != 0 ? candidates[entry.first_candidate].wanted_from_here : 0;
+    candidates[--entry.first_candidate] = {summary, std::bit_floor(summary) | later, rule};
   }
+  return tables;
+}
+
+constexpr std::array kCandidates = build_tables().candidates;
+
+constexpr Index build_index() {
+  Index index = build_tables().index;
+  index.candidates = kCandidates.data();
   return index;
+}
+
+std::string text_of(const Node*& next) {
+  constexpr const char* kVariableNames[kVariableCount] = {"x", "y", "z", "c1", "c2"};
+  const Node node = *next++;
+  if (node.kind == Node::Literal) return std::to_string(node.value);
+  if (node.kind == Node::LaneWidth) return "width";
+  if (node.kind != Node::Operation) return kVariableNames[node.value];
+  const std::string_view name = grammar::name(node.op);
+  std::string text(name.substr(name.starts_with("Op") ? 2 : 0));
+  for (int i = 0; i < node.value; ++i) text += (i == 0 ? "(" : ", ") + text_of(next);
+  return text + ')';
 }
 
 }  // namespace
@@ -90,5 +117,11 @@ constexpr Index build_index() {
 constinit const Index kIndex = build_index();
 
 std::span<const Rule> all_rules() { return kRules; }
+
+std::string name_of(const Rule& rule) {
+  const Node* from = rule.from.nodes;
+  const Node* to = rule.to.nodes;
+  return text_of(from) + " -> " + text_of(to);
+}
 
 }  // namespace spur::fold::rules

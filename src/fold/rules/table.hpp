@@ -2,6 +2,7 @@
 #pragma once
 
 #include <span>
+#include <string>
 
 #include "fold/rules/pattern.hpp"
 
@@ -29,7 +30,7 @@ struct Candidate {
 
 struct OpcodeEntry {
   uint16_t first_candidate = 0;
-  uint8_t candidate_count = 0;
+  uint16_t candidate_count = 0;
   uint8_t bit = kUnwantedOpcodeBit;
 };
 
@@ -43,10 +44,13 @@ struct Index {
   constexpr OpcodeEntry entry_of(Op op) const { return opcodes[raw(op) < kOpLimit ? raw(op) : 0]; }
 
   OpcodeEntry opcodes[kOpLimit];
-  Candidate candidates[256] = {};
+  const Candidate* candidates = nullptr;  // One for each rule.
 };
 extern const Index kIndex;
 
 std::span<const Rule> all_rules();
+
+// The rule as it reads, such as "IAdd(x, 0) -> x". No two rules have the same.
+std::string name_of(const Rule& rule);
 
 }  // namespace spur::fold::rules

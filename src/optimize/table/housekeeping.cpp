@@ -1,10 +1,15 @@
 // The flags for what a module declares about itself and its entry points.
-#include "passes/module/housekeeping.hpp"
 
 #include "edit/decoration_groups.hpp"
 #include "optimize/pass_table.hpp"
 #include "optimize/table/adapters.hpp"
-#include "passes/interface/entry_points.hpp"
+#include "passes/control/maximal_reconvergence.hpp"
+#include "passes/interface/interface_variables.hpp"
+#include "passes/interface/invalid_opcodes.hpp"
+#include "passes/interface/volatile_semantics.hpp"
+#include "passes/module/forward_references.hpp"
+#include "passes/module/renumber_ids.hpp"
+#include "passes/module/strip.hpp"
 #include "passes/module/trim_capabilities.hpp"
 #include "support/failure.hpp"
 

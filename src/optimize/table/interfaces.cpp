@@ -6,14 +6,15 @@
 #include "optimize/stage_inputs.hpp"
 #include "optimize/table/adapters.hpp"
 #include "passes/interface/bindings.hpp"
-#include "passes/interface/buffers.hpp"
 #include "passes/interface/descriptor_switches.hpp"
 #include "passes/interface/flatten_descriptors.hpp"
 #include "passes/interface/next_stage.hpp"
 #include "passes/interface/samplers.hpp"
 #include "passes/interface/split_descriptors.hpp"
 #include "passes/interface/split_stage_variables.hpp"
+#include "passes/interface/struct_packing.hpp"
 #include "passes/interface/trim_variables.hpp"
+#include "passes/interface/untyped_pointers.hpp"
 #include "support/failure.hpp"
 
 namespace spur {

@@ -139,7 +139,7 @@ Reference DescriptorTracer::extend(Reference reference, Chain chain) {
     } else if (type.is_struct()) {
       layout = layouts_.member(type, known.value_or(0));
       reference.fixed_offset += layout.offset;
-    } else if (const uint32_t stride = Layouts::stride(type, layout); known) {
+    } else if (const uint32_t stride = layouts_.stride(type, layout); known) {
       reference.fixed_offset += uint64_t{*known} * stride;
     } else if (stride != 0) {
       reference.varying_offset =

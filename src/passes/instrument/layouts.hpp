@@ -1,17 +1,11 @@
 // Where the parts of explicitly laid-out types lie in memory.
 #pragma once
 
+#include "analysis/type_layouts.hpp"
 #include "ir/chain.hpp"
 #include "ir/side_table.hpp"
 
 namespace spur::instrument {
-
-// The decorations of a struct member, which also govern the matrices inside it.
-struct MemberLayout {
-  uint32_t offset = 0;
-  uint32_t matrix_stride = 0;
-  bool is_row_major = false;
-};
 
 // Null unless it is an access chain that stays inside what its base points to.
 inline ir::Chain as_inward_chain(ir::Inst inst) {
@@ -31,24 +25,23 @@ class Layouts {
   MemberLayout around(ir::Inst pointer) const { return members_[member_around_[pointer]]; }
 
   // The bytes between the elements of an array, a matrix or a vector.
-  static uint32_t stride(ir::Type type, MemberLayout layout);
+  uint32_t stride(ir::Type type, MemberLayout layout) const {
+    return saturate(types_[type].stride(layout));
+  }
   // How many bytes `access` reaches from `pointer` on; 0 if it does not say.
   uint32_t extent_of_access(ir::Inst access, ir::Inst pointer) const;
   bool holds_address(ir::Type type) const { return holds_address_.contains(type); }
 
  private:
-  void add_struct(ir::Type structure);
   void add_pointer(ir::Inst pointer);
   uint32_t member_number(ir::Type structure, uint32_t index) const {
     return index < structure.element_count() ? first_member_[structure] + index : 0;
   }
-  // From the first byte to the last, without trailing padding.
-  uint32_t extent(ir::Type type, MemberLayout layout) const;
 
   Vec<MemberLayout> members_ = {MemberLayout{}};  // The first stands for none.
   ir::SideTable<uint32_t> first_member_;
   ir::SideTable<uint32_t> member_around_;
-  ir::SideTable<uint32_t> struct_extent_;
+  ir::TypeLayouts types_;
   ir::InstSet holds_address_;
 };
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "edit/declarations.hpp"
+#include "semantics/locations.hpp"
 
 namespace spur::passes {
 
@@ -47,7 +48,7 @@ LocationMap::LocationMap(Module& module)
 }
 
 void LocationMap::measure(Type type) {
-  uint64_t size = type.lane_type().width() == 64 && type.lanes() > 2 ? 2 : 1;
+  uint64_t size = locations_taken(type.lane_type().width(), type.lanes());
   if (type.is_struct()) {
     size = measure_members(type);
   } else if (type.is(Op::TypeArray, Op::TypeRuntimeArray, Op::TypeMatrix)) {
@@ -100,7 +101,7 @@ LocationMap::Place LocationMap::element_of(Place place, Inst index) const {
   if (type.is_struct()) return member_of(place, *at);
   const Type element = type.element(0);
   const uint64_t offset =
-      type.is_vector() ? (size_[type] - 1) * (*at / 2) : uint64_t{*at} * size_[element];
+      type.is_vector() ? location_of_lane(element.width(), *at) : uint64_t{*at} * size_[element];
   return {element, advanced(place.start, offset)};
 }
 

@@ -3,6 +3,7 @@
 #include "edit/declarations.hpp"
 #include "passes/interface/stage_variables.hpp"
 #include "passes/interface/variable_splitter.hpp"
+#include "semantics/locations.hpp"
 #include "support/failure.hpp"
 
 namespace spur::passes {
@@ -16,7 +17,7 @@ uint32_t location_count(Type type) {
   for (; type.is_array() || type.is_matrix(); type = type.element(0))
     count = saturate(count * type.element_count());
   if (!type.lane_type().is_scalar()) return 0;
-  return saturate(type.lane_type().width() == 64 && type.lanes() > 2 ? count * 2 : count);
+  return saturate(count * locations_taken(type.lane_type().width(), type.lanes()));
 }
 
 }  // namespace

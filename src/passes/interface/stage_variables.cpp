@@ -1,6 +1,8 @@
 #include "passes/interface/stage_variables.hpp"
 
 #include "edit/declarations.hpp"
+#include "semantics/locations.hpp"
+#include "semantics/storage.hpp"
 #include "support/failure.hpp"
 
 namespace spur::passes {
@@ -18,12 +20,9 @@ static bool is_per_patch(Variable variable) {
 }
 
 bool is_per_vertex(Variable variable, ExecutionModel model) {
-  using enum ExecutionModel;
-  if (!variable.value_type().is_array() || is_per_patch(variable)) return false;
-  if (variable.storage() == StorageClass::Output)
-    return one_of(model, TessellationControl, MeshNV, MeshEXT);
-  return one_of(model, TessellationControl, TessellationEvaluation, Geometry) ||
-         variable.decoration(Decoration::PerVertexKHR);
+  return variable.value_type().is_array() &&
+         is_arrayed(model, variable.storage(), is_per_patch(variable),
+                    static_cast<bool>(variable.decoration(Decoration::PerVertexKHR)));
 }
 
 Vec<StageVariable> stage_variables(Module& module) {
@@ -33,8 +32,8 @@ Vec<StageVariable> stage_variables(Module& module) {
   for (const auto entry_point : module.section<EntryPoint>(Section::EntryPoints)) {
     entry_point.for_each_id([&](Inst listed) {
       const auto variable = listed.as<Variable>();
-      if (!variable || !one_of(variable.storage(), StorageClass::Input, StorageClass::Output) ||
-          variable.has(Trait::BuiltIn) || variable.initializer())
+      if (!variable || !connects_stages(variable.storage()) || variable.has(Trait::BuiltIn) ||
+          variable.initializer())
         return;
       const bool per_vertex = is_per_vertex(variable, entry_point.model());
       const Arrayed here = per_vertex ? Arrayed::Yes : Arrayed::No;

@@ -44,7 +44,7 @@ uint64_t repeats_by_outer_loops(const Loop& loop, UnrollForecast& forecast) {
        ++level, header = loop.cfg.loop(header)) {
     const std::optional<Loop> outer = Loop::at(header, loop.cfg);
     if (!outer || !outer->is_marked_for_unrolling()) continue;
-    const auto trips = bound_trips(header, loop.cfg, kMaxTrips, fold::evaluate_integer);
+    const auto trips = bound_trips(header, loop.cfg, kMaxTrips);
     if (trips && trips->stays <= kMaxTrips && forecast.of(*outer, *trips).gain != Gain::None)
       repeats *= trips->stays;
   }
@@ -64,7 +64,7 @@ bool LoopUnroller::run(Function function) {
     const bool may_gain =
         is_marked || (unrolling_ != Unrolling::Shrinking && forecast.may_gain_unmarked(loop));
     const std::optional<TripBound> trips =
-        bound_trips(loop.header, loop.cfg, may_gain ? kMaxTrips : 1, fold::evaluate_integer);
+        bound_trips(loop.header, loop.cfg, may_gain ? kMaxTrips : 1);
     if (!trips) return false;
     const bool is_free = shrinks(loop, *trips);
     if (!(is_free || may_gain) || !copier.can_copy(loop, *trips)) return false;

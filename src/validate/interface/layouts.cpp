@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "semantics/layout.hpp"
+#include "semantics/storage.hpp"
 #include "validate/phases.hpp"
 
 namespace spur::val {
@@ -11,30 +13,13 @@ namespace {
 
 using enum Decoration;
 
-enum Rules : uint8_t { kScalarRules, kStandardRules, kExtendedRules, kRulesCount };
+using Rules = LayoutRules;
 constexpr const char* kRuleNames[] = {"scalar", "standard (std430)", "extended (std140)"};
 
-constexpr uint64_t kVec4Size = 16;
-constexpr uint64_t kHuge = uint64_t{1} << 40;
-
-constexpr uint64_t round_up(uint64_t size, uint64_t alignment) {
-  return (size + alignment - 1) / alignment * alignment;
-}
-
 struct Measure {
-  uint64_t size = 0;  // For an array: up to the start of its last innermost element.
-  uint32_t alignment[kRulesCount] = {1, 1, 1};
-  // For an array: over all its levels, the bits of the strides, and the least room that one
-  // leaves for the innermost element.
-  uint64_t stride_bits = 0;
-  int64_t room = INT64_MAX;
+  TypeLayout layout;
   // Under each set of rules, a bit for each offset modulo 16 at which the type is placed.
-  uint16_t placements[kRulesCount] = {};
-};
-
-struct Footprint {
-  uint64_t size;
-  uint64_t alignment;
+  uint16_t placements[kLayoutRulesCount] = {};
 };
 
 uint16_t shifted(uint16_t placements, uint64_t offset) {
@@ -104,75 +89,38 @@ class LayoutCheck {
     return value_of(member, Offset, OffsetIdEXT);
   }
 
-  static uint64_t vector_alignment(uint64_t scalar, uint64_t lanes) {
-    return scalar * (lanes >= 3 ? 4 : std::max<uint64_t>(lanes, 1));
+  MemberLayout layout_of(Decorations member) const {
+    return {offset_of(member).value_or(0), member.value(MatrixStride).value_or(0),
+            member.has(RowMajor)};
   }
 
-  // For anything but an array. `member` decides how a matrix is laid out.
-  Footprint element_footprint(const Type& type, Decorations member, Rules rules) const {
-    if (type.is(Op::TypeStruct))
-      return {measures_[type.slot].size, measures_[type.slot].alignment[rules]};
+  // A pointer may be named before it is declared.
+  TypeLayout layout_of(const Type& type) const {
     if (type.is(kPointer))
-      return {module_.pointer_width() / 8U, std::max(module_.pointer_width() / 8U, 1U)};
-    if (type.holds(Content::Descriptor)) {
-      const DescriptorLayout layout = descriptor_layout(type);
-      return {layout.size, std::max(layout.alignment, 1U)};
+      return TypeLayout::of_handle(module_.pointer_width() / 8U, module_.pointer_width() / 8U);
+    return measures_[type.slot].layout;
+  }
+
+  TypeLayout describe(const Type& type) const {
+    if (type.is_array())
+      return TypeLayout::of_array(layout_of(type.element()), type.length(), stride_of(type));
+    if (type.is(kMatrix)) return TypeLayout::of_matrix(layout_of(type.element()), type.lanes);
+    if (type.is(Op::TypeStruct)) {
+      TypeLayout layout = TypeLayout::of_struct();
+      if (!type.holds(Content::ExplicitLayout)) return layout;
+      uint32_t number = 0;
+      for (const Decorations& member : module_.members_of(type))
+        layout.add_member(layout_of(type.member(number++)), layout_of(member));
+      return layout;
     }
-    const uint64_t scalar = std::max(type.width / 8, 1);
-    if (!type.is(kMatrix))
-      return {scalar * type.lanes,
-              rules == kScalarRules ? scalar : vector_alignment(scalar, type.lanes)};
-    const uint64_t stride = member.value(MatrixStride).value_or(0);
-    const uint64_t rows = type.element().lanes;
-    const bool by_rows = member.has(RowMajor);
-    const uint64_t alignment =
-        rules == kScalarRules ? scalar : vector_alignment(scalar, by_rows ? type.lanes : rows);
-    return {by_rows ? (rows - 1) * stride + type.lanes * scalar : type.lanes * stride,
-            rules == kExtendedRules ? round_up(alignment, kVec4Size) : alignment};
-  }
-
-  Footprint footprint(const Type& type, Decorations member, Rules rules) const {
-    Footprint result = element_footprint(module_.innermost(type), member, rules);
-    if (!type.is_array()) return result;
-    result.size = type.length() ? result.size + measures_[type.slot].size : 0;
-    if (rules == kExtendedRules) result.alignment = round_up(result.alignment, kVec4Size);
-    return result;
-  }
-
-  void measure_array(const Type& array, Measure& measure) const {
-    if (array.element().is_array()) measure = measures_[array.element().slot];
-    const std::optional<uint64_t> stride = stride_of(array);
-    if (!stride) return;
-    measure.stride_bits |= *stride;
-    measure.room =
-        std::min(measure.room, static_cast<int64_t>(std::min(*stride, kHuge) - measure.size));
-    const uint64_t steps = std::min<uint64_t>(array.length().value_or(1) - 1, UINT32_MAX);
-    measure.size = std::min(measure.size + steps * std::min<uint64_t>(*stride, UINT32_MAX), kHuge);
-  }
-
-  void measure_struct(const Type& type, Measure& measure) const {
-    measure.alignment[kExtendedRules] = kVec4Size;
-    uint32_t number = 0;
-    for (const Decorations& member : module_.members_of(type)) {
-      const Type& part = type.member(number++);
-      for (const Rules rules : {kScalarRules, kStandardRules, kExtendedRules}) {
-        const auto [size, alignment] = footprint(part, member, rules);
-        measure.alignment[rules] = std::max<uint64_t>(measure.alignment[rules], alignment);
-        if (rules == kScalarRules)
-          measure.size = std::clamp(offset_of(member).value_or(0) + size, measure.size, kHuge);
-      }
-    }
+    if (!type.holds(Content::Descriptor)) return TypeLayout::of_numbers(type.width / 8, type.lanes);
+    const DescriptorLayout descriptor = descriptor_layout(type);
+    return TypeLayout::of_handle(descriptor.size, descriptor.alignment);
   }
 
   void measure_types() {
     measures_.extend(module_.types.size());
-    for (const TypeInfo& info : module_.types) {
-      const Type& type = *info.type;
-      measures_[type.slot] = {};
-      if (type.is_array()) measure_array(type, measures_[type.slot]);
-      if (type.is(Op::TypeStruct) && type.holds(Content::ExplicitLayout))
-        measure_struct(type, measures_[type.slot]);
-    }
+    for (const TypeInfo& info : module_.types) measures_[info.type->slot] = {describe(*info.type)};
   }
 
   void place(const Type& type, Rules rules, uint16_t placements) {
@@ -180,15 +128,15 @@ class LayoutCheck {
       measures_[type.slot].placements[rules] |= placements;
   }
 
-  void check_strides(const Inst& culprit, const Type& array, Decorations member,
+  void check_strides(const Inst& culprit, const Type& array, MemberLayout member,
                      Rules rules) const {
-    const Measure& measure = measures_[array.slot];
-    const uint64_t alignment = footprint(array, member, rules).alignment;
-    const uint64_t size = element_footprint(module_.innermost(array), member, rules).size;
-    require(measure.stride_bits % alignment == 0, culprit,
+    const TypeLayout& layout = measures_[array.slot].layout;
+    const uint64_t alignment = layout.footprint(member, rules).alignment;
+    const uint64_t size = layout.element_footprint(member, rules).size;
+    require(layout.has_strides_aligned_to(alignment), culprit,
             "the stride of {} must be a multiple of {}, by the {} rules", array, alignment,
             kRuleNames[rules]);
-    require(measure.room >= std::max<int64_t>(size, 1), culprit,
+    require(layout.room() >= std::max<int64_t>(size, 1), culprit,
             "the stride of {} is less than the size of its elements", array);
   }
 
@@ -258,11 +206,12 @@ class LayoutCheck {
   uint64_t check_member(const Type& structure, Member member, Rules rules,
                         uint16_t placements) const {
     const Type& type = structure.member(member.number);
-    const Decorations decorations = module_.members_of(structure)[member.number];
-    const auto [size, alignment] = footprint(type, decorations, rules);
+    const MemberLayout placed = layout_of(module_.members_of(structure)[member.number]);
+    const TypeLayout layout = layout_of(type);
+    const auto [size, alignment] = layout.footprint(placed, rules);
     const bool is_relaxed = is_relaxed_ && rules != kScalarRules && type.is(kVector);
     const uint64_t needed =
-        is_relaxed ? footprint(type, decorations, kScalarRules).alignment : alignment;
+        is_relaxed ? layout.footprint(placed, kScalarRules).alignment : alignment;
     if (type.holds(Content::Descriptor)) check_descriptor_offset(structure, member, needed);
     require(member.offset % needed == 0, structure,
             "member {} is at offset {}, which must be a multiple of {}, by the {} rules",
@@ -275,14 +224,13 @@ class LayoutCheck {
               member.offset);
     }
     if (module_.innermost(type).is(kMatrix)) {
-      const uint64_t stride = decorations.value(MatrixStride).value_or(0);
+      const uint64_t stride = placed.matrix_stride;
       require(stride != 0 && stride % alignment == 0, structure,
               "the MatrixStride of member {} must be a positive multiple of {}, by the {} rules",
               member.number, alignment, kRuleNames[rules]);
-      if (type.is_array()) check_strides(structure, type, decorations, rules);
+      if (type.is_array()) check_strides(structure, type, placed, rules);
     }
-    const bool is_padded = rules != kScalarRules && type.is(Op::TypeStruct, Op::TypeArray);
-    return is_padded ? round_up(member.offset + size, alignment) : member.offset + size;
+    return layout.end_of(placed, rules);
   }
 
   Module& module_;
@@ -296,7 +244,7 @@ bool is_laid_out(const Module& module, const Type& type, StorageClass storage) {
   using enum StorageClass;
   if (storage == Workgroup)
     return module.has(Capability::WorkgroupMemoryExplicitLayoutKHR) && type.is_block();
-  return one_of(storage, Uniform, StorageBuffer, PushConstant, PhysicalStorageBuffer);
+  return is_explicitly_laid_out(storage);
 }
 
 bool forbids_layout(const Module& module, const Type& type, StorageClass storage) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "semantics/locations.hpp"
+#include "semantics/storage.hpp"
 #include "validate/phases.hpp"
 
 namespace spur::val {
@@ -86,24 +88,16 @@ class LocationCheck {
            claim.begin, component, *owner.variable, again);
   }
 
-  // Whether the outermost array has an element for each vertex, and so takes no locations.
-  static bool is_per_vertex(const EntryPoint& entry, const Inst& variable, bool is_output) {
-    if (entry.stage == kFragment) return !is_output && variable.has(PerVertexKHR);
-    if (entry.stage == kGeometry) return !is_output;
-    return !variable.has(Patch) &&
-           (entry.stage == kTessControl || (entry.stage == kTessEvaluation && !is_output));
-  }
-
   void add(const EntryPoint& entry, const Inst& variable) {
     const StorageClass storage = variable.type().storage();
     if (storage == StorageClass::TileImageEXT) return add_tile_image(variable);
-    if (!one_of(storage, StorageClass::Input, StorageClass::Output) ||
-        variable.has(Decoration::BuiltIn))
-      return;
+    if (!connects_stages(storage) || variable.has(Decoration::BuiltIn)) return;
     const bool is_output = storage == StorageClass::Output;
     const Type& declared = data_type(variable);
     const Type& type =
-        is_per_vertex(entry, variable, is_output) ? declared.without_array() : declared;
+        is_arrayed(entry.model, storage, variable.has(Patch), variable.has(PerVertexKHR))
+            ? declared.without_array()
+            : declared;
     if (type.is(Role::BuiltInBlock)) {
       return require(type.has(Decoration::Block) || type != declared, variable,
                      "[Location-04919] a struct of built-ins must be a Block");
@@ -139,13 +133,14 @@ class LocationCheck {
     const uint32_t stream =
         decorations.value(Stream).value_or(variable_->decorations.value(Stream).value_or(0));
     const Type& element = module_.innermost(type);
-    const uint32_t words =
-        element.is(kNumbers) ? std::min(element.lanes, 4U) * (element.width == 64 ? 2 : 1) : 4;
+    const uint32_t words = element.is(kNumbers)
+                               ? components_taken(element.width, std::min(element.lanes, 4U))
+                               : kComponentsPerLocation;
     const uint32_t first = decorations.value(Component).value_or(0) % 4;
     const auto components = static_cast<uint32_t>(low_bits(words) << first);
     const uint32_t interpolation =
         interpolation_of(decorations) | interpolation_of(variable_->decorations);
-    if (words > 4 && !type.is_array()) {
+    if (words > kComponentsPerLocation && !type.is_array()) {
       claims_.push_back(
           {space_, stream, kAllComponents, begin, begin + 1, variable_, interpolation});
       claims_.push_back({space_, stream, static_cast<uint8_t>(components >> 4), begin + 1,
@@ -157,7 +152,7 @@ class LocationCheck {
   }
 
   uint64_t count(const Type& type) {
-    if (type.is(kNumbers)) return type.width == 64 && type.lanes > 2 ? 2 : 1;
+    if (type.is(kNumbers)) return locations_taken(type.width, type.lanes);
     if (footprints_.empty()) measure_types();
     const Footprint& footprint = footprints_[type.slot];
     require(!footprint.has_located_member, *variable_,

@@ -1,5 +1,5 @@
 // The evaluator against the host's arithmetic, and against values from the specifications.
-#include "fold/numbers/numbers.hpp"
+#include "semantics/operations/numbers.hpp"
 
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
@@ -24,7 +24,7 @@ Bits on_floats(Op op, std::initializer_list<float> values, FloatMode mode = kSha
                uint32_t result_width = 32) {
   std::vector<Lane> lanes;
   for (const float value : values) lanes.push_back({bits(value), 32});
-  return evaluate_lane(op, result_width, lanes, mode);
+  return evaluate_lane(op, result_width, lanes, mode).known();
 }
 
 Numbers floats(std::initializer_list<float> values, uint32_t columns = 1) {
@@ -34,7 +34,7 @@ Numbers floats(std::initializer_list<float> values, uint32_t columns = 1) {
 }
 
 void expect_gives(Op op, const std::vector<Numbers>& operands, const Numbers& expected) {
-  const std::optional<Numbers> result = evaluate(op, expected, operands, kShader);
+  const Outcome<Numbers> result = evaluate(op, expected, operands, kShader);
   ASSERT_TRUE(result);
   for (uint32_t lane = 0; lane < expected.count(); ++lane)
     EXPECT_EQ(result->lanes[lane], expected.lanes[lane]) << "lane " << lane;
@@ -164,29 +164,40 @@ TEST(Floats, ConvertsToIntegersOnlyInRange) {
   EXPECT_FALSE(on_floats(Op::ConvertFToU, {NAN}));
 }
 
-TEST(Integers, DeclinesWhatIsUndefined) {
+TEST(Outcomes, TellUndefinedBehaviourFromAnUndefinedValue) {
   for (const uint32_t width : {8, 16, 32, 64}) {
     for (const Op op : {Op::UDiv, Op::UMod, Op::SDiv, Op::SRem, Op::SMod})
-      EXPECT_FALSE(evaluate_integer(op, width, 1, 0));
+      EXPECT_EQ(evaluate_integer(op, width, 1, 0).kind(), kUndefinedBehaviour);
+    const uint64_t smallest = uint64_t{1} << (width - 1);
     for (const Op op : {Op::SDiv, Op::SRem, Op::SMod})
-      EXPECT_FALSE(evaluate_integer(op, width, uint64_t{1} << (width - 1), low_bits(width)));
+      EXPECT_EQ(evaluate_integer(op, width, smallest, low_bits(width)).kind(), kUndefinedBehaviour);
     for (const Op op : {Op::ShiftLeftLogical, Op::ShiftRightLogical, Op::ShiftRightArithmetic})
-      EXPECT_FALSE(evaluate_integer(op, width, 1, width));
+      EXPECT_EQ(evaluate_integer(op, width, 1, width).kind(), kUndefinedValue);
   }
   const Lane past_the_end[] = {{1, 32}, {30, 32}, {3, 32}};
-  EXPECT_FALSE(evaluate_integer_lane(Op::BitFieldUExtract, 32, past_the_end));
+  EXPECT_EQ(evaluate_integer_lane(Op::BitFieldUExtract, 32, past_the_end).kind(), kUndefinedValue);
+}
+
+TEST(Outcomes, OfAVectorAreThoseOfItsWorstLane) {
+  const auto kind = [](Op op, const Numbers& operand) {
+    return evaluate(op, operand, std::vector{operand}, kShader).kind();
+  };
+  EXPECT_EQ(kind(Op::GlslSqrt, floats({4, 9})), OutcomeKind::Value);
+  EXPECT_EQ(kind(Op::GlslSqrt, floats({4, -1})), kUndefinedValue);
+  EXPECT_EQ(kind(Op::GlslRound, floats({4, 0.5})), kNotModelled);
+  EXPECT_EQ(kind(Op::ConvertFToU, floats({1e-40F, -3})), kUndefinedBehaviour);
 }
 
 TEST(Integers, TakeTheirSignFromTheOpcode) {
-  EXPECT_EQ(evaluate_integer(Op::SDiv, 8, 0xF9, 2), 0xFD);
-  EXPECT_EQ(evaluate_integer(Op::UDiv, 8, 0xF9, 2), 0x7C);
-  EXPECT_EQ(evaluate_integer(Op::SRem, 8, 0xF9, 4), 0xFD);
-  EXPECT_EQ(evaluate_integer(Op::SMod, 8, 0xF9, 4), 1);
-  EXPECT_EQ(evaluate_integer(Op::ShiftRightArithmetic, 16, 0x8000, 15), 0xFFFF);
-  EXPECT_EQ(evaluate_integer(Op::GlslFindSMsb, 32, 0xFFFFFFFE, 0), 0);
-  EXPECT_EQ(evaluate_integer(Op::GlslFindILsb, 32, 0, 0), 0xFFFFFFFF);
+  EXPECT_EQ(*evaluate_integer(Op::SDiv, 8, 0xF9, 2), 0xFD);
+  EXPECT_EQ(*evaluate_integer(Op::UDiv, 8, 0xF9, 2), 0x7C);
+  EXPECT_EQ(*evaluate_integer(Op::SRem, 8, 0xF9, 4), 0xFD);
+  EXPECT_EQ(*evaluate_integer(Op::SMod, 8, 0xF9, 4), 1);
+  EXPECT_EQ(*evaluate_integer(Op::ShiftRightArithmetic, 16, 0x8000, 15), 0xFFFF);
+  EXPECT_EQ(*evaluate_integer(Op::GlslFindSMsb, 32, 0xFFFFFFFE, 0), 0);
+  EXPECT_EQ(*evaluate_integer(Op::GlslFindILsb, 32, 0, 0), 0xFFFFFFFF);
   const Lane field[] = {{0xA0, 32}, {4, 32}, {4, 32}};
-  EXPECT_EQ(evaluate_integer_lane(Op::BitFieldSExtract, 32, field), 0xFFFFFFFA);
+  EXPECT_EQ(*evaluate_integer_lane(Op::BitFieldSExtract, 32, field), 0xFFFFFFFA);
   expect_gives(Op::SMulExtended, {{{32}, {0xFFFFFFFF}}, {{32}, {2}}},
                {{32, 1, 2}, {0xFFFFFFFE, 0xFFFFFFFF}});
   expect_gives(Op::ISubBorrow, {{{32}, {1}}, {{32}, {2}}}, {{32, 1, 2}, {0xFFFFFFFF, 1}});

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "fold/constants.hpp"
 #include "fold/rules/apply.hpp"
@@ -25,7 +26,8 @@ bool gives_boolean(Op op) {
 bool gives_float(Op op) {
   return one_of(op, Op::FAdd, Op::FSub, Op::FMul, Op::FDiv, Op::FNegate, Op::VectorTimesScalar,
                 Op::GlslFAbs, Op::GlslFMin, Op::GlslFMax, Op::GlslFClamp, Op::GlslFMix,
-                Op::GlslFloor, Op::GlslCeil, Op::GlslTrunc, Op::GlslPow, Op::GlslFma);
+                Op::GlslFloor, Op::GlslCeil, Op::GlslTrunc, Op::GlslPow, Op::GlslFma,
+                Op::MatrixTimesVector, Op::VectorTimesMatrix);
 }
 
 uint64_t edge_integer(uint32_t width) {
@@ -48,12 +50,14 @@ uint64_t edge_float(uint32_t width, bool regroups) {
 class Trial {
  public:
   explicit Trial(const Rule& rule) : rule_(rule) {
-    const bool scales = std::any_of(rule.from.nodes, skip(rule.from.nodes),
-                                    [](Node node) { return node.op == Op::VectorTimesScalar; });
+    const bool scales = std::any_of(rule.from.nodes, skip(rule.from.nodes), [](Node node) {
+      return one_of(node.op, Op::VectorTimesScalar, Op::Transpose);
+    });
     const uint32_t lanes = scales ? 2 : *rc::gen::element(1U, 1U, 2U);
     Module& module = bench_.module;
     booleans_ = module.vector_type(module.bool_type(), lanes);
     floats_ = module.vector_type(module.float_type(*rc::gen::element(16U, 32U, 64U)), lanes);
+    if (scales) matrices_ = Type(module.intern(Op::TypeMatrix, {}, {floats_, literal(2)}));
     integers_ = module.vector_type(
         module.int_type(*rc::gen::element(8U, 16U, 32U, 64U), *rc::gen::arbitrary<bool>()), lanes);
   }
@@ -62,9 +66,11 @@ class Trial {
   bool run() {
     const Node* node = rule_.from.nodes;
     const Op op = node->op;
-    const Inst root = build(node, gives_boolean(op) ? booleans_
-                                  : gives_float(op) ? floats_
-                                                    : integers_);
+    const bool is_logic = gives_boolean(op) || gives_boolean(rule_.to.nodes[0].op);
+    const Inst root = build(node, op == Op::Transpose ? matrices_
+                                  : is_logic          ? booleans_
+                                  : gives_float(op)   ? floats_
+                                                      : integers_);
     flushes_ = !needs(Freedom::NoFlush) && *rc::gen::arbitrary<bool>();
     const std::optional<Numbers> before = interpret(root);
     const bool is_covered = before && !met_excluded_value_;
@@ -77,7 +83,7 @@ class Trial {
     // The evaluator declines a few results that are defined, such as the minimum of two zeros.
     if (!after && root.type().lane_type().is_float()) return false;
     RC_ASSERT(after.has_value());
-    for (uint32_t lane = 0; lane < before->rows; ++lane)
+    for (uint32_t lane = 0; lane < before->count(); ++lane)
       RC_ASSERT(canonical(root.type(), before->lanes[lane]) ==
                 canonical(root.type(), after->lanes[lane]));
     return true;
@@ -97,6 +103,7 @@ class Trial {
 
   Type operand_type(Op op, int index, Type result) const {
     if (op == Op::Select && index == 0) return booleans_;
+    if (op == (index == 0 ? Op::MatrixTimesVector : Op::VectorTimesMatrix)) return matrices_;
     if (op == Op::VectorTimesScalar && index == 1) return result.lane_type();
     return compares_integers(op) ? integers_ : compares_floats(op) ? floats_ : result;
   }
@@ -126,8 +133,8 @@ class Trial {
 
   Inst edge_value(Type type, bool is_constant) {
     Numbers numbers{*shape_of(type)};
-    for (uint32_t lane = 0; lane < numbers.rows; ++lane) {
-      numbers.lanes[lane] = type.lane_type().is_float()
+    for (uint32_t lane = 0; lane < numbers.count(); ++lane) {
+      numbers.lanes[lane] = type.lane_type().is_float() || type.is_matrix()
                                 ? edge_float(numbers.width, needs(Freedom::Reassociate))
                                 : edge_integer(numbers.width);
     }
@@ -159,8 +166,7 @@ class Trial {
       operands.push_back(flushed(*operand, value.operand(i).type()));
     }
     const FloatMode mode{.keeps_denormals = true, .approximates = true};
-    const std::optional<Numbers> result =
-        evaluate(value.op(), *shape_of(value.type()), operands, mode);
+    const Outcome<Numbers> result = evaluate(value.op(), *shape_of(value.type()), operands, mode);
     return result ? std::optional(flushed(*result, value.type())) : std::nullopt;
   }
 
@@ -173,7 +179,7 @@ class Trial {
 
   const Rule& rule_;
   Workbench bench_;
-  Type booleans_, integers_, floats_;
+  Type booleans_, integers_, floats_, matrices_;
   Inst variables_[kVariableCount];
   std::map<Handle, Numbers> inputs_;
   bool flushes_ = false;
@@ -184,12 +190,18 @@ class EachRule : public testing::TestWithParam<size_t> {};
 
 TEST_P(EachRule, KeepsTheValueOnEdgeCases) {
   const Rule& rule = all_rules()[GetParam()];
-  SCOPED_TRACE(grammar::name(rule.from.nodes[0].op));
+  SCOPED_TRACE(name_of(rule));
   int compared = 0;
   rc::detail::checkGTest([&] {
     for (int trial = 0; trial < 4; ++trial) compared += Trial(rule).run();
   });
   EXPECT_GT(compared, 0);
+}
+
+TEST(Rules, EachHasANameOfItsOwn) {
+  std::set<std::string> names;
+  for (const Rule& rule : all_rules()) EXPECT_TRUE(names.insert(name_of(rule)).second);
+  EXPECT_TRUE(names.contains("IAdd(IAdd(x, c1), c2) -> IAdd(x, IAdd(c1, c2))"));
 }
 
 INSTANTIATE_TEST_SUITE_P(Rules, EachRule, testing::Range<size_t>(0, all_rules().size()));

@@ -1,5 +1,6 @@
 #include <rapidcheck.h>
 
+#include "analysis/cfg.hpp"
 #include "fixture.hpp"
 #include "ir/builder.hpp"
 #include "ir/side_table.hpp"
@@ -133,6 +134,31 @@ TEST(Loader, RefusesWhatWouldBreakTheIr) {
             "OpConstantComposite has 0 constituents, which does not fit its type");
   EXPECT_EQ(load_error("%1 = OpTypeStruct %1"),
             "OpTypeStruct needs a type that is declared before it");
+}
+
+TEST(Module, ACopyIsEditedOnItsOwn) {
+  Loaded original(with_blocks("%1 = OpLabel\n%2 = OpIAdd %uint %x %x\nOpReturn"));
+  const std::vector<uint32_t> before = write(original.module, UINT32_MAX);
+  const Cfg& original_graph = Cfg::of(original.function());
+  Module copy;
+  copy.assign(original.module);
+  EXPECT_EQ(write(copy, UINT32_MAX), before);
+
+  copy.at(original[2].handle()).erase();
+  copy.edited = true;
+  EXPECT_EQ(write(copy, UINT32_MAX).size(), before.size() - 5);
+  EXPECT_EQ(write(original.module, UINT32_MAX), before);
+  EXPECT_NE(&Cfg::of(*copy.functions()), &original_graph);
+}
+
+TEST(Module, EachFunctionKeepsItsGraph) {
+  Loaded loaded(with_blocks("%1 = OpLabel\nOpBranch %2\n%2 = OpLabel\nOpReturn"));
+  const Cfg& graph = Cfg::of(loaded.function());
+  const Function other = loaded.module.add_function(loaded.function().signature());
+  Builder::at_end(other.add_block_after({})).make(Op::Return, {}, {});
+  EXPECT_EQ(Cfg::of(other).size(), 1U);
+  EXPECT_EQ(graph.size(), 2U);
+  EXPECT_EQ(graph.immediate_dominator(loaded.block(2)), loaded.block(1));
 }
 
 }  // namespace

@@ -1,0 +1,78 @@
+#include "semantics/operations/numbers.hpp"
+
+#include <algorithm>
+
+#include "semantics/effects.hpp"
+
+namespace spur {
+namespace {
+
+// A scalar operand serves every lane.
+Outcome<Numbers> evaluate_each_lane(Op op, Shape shape, std::span<const Numbers> operands,
+                                    FloatMode mode) {
+  Numbers result{shape};
+  std::optional<OutcomeKind> lack;
+  for (uint32_t lane = 0; lane < shape.count(); ++lane) {
+    Lane lanes[kMaxOperands];
+    for (size_t i = 0; i < operands.size(); ++i)
+      lanes[i] = {operands[i].lanes[operands[i].count() == 1 ? 0 : lane], operands[i].width};
+    const auto bits = evaluate_lane(op, shape.width, {lanes, operands.size()}, mode);
+    if (bits.kind() == kUndefinedBehaviour) return kUndefinedBehaviour;
+    if (!bits && lack != kNotModelled) lack = bits.kind();
+    result.lanes[lane] = *bits;
+  }
+  return lack ? Outcome<Numbers>(*lack) : result;
+}
+
+Numbers reduce_booleans(Op op, const Numbers& vector) {
+  const auto set = static_cast<uint32_t>(std::count(vector.lanes, vector.lanes + vector.rows, 1));
+  return {{.width = 1}, {op == Op::Any ? set != 0 : set == vector.rows}};
+}
+
+Numbers transpose(const Numbers& matrix) {
+  Numbers result{{matrix.width, matrix.columns, matrix.rows}};
+  for (uint32_t i = 0; i < matrix.count(); ++i)
+    result.lanes[i % matrix.rows * result.rows + i / matrix.rows] = matrix.lanes[i];
+  return result;
+}
+
+// The low and the high half of a result that is twice as wide.
+Outcome<Numbers> evaluate_extended(Op op, Shape shape, const Numbers& left, const Numbers& right) {
+  const uint32_t width = shape.width;
+  if (width > 32 || shape.columns != 2) return kNotModelled;
+  Numbers result{shape};
+  for (uint32_t row = 0; row < shape.rows; ++row) {
+    const uint64_t x = left.lanes[row];
+    const uint64_t y = right.lanes[row];
+    uint64_t wide = x * y;
+    if (op == Op::IAddCarry) wide = x + y;
+    if (op == Op::ISubBorrow) wide = (x - y) & low_bits(width + 1);
+    if (op == Op::SMulExtended) wide = sign_extend(x, width) * sign_extend(y, width);
+    result.lanes[row] = wide & low_bits(width);
+    result.lanes[shape.rows + row] = wide >> width & low_bits(width);
+  }
+  return result;
+}
+
+}  // namespace
+
+Outcome<Numbers> evaluate(Op op, Shape result, std::span<const Numbers> operands, FloatMode mode) {
+  switch (op) {
+    case Op::VectorTimesScalar:
+    case Op::MatrixTimesScalar: return evaluate_each_lane(Op::FMul, result, operands, mode);
+    case Op::Any:
+    case Op::All: return reduce_booleans(op, operands[0]);
+    case Op::Transpose: return transpose(operands[0]);
+    case Op::IAddCarry:
+    case Op::ISubBorrow:
+    case Op::UMulExtended:
+    case Op::SMulExtended: return evaluate_extended(op, result, operands[0], operands.back());
+    default: break;
+  }
+  if (effects(op).has(Effect::Lanewise)) return evaluate_each_lane(op, result, operands, mode);
+  if (op == Op::Bitcast || (op >= Op::GlslPackSnorm4x8 && op <= Op::GlslUnpackDouble2x32))
+    return evaluate_packing(op, result, operands[0], mode);
+  return evaluate_linear_algebra(op, result, operands, mode);
+}
+
+}  // namespace spur
