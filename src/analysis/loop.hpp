@@ -27,7 +27,7 @@ struct Loop {
 
   // Without debug information. Stops counting once it is past `limit`.
   uint32_t size(uint32_t limit) const;
-  bool has_control(LoopControlMask bit) const { return has_any(header.merge().word(2), bit); }
+  bool has_control(LoopControlMask bit) const { return has_any(header.control(), bit); }
   bool is_marked_for_unrolling() const {
     return has_control(LoopControlMask::Unroll) && !has_control(LoopControlMask::DontUnroll);
   }

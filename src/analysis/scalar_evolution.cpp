@@ -34,27 +34,27 @@ class Expander {
     switch (value.op()) {
       case Op::IAdd:
       case Op::ISub: {
-        Affine sum = expand(value.operand(0));
-        sum.add(expand(value.operand(1)), value.is(Op::IAdd) ? 1 : -1);
+        Affine sum = expand(Binary(value).left());
+        sum.add(expand(Binary(value).right()), value.is(Op::IAdd) ? 1 : -1);
         return sum;
       }
       case Op::IMul: {
-        const Affine left = expand(value.operand(0));
-        const Affine right = expand(value.operand(1));
+        const Affine left = expand(Binary(value).left());
+        const Affine right = expand(Binary(value).right());
         if (left.terms.empty()) return scaled(right, left.constant);
         if (right.terms.empty()) return scaled(left, right.constant);
         return std::nullopt;
       }
       case Op::ShiftLeftLogical: {
-        const std::optional<uint32_t> shift = index_value(value.operand(1));
+        const std::optional<uint32_t> shift = index_value(Binary(value).right());
         if (!shift || *shift >= value.type().width()) return std::nullopt;
-        return scaled(expand(value.operand(0)), static_cast<int64_t>(uint64_t{1} << *shift));
+        return scaled(expand(Binary(value).left()), static_cast<int64_t>(uint64_t{1} << *shift));
       }
-      case Op::SNegate: return scaled(expand(value.operand(0)), -1);
+      case Op::SNegate: return scaled(expand(Unary(value).input()), -1);
       case Op::Bitcast:
       case Op::CopyObject:
-        if (!value.operand(0).type().is_int()) return std::nullopt;
-        return expand(value.operand(0));
+        if (!Unary(value).input().type().is_int()) return std::nullopt;
+        return expand(Unary(value).input());
       case Op::Phi: return expand_counter(Phi(value));
       default: return std::nullopt;
     }
@@ -104,7 +104,7 @@ std::optional<Line> line_of(Inst value, const Loop& loop, bool is_signed) {
 
 bool is_comparison(Inst inst) {
   return raw(inst.op()) >= raw(Op::IEqual) && raw(inst.op()) <= raw(Op::SLessThanEqual) &&
-         has_evolution(inst.operand(0));
+         has_evolution(Unary(inst).input());
 }
 
 // In each trip the left side exceeds the right by `gap + trip * step`.
@@ -136,8 +136,8 @@ std::optional<Phases> phases_of_gap(Op op, int64_t gap, int64_t step) {
 }
 
 std::optional<Phases> phases_as_read(Inst condition, const Loop& loop, bool is_signed) {
-  const std::optional<Line> left = line_of(condition.operand(0), loop, is_signed);
-  const std::optional<Line> right = line_of(condition.operand(1), loop, is_signed);
+  const std::optional<Line> left = line_of(Binary(condition).left(), loop, is_signed);
+  const std::optional<Line> right = line_of(Binary(condition).right(), loop, is_signed);
   if (!left || !right || left->step == right->step) return std::nullopt;
   std::optional<Phases> phases =
       phases_of_gap(condition.op(), left->start - right->start, left->step - right->step);
@@ -213,9 +213,9 @@ std::optional<int64_t> constant_trips(const Loop& loop, Block test) {
 int64_t most_trips(const Loop& loop, Block test) {
   if (const std::optional<int64_t> trips = constant_trips(loop, test)) return *trips;
   const Inst condition = test.terminator().selector();
-  if (!is_comparison(condition) || condition.operand(0).type().width() > 32) return INT64_MAX;
-  const auto left = counter_of(condition.operand(0), loop);
-  const auto right = counter_of(condition.operand(1), loop);
+  if (!is_comparison(condition) || Binary(condition).left().type().width() > 32) return INT64_MAX;
+  const auto left = counter_of(Binary(condition).left(), loop);
+  const auto right = counter_of(Binary(condition).right(), loop);
   if (!left || !right) return INT64_MAX;
   const auto& [step, start] = *left;
   const bool counts_up = condition.is(Op::SLessThan, Op::ULessThan) && stays_if_true(loop, test) &&

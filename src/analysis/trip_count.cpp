@@ -83,10 +83,10 @@ class CounterMachine {
       step.value = Constant(start).bits();
     } else {
       const uint32_t count = inst.operand_count();
-      if (!effects(inst.op()).is_pure() || inst.is_global() || count - 1 > 1 || !inst.is_id(0) ||
-          !inst.is_id(count - 1))
+      if (!effects(inst.op()).is_pure() || inst.is_global() || count - 1 > 1 ||
+          !inst.raw_operands()[0].is_id || !inst.is_id(count - 1))
         return give_up();
-      step.left = add(inst.operand(0), depth + 1);
+      step.left = add(Unary(inst).input(), depth + 1);
       step.right = add(inst.operand(count - 1), depth + 1);
     }
     steps_.push_back(step);

@@ -62,7 +62,7 @@ Block split_block_before(Inst inst) {
   if (head.is_loop_header()) {
     bool closes_loop = false;
     tail.terminator().for_each_successor([&](Block target) { closes_loop |= target == head; });
-    if (closes_loop && head.continue_target() == head) head.merge().set_operand(1, tail);
+    if (closes_loop && head.continue_target() == head) head.set_continue_target(tail);
     declare_selection_if_needed(tail, head);
   } else if (head.merge()) {
     head.move_merge_to(tail);

@@ -41,7 +41,7 @@ bool CfgEditor::leave_loop_after_one_trip(Block latch, Block header) {
   if (has_continue_statements(header, cfg_)) return false;
   const Block stub = header.function().add_block_after(latch);
   Builder::at_end(stub).jump(header);
-  header.merge().set_operand(1, stub);
+  header.set_continue_target(stub);
   for (const Phi phi : header.phis()) phi.add_input(phi, stub);
   return true;
 }

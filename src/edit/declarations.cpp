@@ -8,20 +8,15 @@
 
 namespace spur::ir {
 
-std::optional<Decoration> decoration_kind(Inst annotation) {
-  if (annotation.is(Op::Name, Op::MemberName)) return std::nullopt;
-  return static_cast<Decoration>(annotation.word(is_member_decoration(annotation) ? 1 : 0));
-}
-
 std::optional<uint32_t> decoration_value(Inst target, Decoration kind) {
-  const Inst decoration = target.decoration(kind);
-  if (!decoration.is(Op::Decorate) || decoration.operand_count() < 2) return std::nullopt;
-  return decoration.word(1);
+  const Annotation decoration = target.decoration(kind);
+  if (!decoration.is(Op::Decorate) || !decoration.has_argument()) return std::nullopt;
+  return decoration.value();
 }
 
 void set_decoration_value(Inst target, Decoration kind, uint32_t value) {
-  if (const Inst decoration = target.decoration(kind)) {
-    decoration.set_word(1, value);
+  if (const Annotation decoration = target.decoration(kind)) {
+    decoration.set_value(value);
   } else {
     target.module().decorate(target, kind, {literal(value)});
   }
@@ -34,8 +29,8 @@ ExtSet extended_set_of(Inst inst) {
 }
 
 std::string name_of(Inst target) {
-  for (const Inst annotation : target.annotations()) {
-    if (annotation.is(Op::Name)) return annotation.string(0);
+  for (const Annotation annotation : target.annotations()) {
+    if (annotation.is(Op::Name)) return annotation.text();
   }
   return {};
 }

@@ -45,11 +45,9 @@ bool remove_annotations(Module& module, Predicate&& should_remove) {
 }
 
 inline bool is_member_decoration(Inst annotation) {
-  return annotation.is(Op::MemberDecorate, Op::MemberDecorateString, Op::MemberDecorateIdEXT);
+  return Annotation(annotation).is_of_member() && !Annotation(annotation).is_name();
 }
 
-// Of the whole target or of a member; nothing for a name.
-std::optional<Decoration> decoration_kind(Inst annotation);
 // The first argument of the target's decoration of that kind.
 std::optional<uint32_t> decoration_value(Inst target, Decoration kind);
 void set_decoration_value(Inst target, Decoration kind, uint32_t value);
@@ -68,9 +66,7 @@ std::string describe_place(Inst inst);
 inline bool is_global_variable(Inst inst) {
   return inst.is(Op::Variable, Op::UntypedVariableKHR) && inst.is_global();
 }
-inline StorageClass storage_of(Inst variable) {
-  return static_cast<StorageClass>(variable.word(0));
-}
+inline StorageClass storage_of(Inst variable) { return AnyVariable(variable).storage(); }
 
 // The typed ones, as a snapshot.
 Vec<Variable> global_variables(Module& module);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "edit/declarations.hpp"
+#include "ir/preamble.hpp"
 #include "semantics/decoration_targets.hpp"
 
 namespace spur::ir {
@@ -20,7 +21,7 @@ void decorate_whole(Inst group, Inst target) {
   if (target == group) return;
   for (const Inst decoration : group.annotations()) {
     // A group may bring what does not apply, but the target may not carry it.
-    const std::optional<Decoration> kind = decoration_kind(decoration);
+    const std::optional<Decoration> kind = Annotation(decoration).kind();
     if (kind && !grammar::missed_target(*kind, target.op()))
       annotate_once(target, decoration.op(), decoration.raw_operands());
   }
@@ -45,10 +46,10 @@ bool flatten_decoration_groups(Module& module) {
   for (const Inst inst : module.section(Section::Decorations)) {
     if (inst.is(Op::GroupDecorate)) {
       for (uint32_t i = 1; i < inst.operand_count(); ++i)
-        decorate_whole(inst.operand(0), inst.operand(i));
+        decorate_whole(GroupDecoration(inst).group(), inst.operand(i));
     } else if (inst.is(Op::GroupMemberDecorate)) {
       for (uint32_t i = 1; i + 1 < inst.operand_count(); i += 2)
-        decorate_member(inst.operand(0), inst.operand(i), inst.raw_operand(i + 1));
+        decorate_member(GroupDecoration(inst).group(), inst.operand(i), inst.raw_operand(i + 1));
     } else if (!inst.is(Op::DecorationGroup)) {
       continue;
     }

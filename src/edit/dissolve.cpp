@@ -69,7 +69,7 @@ bool dissolve_switch(Block header, const Cfg& cfg) {
                                 ? Block()
                                 : selection_with_all_breaks(header, cfg);
     if (!selection) return false;
-    selection.merge().set_operand(0, header.merge_block());
+    selection.set_merge_block(header.merge_block());
     header.terminator().rewrite(Op::Branch, {header.terminator().default_target()});
     header.merge().erase();
     return true;

@@ -1,5 +1,7 @@
 #include "edit/features.hpp"
 
+#include "ir/preamble.hpp"
+
 namespace spur::ir {
 
 void require(Module& module, Capability capability) {
@@ -25,7 +27,7 @@ bool remove_extension(Module& module, Extension extension) {
   module.features.extensions = {};
   for (const Inst declaration : module.section(Section::Extensions)) {
     if (!declaration.is(Op::Extension)) continue;
-    const std::optional<Extension> known = grammar::find_extension(declaration.string(0));
+    const std::optional<Extension> known = grammar::find_extension(Text(declaration).text());
     if (known == extension) {
       declaration.erase();
     } else if (known) {
@@ -39,7 +41,7 @@ void remove_capabilities(Module& module, const CapabilitySet& removed) {
   module.features.capabilities = {};
   for (const Inst declaration : module.section(Section::Capabilities)) {
     if (!declaration.is(Op::Capability)) continue;
-    const auto capability = static_cast<Capability>(declaration.word(0));
+    const auto capability = CapabilityDeclaration(declaration).capability();
     if (removed.contains(capability)) {
       declaration.erase();
     } else {

@@ -3,6 +3,7 @@
 #include "analysis/call_graph.hpp"
 #include "ir/builder.hpp"
 #include "ir/chain.hpp"
+#include "ir/more_ops.hpp"
 
 namespace spur::ir {
 namespace {
@@ -59,7 +60,7 @@ class Respeller {
     } else if (inst.is(Op::CopyMemorySized)) {
       const uint64_t unit = module_.features.has(Capability::Shader) ? 4 : 1;
       hide_if(inst, 2, [&](uint64_t size) {
-        return size == 0 || size % unit != 0 || is_negative(inst.operand(2));
+        return size == 0 || size % unit != 0 || is_negative(AnyMemoryCopy(inst).size());
       });
     } else if (inst.is(Op::SetMeshOutputsEXT)) {
       hide_if(inst, 0, [&](uint64_t count) { return count > most_vertices_; });

@@ -10,9 +10,9 @@ namespace spur::ir {
 namespace {
 
 bool is_passed_by_value(Inst parameter) {
-  for (const Inst annotation : parameter.annotations()) {
-    if (annotation.is(Op::Decorate) && annotation.word(0) == raw(Decoration::FuncParamAttr) &&
-        annotation.word(1) == raw(FunctionParameterAttribute::ByVal))
+  for (const Annotation annotation : parameter.annotations()) {
+    if (annotation.kind() == Decoration::FuncParamAttr &&
+        annotation.value() == raw(FunctionParameterAttribute::ByVal))
       return static_cast<bool>(parameter.type().pointee());
   }
   return false;
@@ -136,7 +136,7 @@ class CallInliner {
   }
 
   Inst connect(Block head, Block tail) {
-    head.terminator().set_operand(0, body_[0]);
+    head.terminator().set_jump_target(body_[0]);
     Inst result;
     for (const Block block : body_) {
       const Terminator end = block.terminator();

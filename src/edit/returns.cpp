@@ -101,7 +101,7 @@ class ReturnMerger {
     for (const Guard& guard : guards_) ssa.define(guard.header, module_.bool_constant(false));
     for (const Return& early : returns_) ssa.define(early.block, module_.bool_constant(true));
     for (const Guard& guard : guards_)
-      guard.block.terminator().set_operand(0, ssa.value_on_entry(guard.block));
+      guard.block.terminator().set_selector(ssa.value_on_entry(guard.block));
   }
 
   void supply_result(SsaBuilder& ssa) {

@@ -3,6 +3,7 @@
 
 #include "fold/rewrites.hpp"
 #include "ir/builder.hpp"
+#include "ir/more_ops.hpp"
 
 namespace spur::fold {
 namespace {
@@ -83,7 +84,7 @@ Inst complete_chain(Insert last, uint32_t count) {
 
 Inst fold_reassembly(Inst construct) {
   const uint32_t count = construct.operand_count();
-  const Extract first = count != 0 ? extract_of_index(construct.operand(0), 0) : Extract();
+  const Extract first = count != 0 ? extract_of_index(Construct(construct).first(), 0) : Extract();
   if (!first || count != construct.type().element_count()) return {};
   for (uint32_t i = 1; i < count; ++i) {
     if (!are_siblings(first, extract_of_index(construct.operand(i), i))) return {};

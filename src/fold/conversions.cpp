@@ -17,13 +17,13 @@ bool ignores_signedness(Inst inst) {
 }
 
 bool changes_only_signedness(Inst cast) {
-  const Inst source = cast.operand(0);
+  const Inst source = Unary(cast).input();
   return cast.type().lane_type().is_int() && source.type().lane_type().is_int() &&
          lane_width(cast) == lane_width(source);
 }
 
 Inst fold_integer_conversion(Inst outer, Inst inner) {
-  const Inst source = inner.operand(0);
+  const Inst source = Unary(inner).input();
   const bool inner_widens = lane_width(inner) > lane_width(source);
   const bool outer_widens = lane_width(outer) > lane_width(inner);
   if (outer_widens && (!inner_widens || (inner.is(Op::SConvert) && outer.is(Op::UConvert))))
@@ -41,12 +41,12 @@ Inst fold_integer_conversion(Inst outer, Inst inner) {
 }  // namespace
 
 Inst fold_bitcast(Inst cast) {
-  const Inst operand = cast.operand(0);
+  const Inst operand = Unary(cast).input();
   if (operand.type() == cast.type()) return operand;
   if (!is_numeric(cast) || !is_numeric(operand)) return {};
-  if (operand.is(Op::Bitcast) && is_numeric(operand.operand(0))) {
+  if (operand.is(Op::Bitcast) && is_numeric(Unary(operand).input())) {
     absorb_precision(cast, operand);
-    return as_type_of(cast, operand.operand(0));
+    return as_type_of(cast, Unary(operand).input());
   }
   if (ignores_signedness(operand) && changes_only_signedness(cast) && operand.has_one_use() &&
       !operand.is_decorated() && !cast.is_decorated() && operand.block() == cast.block())
@@ -55,14 +55,14 @@ Inst fold_bitcast(Inst cast) {
 }
 
 Inst fold_conversion(Inst conversion, const FloatPolicy& policy) {
-  const Inst inner = conversion.operand(0);
+  const Inst inner = Unary(conversion).input();
   if (!inner.is(Op::SConvert, Op::UConvert, Op::FConvert) || lane_width(conversion) == 0) return {};
   // Saturation and rounding modes are decorations.
   if (conversion.has(Trait::OtherDecoration) || inner.has(Trait::OtherDecoration)) return {};
   if (!conversion.is(Op::FConvert)) return fold_integer_conversion(conversion, inner);
 
   // Widening is exact, so narrowing again gives the value back.
-  const Inst source = inner.operand(0);
+  const Inst source = Unary(inner).input();
   const bool is_round_trip = source.type() == conversion.type() && has_constants(source.type()) &&
                              source.type().lane_type().is_ieee_float() &&
                              lane_width(inner) > lane_width(source);

@@ -27,7 +27,7 @@ bool has_same_element_types(Type left, Type right) {
 }  // namespace
 
 Inst fold_copy(Inst copy) {
-  const Inst source = copy.operand(0);
+  const Inst source = Copy(copy).source();
   // A decoration may give a pointer an alignment, or a promise about aliasing.
   if (source.type() != copy.type() ||
       copy.has(Trait::OtherDecoration, Trait::Aliased, Trait::Volatile, Trait::Coherent))
@@ -36,9 +36,9 @@ Inst fold_copy(Inst copy) {
 }
 
 Inst fold_logical_copy(Inst copy) {
-  const Inst source = copy.operand(0);
+  const Inst source = Copy(copy).source();
   if (source.is(Op::CopyLogical)) {
-    const Inst original = source.operand(0);
+    const Inst original = Copy(source).source();
     return original.type() == copy.type() ? original : rewritten(copy, Op::CopyLogical, {original});
   }
   if (source.is(Op::CompositeConstruct) && source.has_one_use() &&

@@ -3,6 +3,7 @@
 
 #include "fold/rewrites.hpp"
 #include "ir/builder.hpp"
+#include "ir/more_ops.hpp"
 
 namespace spur::fold {
 namespace {
@@ -31,14 +32,14 @@ class Part {
       case Op::CompositeExtract: return widen(Extract(holder_));
       case Op::CompositeInsert: return pass_insert(Insert(holder_));
       case Op::CompositeConstruct: return enter_construct();
-      case Op::CompositeConstructReplicateEXT: return enter(holder_.operand(0));
+      case Op::CompositeConstructReplicateEXT: return enter(Construct(holder_).first());
       case Op::VectorShuffle: return pass_shuffle(Shuffle(holder_));
       case Op::Transpose:
         if (path_.size() != 2) return false;
         std::swap(path_[0], path_[1]);
-        return move(holder_.operand(0));
+        return move(Unary(holder_).input());
       case Op::CopyLogical:
-        return type_within(holder_.operand(0)) == type_ && move(holder_.operand(0));
+        return type_within(Copy(holder_).source()) == type_ && move(Copy(holder_).source());
       default: return holder_.is_constant() && enter(Constant(holder_).element(path_.back()));
     }
   }

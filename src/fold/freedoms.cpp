@@ -127,8 +127,9 @@ void FloatPolicy::read_fast_math_defaults(Module& module) {
 // The result's comes last. Operands after the first never bring another width.
 template <typename Visit>
 void FloatPolicy::for_each_width_of(Inst inst, Visit&& visit) const {
-  const bool has_operand = inst.operand_count() != 0 && inst.is_id(0);
-  for (const Type type : {has_operand ? inst.operand(0).type() : Type(), inst.type()}) {
+  Type of_first;
+  inst.for_each_id([&](Inst operand) { of_first = of_first ? of_first : operand.type(); });
+  for (const Type type : {of_first, inst.type()}) {
     const Type scalar = (type.is_matrix() ? type.element(0) : type).lane_type();
     if (is_known_float(scalar)) visit(controls_[index_of_width(scalar.width())]);
   }

@@ -2,15 +2,16 @@
 #include <bit>
 
 #include "fold/rewrites.hpp"
+#include "ir/images.hpp"
 
 namespace spur::fold {
 
 using namespace ir;
 
 Inst fold_image(Inst inst) {
-  const Inst sampled = inst.operand(0);
+  const Inst sampled = Unary(inst).input();
   if (!sampled.is(Op::SampledImage)) return {};
-  const Inst image = sampled.operand(0);
+  const Inst image = SampledImage(sampled).image();
   const bool loses_non_uniform = sampled.has(Trait::NonUniform) && !image.has(Trait::NonUniform);
   return image.type() == inst.type() && !loses_non_uniform ? image : Inst();
 }
@@ -18,10 +19,8 @@ Inst fold_image(Inst inst) {
 // Vulkan allows Offset only on gathers, so front ends count on this once the offset is known.
 Inst fold_constant_offset(Inst access) {
   using enum ImageOperandsMask;
-  uint32_t mask_index = 0;
-  while (mask_index < access.operand_count() && access.is_id(mask_index)) ++mask_index;
-  if (mask_index == access.operand_count()) return {};
-  const uint32_t mask = access.word(mask_index);
+  const uint32_t mask_index = ImageAccess(access).mask_index();
+  const uint32_t mask = ImageAccess(access).mask();
   if (!has_any(mask, Offset) || has_any(mask, ConstOffset)) return {};
 
   // Grad has two arguments. No bit lies between ConstOffset and Offset, so the argument stays put.

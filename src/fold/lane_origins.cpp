@@ -1,5 +1,7 @@
 #include "fold/lane_origins.hpp"
 
+#include "ir/more_ops.hpp"
+
 namespace spur::fold {
 namespace {
 
@@ -31,7 +33,7 @@ Place source_of(Place place) {
     }
     return {};
   }
-  if (vector.is(Op::CompositeConstructReplicateEXT)) return {vector.operand(0), 0};
+  if (vector.is(Op::CompositeConstructReplicateEXT)) return {Construct(vector).first(), 0};
   return vector.is_constant() ? Place{Constant(vector).element(lane), 0} : Place{};
 }
 

@@ -124,7 +124,7 @@ class Regrouper {
   bool as_shuffle() const {
     if (try_shuffle({})) return true;
     if (inst_.is(Op::CompositeConstruct)) return false;
-    return try_shuffle(inst_.operand(1)) || try_shuffle(inst_.operand(0));
+    return try_shuffle(Binary(inst_).right()) || try_shuffle(Binary(inst_).left());
   }
 
   bool as_insert() const {

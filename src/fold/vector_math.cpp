@@ -1,6 +1,8 @@
 // Operations on vectors and matrices that a special operand turns into simpler ones.
 #include "fold/rewrites.hpp"
 
+#include "ir/more_ops.hpp"
+
 namespace spur::fold {
 namespace {
 
@@ -23,7 +25,7 @@ std::optional<uint32_t> axis_of(const Numbers& vector) {
 Inst splatted_scalar(Inst vector) {
   if (!vector.is(Op::CompositeConstruct, Op::CompositeConstructReplicateEXT, Op::ConstantComposite))
     return {};
-  const Inst scalar = vector.operand(0);
+  const Inst scalar = Construct(vector).first();
   for (uint32_t i = 1; i < vector.operand_count(); ++i) {
     if (vector.operand(i) != scalar) return {};
   }
@@ -31,14 +33,14 @@ Inst splatted_scalar(Inst vector) {
 }
 
 Inst fold_dynamic_index(Inst inst) {
-  const Inst vector = inst.operand(0);
+  const Inst vector = DynamicLane(inst).vector();
   const bool is_extract = inst.is(Op::VectorExtractDynamic);
   if (const Inst scalar = is_extract ? splatted_scalar(vector) : Inst()) return scalar;
-  const std::optional<uint32_t> index = index_value(inst.operand(is_extract ? 1 : 2));
+  const std::optional<uint32_t> index = index_value(DynamicLane(inst).index());
   if (!index || *index >= vector.type().element_count()) return {};
-  return is_extract
-             ? rewritten(inst, Op::CompositeExtract, {vector, literal(*index)})
-             : rewritten(inst, Op::CompositeInsert, {inst.operand(1), vector, literal(*index)});
+  return is_extract ? rewritten(inst, Op::CompositeExtract, {vector, literal(*index)})
+                    : rewritten(inst, Op::CompositeInsert,
+                                {DynamicLane(inst).component(), vector, literal(*index)});
 }
 
 Inst fold_dot(Inst dot, const FloatPolicy& policy) {
@@ -60,7 +62,7 @@ Inst fold_dot(Inst dot, const FloatPolicy& policy) {
 Inst fold_multiply_by_splat(Inst multiply) {
   if (!multiply.type().is_vector() || !multiply.type().lane_type().is_ieee_float()) return {};
   // A constant is the poorer choice: it costs nothing at run time.
-  const uint32_t preferred = multiply.operand(1).is_constant() ? 0 : 1;
+  const uint32_t preferred = Binary(multiply).right().is_constant() ? 0 : 1;
   for (const uint32_t side : {preferred, 1 - preferred}) {
     if (const Inst scalar = splatted_scalar(multiply.operand(side)))
       return rewritten(multiply, Op::VectorTimesScalar, {multiply.operand(1 - side), scalar});

@@ -64,7 +64,7 @@ std::string case_label(Terminator branch, uint32_t end) {
 
 std::string debug_name(Function function) {
   for (const Inst annotation : function.annotations()) {
-    if (annotation.is(Op::Name)) return annotation.string(0);
+    if (annotation.is(Op::Name)) return Annotation(annotation).text();
   }
   return "";
 }

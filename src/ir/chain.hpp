@@ -17,6 +17,8 @@ class Chain : public Narrowed {
   bool has_element() const { return has_element(op()); }
 
   Inst base() const { return operand(is_untyped() ? 1 : 0); }
+  // Only if has_element().
+  Inst element() const { return operand(first_index() - 1); }
   // The operands from here on are the indexes. The element is not one of them.
   uint32_t first_index() const { return 1 + (is_untyped() ? 1 : 0) + (has_element() ? 1 : 0); }
   uint32_t index_count() const { return operand_count() - first_index(); }

@@ -23,7 +23,7 @@ uint64_t copied_words(Function callee) {
     for (const Inst inst : block.insts()) {
       const bool vanishes =
           inst.has(Trait::DebugInfo) || inst.is(Op::Return, Op::ReturnValue) ||
-          (inst.is(Op::Load, Op::Store) && inst.operand(0).is(Op::FunctionParameter));
+          (inst.is(Op::Load, Op::Store) && LoadOrStore(inst).pointer().is(Op::FunctionParameter));
       if (!vanishes) words += words_of(inst) + (inst.is_decorated() ? 3 : 0);
     }
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ir/loader.hpp"
+#include "ir/preamble.hpp"
 #include "ir/writer.hpp"
 #include "support/failure.hpp"
 
@@ -31,8 +32,8 @@ bool Workbench::load() {
 void Workbench::detach_group_targets() {
   for (const Inst inst : module().section(Section::Decorations)) {
     if (!inst.is(Op::GroupDecorate)) continue;
-    loaded_->group_targets.emplace_back(inst, inst.raw_operands(1));
-    inst.set_operands({inst.operand(0)});
+    loaded_->group_targets.emplace_back(inst, GroupDecoration(inst).targets());
+    inst.set_operands({GroupDecoration(inst).group()});
   }
 }
 

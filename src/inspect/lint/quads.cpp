@@ -1,5 +1,8 @@
 #include "inspect/lint/quads.hpp"
 
+#include "ir/images.hpp"
+#include "ir/more_ops.hpp"
+
 namespace spur::inspect {
 
 using namespace ir;
@@ -26,9 +29,9 @@ bool is_flat(Decoration decoration) {
 }
 
 bool is_flat_member(Type block, uint32_t member) {
-  for (const Inst annotation : block.annotations()) {
-    if (annotation.is(Op::MemberDecorate) && annotation.word(0) == member &&
-        is_flat(static_cast<Decoration>(annotation.word(1))))
+  for (const Annotation annotation : block.annotations()) {
+    if (annotation.is(Op::MemberDecorate) && annotation.member() == member &&
+        is_flat(*annotation.kind()))
       return true;
   }
   return false;
@@ -36,16 +39,15 @@ bool is_flat_member(Type block, uint32_t member) {
 
 // Reductions and scans are told apart by their first literal.
 bool has_group_operation(Inst inst, GroupOperation operation) {
-  return is_of_class(inst, OpClass::NonUniform) && inst.operand_count() > 1 && !inst.is_id(1) &&
-         inst.word(1) == raw(operation);
+  return is_of_class(inst, OpClass::NonUniform) && GroupInst(inst).has_operation(operation);
 }
 
 bool reads_attachment(Inst inst) {
   if (!inst.is(Op::ImageRead))
     return inst.is(Op::ColorAttachmentReadEXT, Op::DepthAttachmentReadEXT,
                    Op::StencilAttachmentReadEXT);
-  const Type image = inst.operand(0).type();
-  return image.is(Op::TypeImage) && image.word(1) == raw(Dim::SubpassData);
+  const Type image = ImageAccess(inst).image().type();
+  return image.is(Op::TypeImage) && ImageType(image).dim() == Dim::SubpassData;
 }
 
 }  // namespace
@@ -60,10 +62,9 @@ bool is_varying_input(Inst variable) {
     return false;
   // Vulkan wants Flat on every integer input, even on SubgroupLocalInvocationId.
   if (const Inst built_in = variable.decoration(Decoration::BuiltIn))
-    return !is_same_in_quad(static_cast<BuiltIn>(built_in.word(1)));
-  for (const Inst annotation : variable.annotations()) {
-    if (annotation.is(Op::Decorate) && is_flat(static_cast<Decoration>(annotation.word(0))))
-      return false;
+    return !is_same_in_quad(static_cast<BuiltIn>(Annotation(built_in).value()));
+  for (const Annotation annotation : variable.annotations()) {
+    if (annotation.is(Op::Decorate) && is_flat(*annotation.kind())) return false;
   }
   return true;
 }

@@ -14,6 +14,7 @@
 #include "analysis/uniformity.hpp"
 #include "edit/ssa_builder.hpp"
 #include "inspect/lint/quads.hpp"
+#include "ir/more_ops.hpp"
 #include "passes/memory/phi_budget.hpp"
 
 namespace spur::inspect {
@@ -123,7 +124,7 @@ class FunctionTracer {
       trace_call(Call(inst), *callee);
     } else if (inst.is(Op::Store, Op::CopyMemory)) {
       if (inst.is(Op::CopyMemory)) read(CopyMemory(inst).source(), inst, inst);
-      write(inst.operand(0), inst, inst);
+      write(PointerUser(inst).pointer(), inst, inst);
     } else if (const Effects kind = effects_of(inst); kind.has(Effect::Reads, Effect::Writes)) {
       inst.for_each_id([&](Inst operand) {
         if (!operand.type().is_pointer()) return;

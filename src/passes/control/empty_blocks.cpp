@@ -22,10 +22,10 @@ bool is_exit_from(Block block, Block target, const Cfg& cfg) {
   return loop && (target == loop.merge_block() || target == loop.continue_target());
 }
 
-bool bypass_arm(Block header, uint32_t arm_operand, const Cfg& cfg) {
+bool bypass_arm(Block header, bool condition, const Cfg& cfg) {
   const Terminator branch = header.terminator();
-  const Block arm(branch.operand(arm_operand));
-  const Block other(branch.operand(3 - arm_operand));
+  const Block arm = branch.arm(condition);
+  const Block other = branch.arm(!condition);
   const Block target = arm.terminator().jump_target();
   if (!target || target == other || arm == other || arm.merge() || !is_empty(arm) ||
       cfg.header_merging_at(arm) || cfg.header_continuing_at(arm) ||
@@ -35,13 +35,13 @@ bool bypass_arm(Block header, uint32_t arm_operand, const Cfg& cfg) {
   const bool is_selection = header.merge().is(Op::SelectionMerge);
   if (is_selection && target != header.merge_block()) {
     const bool only_exits = other == header.merge_block() && is_exit_from(header, target, cfg);
-    if (!only_exits || header.merge().word(1) != 0) return false;
+    if (!only_exits || header.control() != 0) return false;
     header.merge().erase();
   } else if (!is_selection && header.module().features.is_structured()) {
     return false;
   }
   rename_predecessor(arm, header);
-  branch.set_operand(arm_operand, target);
+  branch.set_arm(condition, target);
   arm.erase();
   return true;
 }
@@ -55,8 +55,8 @@ bool bypass_empty_blocks(Function function) {
   bool changed = false;
   for (const Block block : cfg.dominator_order()) {
     if (block.is_erased() || !block.terminator().is_conditional()) continue;
-    changed |= bypass_arm(block, 2, cfg);
-    changed |= bypass_arm(block, 1, cfg);
+    changed |= bypass_arm(block, false, cfg);
+    changed |= bypass_arm(block, true, cfg);
   }
   return changed;
 }

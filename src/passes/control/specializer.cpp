@@ -2,7 +2,7 @@
 // chain of those that only jump. What is left and needed is then copied.
 #include "passes/control/specializer.hpp"
 
-#include "analysis/inst_effects.hpp"
+#include "analysis/legality.hpp"
 #include "edit/cfg_editor.hpp"
 #include "edit/cloner.hpp"
 #include "ir/builder.hpp"
@@ -52,7 +52,7 @@ class Specializer::Walk {
     for (Inst inst = shape.block.first(); inst != end; inst = inst.next()) {
       const auto phi = inst.as<Phi>();
       const Inst equal = !phi ? evaluate(inst) : shape.is_loop_header ? Inst() : only_input(phi);
-      if (equal && (!inst.is_decorated() || keeps_non_uniform(inst, equal))) {
+      if (equal && (!inst.is_decorated() || may_replace(inst, equal))) {
         equal_.set(inst, equal);
       } else {
         survivors.push_back({inst, at});
@@ -123,7 +123,7 @@ class Specializer::Walk {
     if (!first.is_constant() || !last.is_constant()) return {};
     // Most of what is evaluated is such a comparison, and the general way is several times slower.
     if (count == 2 && inst.type().is_bool() && first.type().is_int()) {
-      if (const std::optional<uint64_t> result = fold::evaluate_integer(
+      if (const Outcome<uint64_t> result = evaluate_integer(
               inst.op(), first.type().width(), Constant(first).bits(), Constant(last).bits()))
         return truth(*result != 0);
     }
@@ -196,7 +196,7 @@ class Specializer::Copier {
         pending.push_back(survivor);
     };
     for (const Survivor& survivor : walk_.survivors) {
-      if (!survivor.inst.has(Trait::DebugInfo) && !is_removable(survivor.inst)) need(survivor.inst);
+      if (!survivor.inst.has(Trait::DebugInfo) && !may_delete(survivor.inst)) need(survivor.inst);
     }
     for (const uint32_t home : walk_.homes) need(shapes_[walk_.fates[home].last].block.last());
     while (!pending.empty()) {

@@ -5,6 +5,7 @@
 #include "edit/features.hpp"
 #include "edit/ssa_repair.hpp"
 #include "edit/values.hpp"
+#include "ir/images.hpp"
 #include "passes/instrument/descriptor_tracer.hpp"
 #include "passes/instrument/guard.hpp"
 
@@ -53,7 +54,7 @@ Inst texel_address(Inst access, Inst image) {
   const bool is_direct = access.is(Op::ImageFetch, Op::ImageRead, Op::ImageWrite,
                                    Op::ImageSparseFetch, Op::ImageSparseRead);
   if (!is_direct && !image.is(Op::ImageTexelPointer)) return {};
-  const Type type = is_direct ? image.type() : image.operand(0).type().pointee();
+  const Type type = is_direct ? image.type() : TexelPointer(image).image().type().pointee();
   if (!type.is(Op::TypeImage) || type.word(kImageDim) != raw(Dim::Buffer)) return {};
   return is_direct ? access : image;
 }
@@ -178,13 +179,13 @@ class DescriptorChecker {
   void check_texel(Site site, Inst address, const Reference& reference) {
     require(kit_.module(), Capability::ImageQuery);
     const Emitter code = Builder::before(site.inst);
-    Inst image = reload(address.operand(0), site.inst);
+    Inst image = reload(ImageAccess(address).image(), site.inst);
     if (image.type().is_pointer()) {
       image = code.load(image);
-      copy_value_decorations(address.operand(0), image);
+      copy_value_decorations(ImageAccess(address).image(), image);
     }
     // A coordinate may have more components than the image needs.
-    const Inst coordinate = address.operand(1);
+    const Inst coordinate = ImageAccess(address).coordinate();
     const Inst texel =
         code.index_word(coordinate.type().is_vector() ? code.extract(coordinate, 0) : coordinate);
     const Inst size = code.make(Op::ImageQuerySize, word_type(kit_.module()), {image});

@@ -4,6 +4,7 @@
 
 #include "analysis/call_graph.hpp"
 #include "edit/declarations.hpp"
+#include "ir/images.hpp"
 
 namespace spur::instrument {
 namespace {
@@ -22,7 +23,7 @@ Inst source_of(Inst value) {
   const bool is_derived =
       value.is(Op::CopyObject, Op::Image, Op::SampledImage, Op::ImageTexelPointer) ||
       (value.is(Op::Load) && is_handle(value.type()));
-  return is_derived ? value.operand(0) : Inst();
+  return is_derived ? Unary(value).input() : Inst();
 }
 
 uint32_t set_of(Inst variable) {
@@ -59,7 +60,7 @@ Function add_advance(Module& module) {
 
 Type data_type(Inst variable) {
   if (variable.is(Op::UntypedVariableKHR) && variable.operand_count() > 1)
-    return Type(variable.operand(1));
+    return AnyVariable(variable).value_type();
   return variable.type().pointee();
 }
 
@@ -86,7 +87,7 @@ Reference DescriptorTracer::trace(Inst value, Inst user) {
   while (!trail.empty()) {
     const Inst step = trail.pop();
     if (const auto chain = as_inward_chain(step)) reference = extend(reference, chain);
-    if (step.is(Op::SampledImage)) reference.sampler = step.operand(1);
+    if (step.is(Op::SampledImage)) reference.sampler = SampledImage(step).sampler();
     if (step.is(Op::Image)) reference.sampler = {};
     remember(step, reference);
   }
@@ -197,7 +198,7 @@ void DescriptorTracer::complete_dead_calls() {
     for (const Use use : function.uses()) {
       if (const auto call = use.user().as<Call>()) calls.push_back(call);
     }
-    const uint32_t parameter_count = function.operand(1).operand_count() - 1;
+    const uint32_t parameter_count = function.signature().operand_count() - 1;
     for (const Call call : calls) {
       while (call.argument_count() < parameter_count)
         call.append_operand(module.zero(description_type(module)));
@@ -217,7 +218,7 @@ Inst DescriptorTracer::array_length(const Reference& reference, const Emitter& c
   if (type.is_array()) {
     const bool is_in_range =
         reference.index && index_value(reference.index).value_or(UINT32_MAX) < type.element_count();
-    return is_in_range ? Inst() : code.index_word(type.operand(1));
+    return is_in_range ? Inst() : code.index_word(type.length());
   }
   if (!type.is(Op::TypeRuntimeArray) || !checks_.length) return {};
   const Inst lengths = table().read(code, code.word(kFirstSet + set_of(variable)));

@@ -43,11 +43,10 @@ Inst pointer_to(BuiltIn built_in, Variable input, const Emitter& code) {
   if (decoration_value(input, Decoration::BuiltIn) == raw(built_in)) return input;
   const Type block = input.value_type();
   if (!block.is_struct() || !block.has(Trait::BuiltIn)) return {};
-  for (const Inst annotation : block.annotations()) {
-    if (!annotation.is(Op::MemberDecorate) || decoration_kind(annotation) != Decoration::BuiltIn)
-      continue;
-    const uint32_t member = annotation.word(0);
-    if (annotation.word(2) == raw(built_in))
+  for (const Annotation annotation : block.annotations()) {
+    if (!annotation.is(Op::MemberDecorate) || annotation.kind() != Decoration::BuiltIn) continue;
+    const uint32_t member = annotation.member();
+    if (annotation.value() == raw(built_in))
       return code.access_chain(block.element(member), input, {code.word(member)});
   }
   return {};

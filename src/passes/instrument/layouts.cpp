@@ -1,6 +1,7 @@
 #include "passes/instrument/layouts.hpp"
 
 #include "analysis/call_graph.hpp"
+#include "ir/more_ops.hpp"
 
 namespace spur::instrument {
 namespace {
@@ -40,7 +41,8 @@ Layouts::Layouts(Module& module)
 }
 
 void Layouts::add_pointer(Inst pointer) {
-  if (pointer.is(Op::CopyObject)) member_around_.set(pointer, member_around_[pointer.operand(0)]);
+  if (pointer.is(Op::CopyObject))
+    member_around_.set(pointer, member_around_[Copy(pointer).source()]);
   const auto chain = as_inward_chain(pointer);
   if (!chain) return;
   uint32_t around = member_around_[chain.base()];
@@ -55,7 +57,7 @@ void Layouts::add_pointer(Inst pointer) {
 
 uint32_t Layouts::extent_of_access(Inst access, Inst pointer) const {
   if (access.is(Op::ArrayLength, Op::UntypedArrayLengthKHR)) return 0;
-  if (access.is(Op::CopyMemorySized)) return index_value(access.operand(2)).value_or(0);
+  if (access.is(Op::CopyMemorySized)) return index_value(AnyMemoryCopy(access).size()).value_or(0);
   const Type type = accessed_type(access, pointer);
   return type ? saturate(types_[type].extent(around(pointer))) : 0;
 }

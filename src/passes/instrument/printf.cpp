@@ -1,5 +1,6 @@
 // Turns DebugPrintf into records.
 #include "edit/features.hpp"
+#include "ir/preamble.hpp"
 #include "passes/instrument/kit.hpp"
 
 namespace spur::instrument {
@@ -54,7 +55,7 @@ void remove_printf_import(Module& module) {
     if (import.record().extra == raw(ExtSet::DebugPrintf) && !import.is_used()) {
       import.erase();
     } else {
-      needs_extension |= import.string(0).starts_with("NonSemantic.");
+      needs_extension |= Text(import).text().starts_with("NonSemantic.");
     }
   }
   if (!needs_extension) remove_extension(module, Extension::SPV_KHR_non_semantic_info);

@@ -14,11 +14,11 @@ using namespace ir;
 
 bool switch_descriptor_set(Module& module, uint32_t from, uint32_t to) {
   bool changed = false;
-  for (const Inst decoration : module.section(Section::Decorations)) {
-    if (!decoration.is(Op::Decorate) || decoration_kind(decoration) != Decoration::DescriptorSet ||
-        decoration.word(1) != from)
+  for (const auto decoration : module.section<Annotation>(Section::Decorations)) {
+    if (!decoration.is(Op::Decorate) ||
+        Annotation(decoration).kind() != Decoration::DescriptorSet || decoration.value() != from)
       continue;
-    decoration.set_word(1, to);
+    decoration.set_value(to);
     changed = from != to;
   }
   return changed;

@@ -118,7 +118,7 @@ bool switch_on_descriptor_indexes(Module& module) {
       if (length > 1 && !can_branch_around_users(chain)) continue;
       is_edited.insert(chain.block().function());
       if (length == 1) {
-        chain.set_operand(1, module.uint_constant(0));
+        AccessChain(chain).set_index(0, module.uint_constant(0));
       } else {
         branch_around_users(chain, length, cases_made);
       }

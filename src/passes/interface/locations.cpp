@@ -67,12 +67,12 @@ uint32_t LocationMap::measure_members(Type type) {
     members_.push_back({size});
     size = capped(size + size_[member]);
   });
-  for (const Inst annotation : type.annotations()) {
-    if (!annotation.is(Op::MemberDecorate) || annotation.word(0) >= type.operand_count()) continue;
-    const std::optional<Decoration> kind = decoration_kind(annotation);
+  for (const Annotation annotation : type.annotations()) {
+    if (!annotation.is(Op::MemberDecorate) || annotation.member() >= type.operand_count()) continue;
+    const std::optional<Decoration> kind = annotation.kind();
     if (kind != Decoration::Location && kind != Decoration::BuiltIn) continue;
-    const uint32_t value = annotation.word(2);
-    members_[first + annotation.word(0)].own = {
+    const uint32_t value = annotation.value();
+    members_[first + annotation.member()].own = {
         kind == Decoration::Location ? Kind::Locations : Kind::BuiltIn, value, value};
     places_its_members_.insert(type);
   }

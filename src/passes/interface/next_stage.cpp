@@ -74,8 +74,8 @@ Vec<StageVariable> listed_variables(EntryPoint entry_point, StorageClass storage
 bool is_captured(StageVariable stage) {
   Type type = stage.type();
   while (type.is_array()) type = type.element(0);
-  for (const Inst annotation : type.annotations()) {
-    if (decoration_kind(annotation) == Decoration::Offset) return true;
+  for (const Annotation annotation : type.annotations()) {
+    if (annotation.kind() == Decoration::Offset) return true;
   }
   return static_cast<bool>(stage.variable.decoration(Decoration::Offset));
 }

@@ -8,6 +8,8 @@
 #include "edit/ssa_repair.hpp"
 #include "edit/values.hpp"
 #include "ir/builder.hpp"
+#include "ir/images.hpp"
+#include "ir/more_ops.hpp"
 #include "passes/control/inline.hpp"
 #include "support/failure.hpp"
 
@@ -86,8 +88,8 @@ void combine(Variable image, Variable sampler) {
     load.rewrite(Op::Image, {both});
     for (const Use use : load.uses()) {
       const Inst user = use.user();
-      if (user.is(Op::SampledImage) && user.operand(1).is(Op::Load) &&
-          Load(user.operand(1)).pointer() == sampler)
+      if (user.is(Op::SampledImage) && SampledImage(user).sampler().is(Op::Load) &&
+          Load(SampledImage(user).sampler()).pointer() == sampler)
         user.rewrite(Op::Load, both.raw_operands());
     }
     erase_if_unused(load);
@@ -150,7 +152,7 @@ class SamplerSplitter {
         operands[type.is_pointer() ? 1 : 0] = half;
         return module_.intern(type.op(), {}, operands);
       };
-      image_.set(type, inner ? rewrap(image_[inner]) : type.operand(0));
+      image_.set(type, inner ? rewrap(image_[inner]) : SampledImageType(type).image_type());
       sampler_.set(type, inner ? rewrap(sampler_[inner]) : module_.intern(Op::TypeSampler, {}, {}));
     }
   }
@@ -185,7 +187,7 @@ class SamplerSplitter {
       split_values_.push_back(parameter);
     }
     if (count != split_values_.size())
-      function.set_operand(1, module_.intern(Op::TypeFunction, {}, signature));
+      function.set_signature(Type(module_.intern(Op::TypeFunction, {}, signature)));
   }
 
   void rewrite(Inst inst) {
@@ -193,8 +195,8 @@ class SamplerSplitter {
     if (inst.is(Op::FunctionCall)) return split_arguments(inst);
     const bool derives = inst.as<AccessChain>() ||
                          inst.is(Op::Load, Op::CopyObject, Op::CompositeExtract, Op::Image);
-    if (!derives || !image_[inst.operand(0)]) return recombine_operands(inst);
-    const Inst source = inst.operand(0);
+    if (!derives || !image_[PointerUser(inst).pointer()]) return recombine_operands(inst);
+    const Inst source = PointerUser(inst).pointer();
     if (inst.is(Op::Image)) return inst.replace_with(image_[source]);
     split(inst, [&](Type type, const SideTable<Inst>& halves) {
       OperandList operands = inst.raw_operands();
@@ -210,7 +212,7 @@ class SamplerSplitter {
   }
 
   void split_arguments(Inst call) {
-    OperandList operands = {call.operand(0)};
+    OperandList operands = {Call(call).callee()};
     for (uint32_t i = 1; i < call.operand_count(); ++i) {
       const Inst argument = call.operand(i);
       if (!is_combined_.contains(argument.type())) {

@@ -15,8 +15,8 @@ using namespace ir;
 
 bool is_resource_struct(Type type) {
   if (!type.is_struct() || type.has(Trait::Block, Trait::BufferBlock)) return false;
-  for (const Inst annotation : type.annotations()) {
-    if (decoration_kind(annotation) == Decoration::Offset) return false;
+  for (const Annotation annotation : type.annotations()) {
+    if (annotation.kind() == Decoration::Offset) return false;
   }
   return true;
 }
@@ -82,15 +82,15 @@ class DescriptorSplitter {
 
   void describe_members(Type type, const VariableSplitter& splitter) {
     const std::map<uint32_t, Variable>& parts = splitter.parts();
-    for (const Inst annotation : type.annotations()) {
+    for (const Annotation annotation : type.annotations()) {
       if (!annotation.is(Op::MemberName, Op::MemberDecorate)) continue;
-      const auto found = parts.find(annotation.word(0));
+      const auto found = parts.find(annotation.member());
       if (found == parts.end()) continue;
       if (annotation.is(Op::MemberName)) {
-        splitter.name(found->second, '.' + annotation.string(1));
-      } else if (const Decoration kind = *decoration_kind(annotation);
+        splitter.name(found->second, '.' + annotation.text());
+      } else if (const Decoration kind = *annotation.kind();
                  !found->second.decoration(kind) && !grammar::missed_target(kind, Op::Variable)) {
-        module_.annotate(found->second, Op::Decorate, annotation.raw_operands(1));
+        module_.annotate(found->second, Op::Decorate, annotation.operands_after_member());
       }
     }
     for (const auto& [index, part] : parts) {

@@ -13,8 +13,8 @@ using namespace ir;
 static bool is_per_patch(Variable variable) {
   Type type = variable.value_type();
   while (type.is_array()) type = type.element(0);
-  for (const Inst annotation : type.annotations()) {
-    if (decoration_kind(annotation) == Decoration::Patch) return true;
+  for (const Annotation annotation : type.annotations()) {
+    if (annotation.kind() == Decoration::Patch) return true;
   }
   return static_cast<bool>(variable.decoration(Decoration::Patch));
 }

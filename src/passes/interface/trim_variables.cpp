@@ -34,7 +34,7 @@ Type shortened(Type type, uint32_t count) {
   Vec<Inst> kept;
   for (const Inst annotation : type.annotations()) {
     const bool is_of_member = is_member_decoration(annotation) || annotation.is(Op::MemberName);
-    if (!is_of_member || annotation.word(0) < count) kept.push_back(annotation);
+    if (!is_of_member || Annotation(annotation).member() < count) kept.push_back(annotation);
   }
   while (!kept.empty()) {
     const Inst annotation = kept.pop();
@@ -66,7 +66,7 @@ bool trim_stage_variables(Module& module, StorageClass storage, bool vertex_only
     if (!count || *count >= type.element_count()) continue;
     const Type trimmed = shortened(type, *count);
     retype_variable(stage.variable, stage.is_per_vertex
-                                        ? array_of(trimmed, stage.variable.value_type().operand(1))
+                                        ? array_of(trimmed, stage.variable.value_type().length())
                                         : trimmed);
     changed = true;
   }

@@ -8,6 +8,8 @@
 #include "edit/globals.hpp"
 #include "edit/pointers.hpp"
 #include "ir/debug_info.hpp"
+#include "ir/more_ops.hpp"
+#include "ir/preamble.hpp"
 
 namespace spur::passes {
 namespace {
@@ -98,18 +100,20 @@ class Untyper {
   // Makes the instruction independent of the type that its pointer is about to lose.
   void prepare(Inst inst) const {
     if (inst.is(Op::Variable) && becomes_untyped(inst.type())) {
-      OperandList operands = {inst.raw_operand(0), inst.type().pointee()};
-      operands.append(inst.raw_operands(1));
+      OperandList operands = {literal(Variable(inst).storage()), inst.type().pointee()};
+      if (const Inst initializer = Variable(inst).initializer()) operands.push_back(initializer);
       inst.rewrite(Op::UntypedVariableKHR, operands);
       release_debug_uses(inst);  // The debug sets can only name a typed variable.
-    } else if (untyped_form(inst.op()) != Op::Nop && becomes_untyped(inst.operand(0).type())) {
-      OperandList operands = {inst.operand(0).type().pointee()};
+    } else if (untyped_form(inst.op()) != Op::Nop &&
+               becomes_untyped(PointerUser(inst).pointer().type())) {
+      OperandList operands = {PointerUser(inst).pointer().type().pointee()};
       operands.append(inst.raw_operands());
       inst.rewrite(untyped_form(inst.op()), operands);
     } else if (const auto copy = inst.as<CopyMemory>()) {
       if (becomes_untyped(copy.target().type()) || becomes_untyped(copy.source().type()))
         lower_copy(copy);
-    } else if (inst.is(Op::TypeForwardPointer) && becomes_untyped(Type(inst.operand(0)))) {
+    } else if (inst.is(Op::TypeForwardPointer) &&
+               becomes_untyped(ForwardPointer(inst).pointer_type())) {
       inst.erase();
     }
   }

@@ -14,7 +14,7 @@ using namespace ir;
 
 Inst load_like(Inst load, Inst pointer) {
   OperandList operands = {pointer};
-  operands.append(load.raw_operands(1));
+  operands.append(Load(load).access_operands());
   const Inst value = Builder::before(load).make(Op::Load, pointer.type().pointee(), operands);
   copy_value_decorations(load, value);
   return value;
@@ -46,9 +46,9 @@ Variable VariableSplitter::part(uint32_t index) {
   Variable& made = parts_[index];
   if (made) return made;
   const Type element = type_.element(index);
-  made = add_global_variable(
-      module_, whole_.storage(),
-      level_ == 0 ? element : array_of(element, whole_.value_type().operand(1)));
+  made =
+      add_global_variable(module_, whole_.storage(),
+                          level_ == 0 ? element : array_of(element, whole_.value_type().length()));
   module_.copy_decorations(whole_, made);
   return made;
 }
@@ -149,7 +149,7 @@ void VariableSplitter::access_each(Inst access, uint32_t count, PointerTo&& poin
       values.push_back(load_like(access, pointer));
     } else {
       OperandList operands = {pointer, builder.extract(Store(access).value(), index)};
-      operands.append(access.raw_operands(2));
+      operands.append(Store(access).access_operands());
       builder.make(Op::Store, {}, operands);
     }
   }

@@ -88,8 +88,8 @@ class Fusion {
     retarget(first_.latch, first_.header, second_body);
     retarget(second_.latch, second_.header, first_.header);
     retarget(test, first_.merge, second_.merge);
-    first_.header.merge().set_operand(0, second_.merge);
-    first_.header.merge().set_operand(1, second_.continue_target);
+    first_.header.set_merge_block(second_.merge);
+    first_.header.set_continue_target(second_.continue_target);
     forget_trip_hints(first_.header);
     for (const Block block : gap_) block.erase();
     second_.header.erase();
@@ -122,7 +122,7 @@ class Fusion {
     if (effects_of(inst).is_pure() || is_read_only_load(inst)) return true;
     return is_reorderable_access(inst) && std::ranges::none_of(early, [&](const LoopAccess& other) {
              return (other.writes() || inst.is(Op::Store)) &&
-                    may_alias(inst.operand(0), other.pointer());
+                    may_alias(LoadOrStore(inst).pointer(), other.pointer());
            });
   }
 

@@ -11,6 +11,9 @@ namespace {
 
 using namespace ir;
 
+// The operand of OpLoopMerge that the hints begin with.
+constexpr uint32_t kLoopControl = 2;
+
 // Declares loops, and can take that back.
 class Declarations {
  public:
@@ -27,7 +30,7 @@ class Declarations {
     const Block merge = has_own_exit(loop, cfg) ? loop.exit : add_own_exit(loop);
     OperandList operands = {merge, loop.latch};
     if (const Inst hint = loop.header.merge()) {
-      operands.append(hint.raw_operands(2));
+      operands.append(hint.raw_operands(kLoopControl));
       save(hint);
       hint.set_operands(operands);
     } else {
@@ -97,8 +100,7 @@ void set_exact_loops(Function function, bool are_exact) {
 
 void remove_empty_hints(Function function) {
   for (const Block block : function.blocks()) {
-    if (block.merge() && block.merge().word(block.is_loop_header() ? 2 : 1) == 0)
-      block.merge().erase();
+    if (block.merge() && block.control() == 0) block.merge().erase();
   }
 }
 

@@ -98,7 +98,7 @@ Block copy_loop_ahead(const Loop& loop, Cloner& cloner) {
 void forget_trip_hints(Block header) {
   constexpr uint32_t kKept = raw(LoopControlMask::Unroll) | raw(LoopControlMask::DontUnroll);
   header.merge().set_operands(
-      {header.merge_block(), header.continue_target(), literal(header.merge().word(2) & kKept)});
+      {header.merge_block(), header.continue_target(), literal(header.control() & kKept)});
 }
 
 void fold_decided_branches(Function function, const InstSet& decided) {

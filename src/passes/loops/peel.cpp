@@ -33,7 +33,7 @@ Vec<Turn> find_turns(const Loop& loop, Block test, int64_t trips) {
 
 void set_condition(Block block, Inst condition) {
   const Inst old = block.terminator().selector();
-  block.terminator().set_operand(0, condition);
+  block.terminator().set_selector(condition);
   erase_if_unused(old);
 }
 

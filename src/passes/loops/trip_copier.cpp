@@ -189,7 +189,7 @@ class Unroller {
   }
 
   void decide(Block block, bool condition) {
-    block.terminator().set_operand(0, module_.bool_constant(condition));
+    block.terminator().set_selector(module_.bool_constant(condition));
     decided_.insert(block);
   }
 

@@ -195,8 +195,8 @@ UnrollOutcome UnrollForecast::of(const Loop& loop, TripBound trips) {
   }
   loop.for_each_inst([&](Inst inst) {
     const bool is_lifted_access = inst.is(Op::Load, Op::Store) &&
-                                  inst.operand(0).as<AccessChain>() &&
-                                  folds.contains(inst.operand(0));
+                                  LoadOrStore(inst).pointer().as<AccessChain>() &&
+                                  folds.contains(LoadOrStore(inst).pointer());
     if (folds.contains(inst) || is_lifted_access || inst.has(Trait::DebugInfo) ||
         inst.is(Op::Branch))
       return;

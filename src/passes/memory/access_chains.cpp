@@ -35,18 +35,18 @@ bool combine_with_base(Chain chain) {
   if (!is_typed_chain(base) || base.operand_count() + chain.operand_count() > kMaxIndexes)
     return false;
   OperandList operands = base.raw_operands();
-  if (chain.has_element() && index_value(chain.operand(1)) != 0) {
+  if (chain.has_element() && index_value(chain.element()) != 0) {
     const Inst last = base.operand(base.operand_count() - 1);
     // Indexes are sign-extended, so a sum of narrow ones could wrap where the address does not.
     const std::optional<uint32_t> a = index_value(last);
-    const std::optional<uint32_t> b = index_value(chain.operand(1));
+    const std::optional<uint32_t> b = index_value(chain.element());
     const bool are_small =
         a && b && uint64_t{*a} + *b <= low_bits(std::min(last.type().width(), 32U) - 1);
-    const bool are_wide = last.type().width() == 64 && chain.operand(1).type().width() == 64;
+    const bool are_wide = last.type().width() == 64 && chain.element().type().width() == 64;
     if (!ends_in_sequence(base) || !(are_small || are_wide)) return false;
     operands.back() =
         are_small ? chain.module().constant(last.type(), *a + *b)
-                  : Builder::before(chain).make(Op::IAdd, last.type(), {last, chain.operand(1)});
+                  : Builder::before(chain).make(Op::IAdd, last.type(), {last, chain.element()});
   }
   operands.append(chain.raw_operands(chain.first_index()));
   const bool in_bounds = is_in_bounds(chain) && is_in_bounds(base);
@@ -77,7 +77,7 @@ bool has_only_constant_accesses(Variable variable) {
   return all_accesses(variable, [&](Use use) {
     const Inst access = use.user();
     if ((!access.is(Op::Load) && !is_store_target(use)) || !is_plain_access(access)) return false;
-    const auto chain = access.operand(0).as<AccessChain>();
+    const auto chain = LoadOrStore(access).pointer().as<AccessChain>();
     return !chain || (chain.base() == variable && !literal_path(chain).empty());
   });
 }

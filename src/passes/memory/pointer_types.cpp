@@ -4,6 +4,7 @@
 #include "analysis/cfg.hpp"
 #include "edit/layout_conversion.hpp"
 #include "ir/builder.hpp"
+#include "ir/more_ops.hpp"
 
 namespace spur::passes {
 namespace {
@@ -17,7 +18,7 @@ Inst source_of(Inst inst) {
     case Op::InBoundsAccessChain:
     case Op::PtrAccessChain:
     case Op::InBoundsPtrAccessChain:
-    case Op::CopyObject: return inst.operand(0);
+    case Op::CopyObject: return PointerUser(inst).pointer();
     case Op::Select: return Select(inst).if_true();
     case Op::Phi:
       for (uint32_t input = 0; input < Phi(inst).input_count(); ++input) {
@@ -60,7 +61,7 @@ bool fix_store(Store store) {
   const Type wanted = store.pointer().type().pointee();
   const Type actual = store.value().type();
   if (!wanted || actual == wanted || !can_convert_layout(actual, wanted)) return false;
-  store.set_operand(1, convert_layout(store.value(), wanted, Builder::before(store)));
+  store.set_value(convert_layout(store.value(), wanted, Builder::before(store)));
   return true;
 }
 

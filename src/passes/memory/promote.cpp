@@ -10,6 +10,7 @@
 #include "edit/ssa_builder.hpp"
 #include "edit/values.hpp"
 #include "ir/debug_info.hpp"
+#include "ir/more_ops.hpp"
 
 namespace spur::passes {
 namespace {
@@ -122,7 +123,7 @@ class Promoter {
     all_accesses(variable, [&](Use use) {
       const bool writes = use.index() == 0 && use.user().is(Op::Store, Op::CopyMemory);
       if (writes) ssa_.define(use.user().block(), variable);
-      if (!writes || use.user().operand(0) != variable) readers.push_back(use.user());
+      if (!writes || PointerUser(use.user()).pointer() != variable) readers.push_back(use.user());
       return true;
     });
     for (const Inst reader : readers) {
@@ -157,8 +158,8 @@ class Promoter {
   void scan(Block block) {
     for (const Inst inst : block.insts()) {
       if (!inst.is(Op::Load, Op::Store)) continue;
-      const auto chain = inst.operand(0).as<AccessChain>();
-      const uint32_t ordinal = ordinal_[chain ? chain.base() : inst.operand(0)];
+      const auto chain = LoadOrStore(inst).pointer().as<AccessChain>();
+      const uint32_t ordinal = ordinal_[chain ? chain.base() : LoadOrStore(inst).pointer()];
       if (ordinal == 0) continue;
       Candidate& candidate = candidates_[ordinal - 1];
       if (const auto store = inst.as<Store>()) {

@@ -150,7 +150,7 @@ class Splitter {
   bool should_split(Variable variable) {
     const Type type = variable.value_type();
     const uint32_t count = type.element_count();
-    const bool is_past_indexes = count == 0 && type.is_array() && type.operand(1).is(Op::Constant);
+    const bool is_past_indexes = count == 0 && type.length().is(Op::Constant);
     if (is_past_indexes && policy_.max_elements > INT32_MAX) return refuse(variable, INT32_MAX);
     if (count == 0 || count > policy_.max_elements || is_volatile(variable)) return false;
     bool has_chain = false;
@@ -189,9 +189,9 @@ class Splitter {
     if (first_relaxed_[type] == 0) {
       first_relaxed_.set(type, is_relaxed_.size());
       is_relaxed_.resize(is_relaxed_.size() + type.element_count());
-      for (const Inst annotation : type.annotations()) {
+      for (const Annotation annotation : type.annotations()) {
         if (annotation.is(Op::MemberDecorate) && annotation.word(0) < type.element_count() &&
-            decoration_kind(annotation) == Decoration::RelaxedPrecision)
+            annotation.kind() == Decoration::RelaxedPrecision)
           is_relaxed_[first_relaxed_[type] + annotation.word(0)] = true;
       }
     }
@@ -271,7 +271,7 @@ class Splitter {
       chain.replace_with(element);
       return;
     }
-    OperandList operands = chain.raw_operands(1);
+    OperandList operands = chain.indexes();
     operands[0] = element;
     chain.set_operands(operands);
   }
@@ -290,7 +290,7 @@ class Splitter {
       const auto extract = use.user().as<Extract>();
       if (!extract || extract.index_count() == 0 || extract.index(0) >= count) continue;
       const Inst element = element_at(extract.index(0));
-      OperandList operands = extract.raw_operands(1);
+      OperandList operands = extract.indexes();
       operands[0] = element;
       if (operands.size() > 1) {
         extract.set_operands(operands);

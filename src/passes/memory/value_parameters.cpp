@@ -101,7 +101,8 @@ bool pass_own_parameters_by_value(Function function) {
     }
     signature.push_back(parameter.type());
   }
-  if (changed) function.set_operand(1, function.module().intern(Op::TypeFunction, {}, signature));
+  if (changed)
+    function.set_signature(Type(function.module().intern(Op::TypeFunction, {}, signature)));
   return changed;
 }
 

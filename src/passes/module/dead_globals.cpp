@@ -3,6 +3,7 @@
 #include "analysis/call_graph.hpp"
 #include "analysis/legality.hpp"
 #include "edit/interface.hpp"
+#include "ir/preamble.hpp"
 #include "semantics/storage.hpp"
 
 namespace spur::passes {
@@ -13,7 +14,8 @@ using namespace ir;
 bool is_variable(Inst inst) { return inst.is(Op::Variable, Op::UntypedVariableKHR); }
 
 bool is_counter_buffer_link(Inst annotation) {
-  return annotation.is(Op::DecorateId) && annotation.word(0) == raw(Decoration::CounterBuffer);
+  return annotation.is(Op::DecorateId) &&
+         Annotation(annotation).kind() == Decoration::CounterBuffer;
 }
 
 // A WorkgroupSize constant overrides the LocalSize of every entry point, unless all say the same.
@@ -155,13 +157,15 @@ class GlobalCollector {
     bool changed = remove_from_interfaces(module_, [&](Inst listed) { return !is_live(listed); });
     if (has_id_decorations_) {
       for (const Inst annotation : module_.section(Section::Decorations)) {
-        if (is_counter_buffer_link(annotation) && !is_live(annotation.operand(1)))
+        if (is_counter_buffer_link(annotation) && !is_live(Annotation(annotation).argument()))
           annotation.erase();
       }
     }
     while (!passed_over_.empty()) {
       const Inst global = module_.at(passed_over_.pop());
-      if (is_live(global.is(Op::TypeForwardPointer) ? global.operand(0) : global)) continue;
+      if (is_live(global.is(Op::TypeForwardPointer) ? ForwardPointer(global).pointer_type()
+                                                    : global))
+        continue;
       global.erase();
       changed = true;
     }

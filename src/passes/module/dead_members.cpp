@@ -1,6 +1,7 @@
 #include "passes/module/dead_members.hpp"
 
 #include "analysis/call_graph.hpp"
+#include "ir/more_ops.hpp"
 
 namespace spur::passes {
 namespace {
@@ -21,8 +22,8 @@ bool allows_removal(Variable variable) {
 // Calls `visit(structure, operand, member)` for each operand of `inst` that selects a member.
 template <typename Visit>
 void for_each_selection(Inst inst, Visit&& visit) {
-  Type type =
-      inst.is(Op::CompositeExtract) ? inst.operand(0).type() : inst.operand(0).type().pointee();
+  Type type = inst.is(Op::CompositeExtract) ? Extract(inst).composite().type()
+                                            : PointerUser(inst).pointer().type().pointee();
   for (uint32_t i = 1; type && i < inst.operand_count(); ++i) {
     const uint32_t index = inst.is_id(i) ? index_value(inst.operand(i)).value_or(0) : inst.word(i);
     const Type element = type.element(index);
@@ -52,7 +53,7 @@ class MemberRemover {
     if (structs.empty()) return false;
     for (const Inst global : module_.globals()) note_global(global);
     for (const Function function : module_.functions()) {
-      use_whole(Type(function.operand(1)));
+      use_whole(function.signature());
       for_each_inst(function, [&](Inst inst) { note_use(inst); });
     }
 
@@ -147,17 +148,17 @@ class MemberRemover {
 
   void shrink(Type type) {
     // Unlinking one annotation walks the list, so the whole list is taken apart and rebuilt.
-    Vec<Inst> annotations;
-    for (const Inst annotation : type.annotations()) annotations.push_back(annotation);
+    Vec<Annotation> annotations;
+    for (const Annotation annotation : type.annotations()) annotations.push_back(annotation);
     type.record().annotation = 0;
     while (!annotations.empty()) {
-      const Inst annotation = annotations.pop();
+      const Annotation annotation = annotations.pop();
       module_.attach_annotation(annotation, type);
       const bool is_of_member = annotation.is(Op::MemberName, Op::MemberDecorate,
                                               Op::MemberDecorateString, Op::MemberDecorateIdEXT);
-      if (!is_of_member || annotation.word(0) >= type.operand_count()) continue;
-      annotation.set_word(0, new_index(type, annotation.word(0)));
-      if (annotation.word(0) == kDead) annotation.erase();
+      if (!is_of_member || annotation.member() >= type.operand_count()) continue;
+      annotation.set_member(new_index(type, annotation.member()));
+      if (annotation.member() == kDead) annotation.erase();
     }
     OperandList members;
     for (uint32_t member = 0; member < type.operand_count(); ++member) {

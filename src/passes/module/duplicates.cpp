@@ -5,6 +5,7 @@
 #include "analysis/call_graph.hpp"
 #include "edit/globals.hpp"
 #include "ir/ops.hpp"
+#include "ir/preamble.hpp"
 
 namespace spur::passes {
 namespace {
@@ -95,8 +96,8 @@ bool is_plain_value(Inst global) {
 void relax_logical_copies(Module& module) {
   for (const Function function : module.functions()) {
     for_each_inst(function, [](Inst inst) {
-      if (inst.is(Op::CopyLogical) && inst.type() == inst.operand(0).type())
-        inst.rewrite(Op::CopyObject, {inst.operand(0)});
+      if (inst.is(Op::CopyLogical) && inst.type() == Copy(inst).source().type())
+        inst.rewrite(Op::CopyObject, {Copy(inst).source()});
     });
   }
 }
@@ -141,7 +142,7 @@ bool remove_duplicates(Module& module, StructNames names) {
     if (is_type(global.op()) || is_plain_value(global)) globals.visit(global);
   }
   for (const Inst announcement : announcements) {
-    if (globals.is_duplicate(announcement.operand(0))) announcement.erase();
+    if (globals.is_duplicate(ForwardPointer(announcement).pointer_type())) announcement.erase();
   }
   if (!globals.commit()) return changed;
   if (module.may_contain(Op::CopyLogical)) relax_logical_copies(module);

@@ -6,6 +6,9 @@
 #include "edit/features.hpp"
 #include "ir/builder.hpp"
 #include "ir/chain.hpp"
+#include "ir/images.hpp"
+#include "ir/more_ops.hpp"
+#include "ir/preamble.hpp"
 #include "support/failure.hpp"
 
 namespace spur::passes {
@@ -20,7 +23,7 @@ constexpr uint32_t kVolatile = raw(Trait::Volatile);
 uint32_t own_qualifiers(Inst inst) { return inst.record().traits & (kCoherent | kVolatile); }
 
 uint32_t qualifier_of(Inst annotation) {
-  const std::optional<Decoration> kind = decoration_kind(annotation);
+  const std::optional<Decoration> kind = Annotation(annotation).kind();
   return kind == Decoration::Coherent ? kCoherent : kind == Decoration::Volatile ? kVolatile : 0;
 }
 
@@ -55,9 +58,9 @@ class QualifierFlow {
     const uint32_t first = of_member_.size();
     first_member_.set(type, first);
     of_member_.resize(first + type.operand_count());
-    for (const Inst annotation : type.annotations()) {
-      if (is_member_decoration(annotation) && annotation.word(0) < type.operand_count())
-        of_member_[first + annotation.word(0)] |= qualifier_of(annotation);
+    for (const Annotation annotation : type.annotations()) {
+      if (is_member_decoration(annotation) && annotation.member() < type.operand_count())
+        of_member_[first + annotation.member()] |= qualifier_of(annotation);
     }
   }
 
@@ -161,11 +164,12 @@ class Upgrader {
   // Under GLSL450, this barrier orders a tessellation control shader's outputs by itself.
   void order_outputs(Inst barrier) const {
     using enum MemorySemanticsMask;
-    const uint32_t old =
-        index_value(barrier.operand(2)).value_or(0) & ~(raw(Acquire) | raw(Release));
-    barrier.set_operand(2, module_.uint_constant(old | raw(AcquireRelease) | raw(OutputMemory)));
-    if (index_value(barrier.operand(1)) == raw(Scope::Invocation))
-      barrier.set_operand(1, module_.uint_constant(raw(Scope::Workgroup)));
+    const uint32_t old = index_value(ControlBarrier(barrier).semantics()).value_or(0) &
+                         ~(raw(Acquire) | raw(Release));
+    ControlBarrier(barrier).set_semantics(
+        module_.uint_constant(old | raw(AcquireRelease) | raw(OutputMemory)));
+    if (index_value(ControlBarrier(barrier).memory_scope()) == raw(Scope::Invocation))
+      ControlBarrier(barrier).set_memory_scope(module_.uint_constant(raw(Scope::Workgroup)));
   }
 
  private:
@@ -173,21 +177,21 @@ class Upgrader {
   static constexpr MemoryAccessMask kWrite = MemoryAccessMask::MakePointerAvailable;
 
   void upgrade_access(Inst inst, uint32_t mask_at, MemoryAccessMask direction) const {
-    const uint32_t qualifiers = flow_.of_memory(inst.operand(0));
+    const uint32_t qualifiers = flow_.of_memory(PointerUser(inst).pointer());
     if (qualifiers == 0) return;
     OperandList operands = inst.raw_operands();
     if (operands.size() < mask_at) operands.push_back(module_.uint_constant(0));  // The stride.
     operands.resize(mask_at);
     AccessOperands access(inst, mask_at);
-    access.add(inst.operand(0), qualifiers, direction);
+    access.add(PointerUser(inst).pointer(), qualifiers, direction);
     operands.append(access.list());
     operands.append(inst.raw_operands(mask_at));
     inst.set_operands(operands);
   }
 
   void upgrade_copy(Inst copy, uint32_t next) const {
-    const uint32_t of_target = flow_.of_memory(copy.operand(0));
-    const uint32_t of_source = flow_.of_memory(copy.operand(1));
+    const uint32_t of_target = flow_.of_memory(AnyMemoryCopy(copy).target());
+    const uint32_t of_source = flow_.of_memory(AnyMemoryCopy(copy).source());
     if ((of_target | of_source) == 0) return;
     OperandList operands = copy.raw_operands();
     operands.resize(next);
@@ -195,15 +199,15 @@ class Upgrader {
     AccessOperands source = next < copy.operand_count() ? AccessOperands(copy, next) : target;
     // Before 1.4, one mask serves both sides.
     const bool has_two = module_.features.is_at_least(4);
-    target.add(copy.operand(0), of_target, kWrite);
-    (has_two ? source : target).add(copy.operand(1), of_source, kRead);
+    target.add(AnyMemoryCopy(copy).target(), of_target, kWrite);
+    (has_two ? source : target).add(AnyMemoryCopy(copy).source(), of_source, kRead);
     operands.append(target.list());
     if (has_two) operands.append(source.list());
     copy.set_operands(operands);
   }
 
   void upgrade_texel(Inst inst, uint32_t mask_at, ImageOperandsMask direction) const {
-    const uint32_t qualifiers = flow_.of_image(inst.operand(0));
+    const uint32_t qualifiers = flow_.of_image(ImageAccess(inst).image());
     if (qualifiers == 0) return;
     if (inst.operand_count() == mask_at) inst.append_operand(literal(0));
     uint32_t mask = inst.word(mask_at);
@@ -216,11 +220,11 @@ class Upgrader {
   }
 
   void upgrade_hidden_store(Inst inst, Op pair_form) const {
-    const Inst pointer = inst.operand(1);
+    const Inst pointer = Binary(inst).right();
     if (flow_.of_memory(pointer) == 0) return;
     const Builder builder = Builder::before(inst);
     const Type pair(module_.intern(Op::TypeStruct, {}, {inst.type(), pointer.type().pointee()}));
-    const Inst both = builder.make(pair_form, pair, {inst.operand(0)});
+    const Inst both = builder.make(pair_form, pair, {Binary(inst).left()});
     upgrade_access(builder.store(pointer, builder.extract(both, 1)), 2, kWrite);
     inst.rewrite(Op::CompositeExtract, {both, literal(0)});
   }
@@ -232,8 +236,8 @@ class Upgrader {
     if (!scope) require(module_, Capability::VulkanMemoryModelDeviceScope);
     if (scope == raw(Scope::Device))
       inst.set_operand(scope_at, module_.uint_constant(raw(Scope::QueueFamily)));
-    const bool is_volatile =
-        inst.operand(0).type().is_pointer() && (flow_.of_memory(inst.operand(0)) & kVolatile) != 0;
+    const bool is_volatile = PointerUser(inst).pointer().type().is_pointer() &&
+                             (flow_.of_memory(PointerUser(inst).pointer()) & kVolatile) != 0;
     const uint32_t count =
         inst.is(Op::AtomicCompareExchange, Op::AtomicCompareExchangeWeak) ? 2 : 1;
     for (uint32_t i = scope_at + 1; i <= scope_at + count; ++i) {
@@ -264,12 +268,13 @@ class Upgrader {
 
 bool upgrade_memory_model(Module& module) {
   const Inst model = *module.section(Section::MemoryModel);
-  if (!model.is(Op::MemoryModel) || model.word(0) != raw(AddressingModel::Logical) ||
-      model.word(1) != raw(MemoryModel::GLSL450))
+  if (!model.is(Op::MemoryModel) ||
+      ModelDeclaration(model).addressing() != AddressingModel::Logical ||
+      ModelDeclaration(model).memory() != MemoryModel::GLSL450)
     return false;
   if (!module.features.is_at_least(3))
     fail(ErrorKind::InvalidModule, "the Vulkan memory model needs SPIR-V 1.3 or later");
-  model.set_word(1, raw(MemoryModel::Vulkan));
+  ModelDeclaration(model).set_memory(MemoryModel::Vulkan);
   require(module, Capability::VulkanMemoryModel);
   if (!module.features.is_at_least(5)) require(module, Extension::SPV_KHR_vulkan_memory_model);
 

@@ -14,7 +14,7 @@ bool is_single(Type type) { return type.lane_type().is_float() && type.lane_type
 
 bool compares_singles(Inst inst) {
   return inst.type().lane_type().is_bool() && effects(inst.op()).has(Effect::Lanewise) &&
-         inst.operand_count() == 2 && is_single(inst.operand(0).type());
+         inst.operand_count() == 2 && is_single(Binary(inst).left().type());
 }
 
 // Its meaning is tied to the number of bits.
@@ -134,7 +134,7 @@ bool convert_relaxed_to_half(Module& module) {
   for (const Function function : module.functions()) changed |= converter.run(function);
   changed |= remove_annotations(module, [](Inst annotation) {
     return annotation.is(Op::Decorate) &&
-           decoration_kind(annotation) == Decoration::RelaxedPrecision;
+           Annotation(annotation).kind() == Decoration::RelaxedPrecision;
   });
   return changed;
 }

@@ -57,7 +57,7 @@ Inst clamp_to_value(const Builder& builder, Inst index, Inst count) {
 
 Inst uncopied_base(Chain chain) {
   Inst base = chain.base();
-  while (base.is(Op::CopyObject)) base = base.operand(0);
+  while (base.is(Op::CopyObject)) base = Copy(base).source();
   return base;
 }
 
@@ -95,8 +95,7 @@ Inst runtime_length(const Builder& builder, Chain chain, uint32_t level) {
 // Null for an untyped pointer to the start of something that declares no type.
 Type declared_pointee(Inst pointer) {
   if (const auto chain = pointer.as<Chain>()) return chain.type_at(chain.index_count());
-  if (pointer.is(Op::UntypedVariableKHR))
-    return pointer.operand_count() > 1 ? Type(pointer.operand(1)) : Type();
+  if (pointer.is(Op::UntypedVariableKHR)) return AnyVariable(pointer).value_type();
   if (pointer.type().pointee() || pointer.is(Op::BufferPointerEXT)) return pointer.type().pointee();
   refuse(fmt::format("the untyped pointer {} may lead anywhere", describe(pointer)));
 }
@@ -132,9 +131,9 @@ bool clamp_chain(Chain chain) {
       if (!indexes_heap(chain))
         clamped = clamp_to_value(builder, index, runtime_length(builder, chain, level));
     } else if (type.is(Op::TypeArray, Op::TypeVectorIdEXT)) {
-      const auto length = type.operand(1).as<Constant>();
+      const auto length = type.length().as<Constant>();
       clamped = length ? clamp_to_constant(builder, index, length.bits())
-                       : clamp_to_value(builder, index, type.operand(1));
+                       : clamp_to_value(builder, index, type.length());
     } else if (!type.is_struct()) {
       refuse(fmt::format("an access chain leads into {}", grammar::name(type.op())));
     }
@@ -173,7 +172,7 @@ void clamp_texel_pointer(Inst pointer) {
   const uint32_t coordinate = first + 1, sample = first + 2;
   const Inst source = pointer.operand(first);
   const Inst image = builder.make(
-      Op::Load, first == 0 ? source.type().pointee() : Type(pointer.operand(0)), {source});
+      Op::Load, first == 0 ? source.type().pointee() : Chain(pointer).type_at(0), {source});
   copy_value_decorations(source, image);
   const auto clamp_operand = [&](uint32_t operand, Inst count) {
     const Type type = count.type();

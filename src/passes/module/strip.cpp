@@ -35,14 +35,14 @@ bool erase_where(Module& module, Predicate&& is_doomed) {
 }
 
 bool is_reflection(Inst annotation) {
-  return one_of(decoration_kind(annotation), Decoration::UserSemantic, Decoration::UserTypeGOOGLE,
+  return one_of(Annotation(annotation).kind(), Decoration::UserSemantic, Decoration::UserTypeGOOGLE,
                 Decoration::CounterBuffer);
 }
 
 }  // namespace
 
 bool strip_debug(Module& module) {
-  bool changed = remove_annotations(module, [](Inst it) { return !decoration_kind(it); });
+  bool changed = remove_annotations(module, [](Inst it) { return !Annotation(it).kind(); });
   changed |= erase_where(module, [](Inst inst) {
     return inst.is(Op::Source, Op::SourceContinued, Op::SourceExtension, Op::ModuleProcessed,
                    Op::Line, Op::NoLine) ||

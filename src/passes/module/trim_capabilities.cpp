@@ -5,6 +5,8 @@
 #include "binary/view.hpp"
 #include "edit/declarations.hpp"
 #include "edit/features.hpp"
+#include "ir/images.hpp"
+#include "ir/preamble.hpp"
 #include "ir/writer.hpp"
 
 namespace spur::passes {
@@ -72,7 +74,7 @@ class Trimmer {
     CapabilitySet removed_set;
     for (const Inst declaration : module_.section(Section::Capabilities)) {
       if (!declaration.is(Op::Capability)) continue;
-      const auto capability = static_cast<Capability>(declaration.word(0));
+      const auto capability = CapabilityDeclaration(declaration).capability();
       if (stays(capability)) continue;
       removed.push_back(capability);
       removed_set.insert(capability);
@@ -190,7 +192,7 @@ class Trimmer {
   void note_image_access(Inst inst) {
     constexpr uint32_t kDim = 1, kFormat = 6;
     if (!inst.is(Op::ImageRead, Op::ImageSparseRead, Op::ImageWrite)) return;
-    const Type image = inst.operand(0).type();
+    const Type image = ImageAccess(inst).image().type();
     if (!image.is(Op::TypeImage) || image.word(kFormat) != raw(ImageFormat::Unknown) ||
         image.word(kDim) == raw(Dim::SubpassData))
       return;

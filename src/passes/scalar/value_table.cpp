@@ -16,7 +16,8 @@ bool is_bound_to_block(Inst inst) {
 
 bool have_equal_operands(Inst a, Inst b) {
   uint32_t first = 0;
-  if (effects(a.op()).has(Effect::Commutative) && a.word(0) == b.word(1) && a.word(1) == b.word(0))
+  if (effects(a.op()).has(Effect::Commutative) && Binary(a).left() == Binary(b).right() &&
+      Binary(a).right() == Binary(b).left())
     first = 2;
   for (uint32_t i = first; i < a.operand_count(); ++i) {
     if (a.word(i) != b.word(i)) return false;
@@ -43,8 +44,9 @@ uint32_t hash_of(Inst inst, uint32_t memory_version) {
                   (record.traits & kDecorationTraits) * 31;
   uint32_t first = 0;
   if (effects(record.op).has(Effect::Commutative)) {
-    hash = hash_combine(hash + std::min(inst.word(0), inst.word(1)) * 0x9E3779B1,
-                        std::max(inst.word(0), inst.word(1)));
+    const Handle left = Binary(inst).left().handle();
+    const Handle right = Binary(inst).right().handle();
+    hash = hash_combine(hash + std::min(left, right) * 0x9E3779B1, std::max(left, right));
     first = 2;
   }
   for (uint32_t i = first; i < record.operand_count; ++i) hash = hash_combine(hash, inst.word(i));

@@ -78,7 +78,7 @@ DefaultValues parse_default_values(std::string_view text) {
 
 std::vector<uint32_t> absent_spec_ids(Module& module, DefaultValues values) {
   for (const Inst global : module.globals()) {
-    if (const Inst id = global.decoration(Decoration::SpecId)) values.erase(id.word(1));
+    if (const Annotation id = global.decoration(Decoration::SpecId)) values.erase(id.value());
   }
   std::vector<uint32_t> ids;
   for (const auto& [id, value] : values) ids.push_back(id);
@@ -89,8 +89,8 @@ bool set_default_values(Module& module, const DefaultValues& values) {
   bool changed = false;
   for (const Inst global : module.globals()) {
     if (!global.is(Op::SpecConstant, Op::SpecConstantTrue, Op::SpecConstantFalse)) continue;
-    const Inst id = global.decoration(Decoration::SpecId);
-    const auto found = id ? values.find(id.word(1)) : values.end();
+    const Annotation id = global.decoration(Decoration::SpecId);
+    const auto found = id ? values.find(id.value()) : values.end();
     if (found == values.end()) continue;
     const std::optional<uint64_t> bits = parse_value(found->second, global.type());
     if (!bits) {

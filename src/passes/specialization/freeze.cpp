@@ -3,6 +3,7 @@
 
 #include "fold/folder.hpp"
 #include "ir/ops.hpp"
+#include "ir/preamble.hpp"
 #include "ir/side_table.hpp"
 
 namespace spur::passes {
@@ -57,9 +58,9 @@ class SpecFolder {
   }
 
   bool fold_operation(Inst inst, std::span<const Inst> arguments) {
-    const auto op = static_cast<Op>(inst.word(0));
+    const auto op = SpecOperation(inst).opcode();
     const Inst operation =
-        module_.at(module_.create(op, inst.type().handle(), inst.raw_operands(1)));
+        module_.at(module_.create(op, inst.type().handle(), SpecOperation(inst).arguments()));
     module_.copy_decorations(inst, operation);
     const Inst value = folder_.evaluate(operation, arguments);
     operation.erase();

@@ -74,7 +74,7 @@ void break_instead_of_repeating(Block header, Block latch) {
   redirect(latch, header, header.merge_block());
   const Block stub = header.function().add_block_after(latch);
   Builder::at_end(stub).jump(header);
-  header.merge().set_operand(1, stub);
+  header.set_continue_target(stub);
   for (const Phi phi : header.phis()) phi.add_input(phi, stub);
 }
 

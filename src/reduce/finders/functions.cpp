@@ -74,7 +74,7 @@ void remove_parameter(Function function, Inst parameter, const Fillers& fillers)
 void update_signature(Function function) {
   OperandList types = {function.return_type()};
   for (const Inst parameter : function.parameters()) types.push_back(parameter.type());
-  function.set_operand(1, function.module().intern(Op::TypeFunction, {}, types));
+  function.set_signature(Type(function.module().intern(Op::TypeFunction, {}, types)));
 }
 
 void remove_result(Function function, const Fillers& fillers) {
@@ -154,7 +154,7 @@ void find_entry_point_heirs(Search& search) {
   if (!first) return;
   const Function old = first.function();
   for (const Function heir : search.functions()) {
-    if (!heir.is_used() && heir.operand(1) == old.operand(1))
+    if (!heir.is_used() && Function(heir).signature() == Function(old).signature())
       search.offer([=] { return !old.is_erased(); }, [=] { old.replace_with(heir); });
   }
 }

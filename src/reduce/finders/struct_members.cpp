@@ -2,6 +2,7 @@
 // module's meaning, so it also takes them out of interfaces and of structs that are copied whole.
 #include "edit/declarations.hpp"
 #include "ir/chain.hpp"
+#include "ir/more_ops.hpp"
 #include "reduce/finders.hpp"
 
 namespace spur::reduction {
@@ -14,8 +15,8 @@ template <typename Visit>
 void for_each_selection(Inst inst, Visit&& visit) {
   const auto chain = inst.as<Chain>();
   Type type = chain ? chain.type_at(0) : Type();
-  if (inst.is(Op::ArrayLength)) type = inst.operand(0).type().pointee();
-  if (inst.is(Op::CompositeExtract)) type = inst.operand(0).type();
+  if (inst.is(Op::ArrayLength)) type = PointerUser(inst).pointer().type().pointee();
+  if (inst.is(Op::CompositeExtract)) type = Extract(inst).composite().type();
   if (inst.is(Op::CompositeInsert)) type = inst.type();
   const uint32_t first = chain ? chain.first_index() : inst.is(Op::CompositeInsert) ? 2 : 1;
   for (uint32_t i = first; type && i < inst.operand_count(); ++i) {
@@ -124,14 +125,14 @@ class Members {
   void renumber_annotations(Type type) {
     const auto is_of_member = [&](Inst annotation) {
       return (annotation.is(Op::MemberName) || is_member_decoration(annotation)) &&
-             annotation.word(0) < type.operand_count();
+             Annotation(annotation).member() < type.operand_count();
     };
     remove_annotations(type, [&](Inst annotation) {
-      return is_of_member(annotation) && member(type, annotation.word(0)).is_dropped;
+      return is_of_member(annotation) && member(type, Annotation(annotation).member()).is_dropped;
     });
     for (const Inst annotation : type.annotations()) {
       if (is_of_member(annotation))
-        annotation.set_word(0, member(type, annotation.word(0)).new_index);
+        Annotation(annotation).set_member(member(type, Annotation(annotation).member()).new_index);
     }
   }
 

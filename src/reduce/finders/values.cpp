@@ -1,5 +1,6 @@
 // Finders that remove instructions from blocks, or cut the operands that keep them alive.
 #include "analysis/call_graph.hpp"
+#include "ir/more_ops.hpp"
 #include "reduce/finders.hpp"
 
 namespace spur::reduction {
@@ -61,9 +62,9 @@ bool takes_any_value(Site site) {
 bool is_zero_or_one(Inst value) {
   if (value.is(Op::ConstantComposite) && value.type().is_vector()) {
     bool is_splat = true;
-    value.for_each_id([&](Inst lane) { is_splat &= lane == value.operand(0); });
+    value.for_each_id([&](Inst lane) { is_splat &= lane == Construct(value).first(); });
     if (!is_splat) return false;
-    value = value.operand(0);
+    value = Construct(value).first();
   }
   if (!value.is(Op::Constant))
     return value.is(Op::ConstantNull, Op::ConstantTrue, Op::ConstantFalse);
