@@ -43,4 +43,4 @@ else
 endif
 
 clean:
-	rm -rf "$(BUILD)" build-fuzz build-sanitize build-threads build-tidy build-windows
+	rm -rf "$(BUILD)" build-fuzz build-libcxx build-sanitize build-threads build-tidy build-windows
