@@ -178,8 +178,9 @@ class Decorated {
     const bool is_buffer =
         (storage() == StorageClass::Uniform && object.is_block()) ||
         (storage() == StorageClass::StorageBuffer && object.has(Decoration::Block));
-    const bool is_storage_image = object.is(Op::TypeImage) && object.word(7) != 1 &&
-                                  storage() == StorageClass::UniformConstant;
+    const bool is_storage_image =
+        object.is(Op::TypeImage) && object.word(7) != 1 &&
+        one_of(storage(), StorageClass::UniformConstant, StorageClass::TileAttachmentQCOM);
     must_be(is_local || is_buffer || is_storage_image || object.is(Op::TypeTensorARM) || !object ||
                 target_.is(Op::RawAccessChainNV),
             "a storage image, a tensor or a buffer");

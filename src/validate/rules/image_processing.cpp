@@ -7,15 +7,19 @@ namespace {
 
 using enum Decoration;
 
-// The variable that the image (0) or the sampler (1) of a sampled image was loaded from.
-const Inst& source_of(const Module& module, const Inst& value, uint32_t part) {
+// Whether the image (0) or the sampler (1) of a sampled image was loaded from a variable with one
+// of the decorations. For an element of an array, glslang decorates the access chain instead.
+template <typename... Kinds>
+bool source_has(const Module& module, const Inst& value, uint32_t part, Kinds... any) {
   const Inst& load = value.is(Op::SampledImage) ? *value.operand(part) : value;
-  return load.is(Op::Load) ? module.root_of(*load.operand(0)) : kNothing;
+  if (!load.is(Op::Load)) return false;
+  const Inst& pointer = *load.operand(0);
+  return pointer.has(any...) || module.root_of(pointer).has(any...);
 }
 
 void require_decorated(const Module& module, Operand operand, uint32_t part,
                        Decoration decoration) {
-  require(source_of(module, *operand, part).has(decoration), operand,
+  require(source_has(module, *operand, part, decoration), operand,
           "must be loaded from a variable decorated with {}", decoration);
 }
 
@@ -39,8 +43,8 @@ void check_processing(const Module& module, const Inst& inst) {
       return;
     case Op::SampledImage: return;
     default:
-      require(!source_of(module, *target, 0).has(WeightTextureQCOM, BlockMatchTextureQCOM) &&
-                  !source_of(module, *target, 1).has(BlockMatchSamplerQCOM),
+      require(!source_has(module, *target, 0, WeightTextureQCOM, BlockMatchTextureQCOM) &&
+                  !source_has(module, *target, 1, BlockMatchSamplerQCOM),
               target, "is decorated for image processing, so only those instructions can use it");
   }
 }
