@@ -1,7 +1,9 @@
 #include "link/entry_points.hpp"
 
+#include <algorithm>
 #include <map>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "spur/target_env.hpp"
 #include "support/failure.hpp"
@@ -26,6 +28,8 @@ class Reach {
   }
 
   std::vector<Id> variables_of(Id function) {
+    // One walk costs no more than shortening it would.
+    if (walk_ != 0) shorten_walks_from(function);
     std::vector<Id> found = {function};
     marks_[function] = ++walk_;
     for (size_t next = 0; next < found.size(); ++next) {
@@ -38,6 +42,38 @@ class Reach {
   }
 
  private:
+  // Copies the short lists of what `function` calls into their callers', innermost first, so that
+  // entry points which share a call graph need not each walk it.
+  void shorten_walks_from(Id function) {
+    for (std::vector<std::pair<Id, bool>> stack = {{function, false}}; !stack.empty();) {
+      const auto [at, is_exit] = stack.back();
+      stack.pop_back();
+      if (is_exit) {
+        absorb_short_lists(at);
+      } else if (program_.op(at) == Op::Function && shortened_.insert(at).second) {
+        stack.emplace_back(at, true);
+        for (const Id target : edges_[at]) stack.emplace_back(target, false);
+      }
+    }
+  }
+
+  void absorb_short_lists(Id function) {
+    constexpr size_t kShort = 64;
+    std::vector<Id> targets;
+    ++walk_;
+    const auto add = [&](Id target) {
+      if (std::exchange(marks_[target], walk_) != walk_) targets.push_back(target);
+    };
+    for (const Id target : edges_[function]) {
+      if (program_.op(target) == Op::Function && edges_[target].size() <= kShort) {
+        std::ranges::for_each(edges_[target], add);
+      } else {
+        add(target);
+      }
+    }
+    edges_[function] = std::move(targets);
+  }
+
   // Debug information also names variables, but does not use them.
   bool leads_to_variables(Id id) const {
     const Op op = program_.op(id);
@@ -56,6 +92,7 @@ class Reach {
   const Program& program_;
   std::unordered_map<Id, std::vector<Id>> edges_;
   std::unordered_map<Id, Id> last_user_;
+  std::unordered_set<Id> shortened_;
   std::vector<uint32_t> marks_;
   uint32_t walk_ = 0;
 };
