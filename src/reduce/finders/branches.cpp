@@ -1,5 +1,7 @@
 // Finders that take edges away from conditional branches and switches.
 #include <algorithm>
+#include <memory>
+#include <set>
 
 #include "reduce/edges.hpp"
 #include "reduce/finders.hpp"
@@ -60,16 +62,38 @@ bool can_lose_label(Block target, Block header, const Cfg& cfg) {
   });
 }
 
-// `label` is the operand that ends the case. Later cases go first, so it is still in its place.
-void remove_case(Terminator branch, uint32_t label) {
-  const Block target(branch.operand(label));
-  uint32_t first = label;
-  while (!branch.is_id(first - 1)) --first;
-  OperandList operands = branch.raw_operands();
-  operands.resize(first);
-  operands.append(branch.raw_operands(label + 1));
+// Switches, each with the operand that ends one of its cases.
+using Cases = std::set<std::pair<Handle, uint32_t>>;
+
+void remove_cases(Terminator branch, const Cases& doomed) {
+  OperandList operands = {branch.selector(), branch.default_target()};
+  InstSet targets(branch.module());
+  targets.insert(branch.default_target());
+  uint32_t kept = operands.size();
+  for (uint32_t i = kept; i < branch.operand_count(); ++i) {
+    operands.push_back(branch.raw_operand(i));
+    if (!branch.is_id(i)) continue;
+    if (!doomed.contains({branch.handle(), i})) {
+      targets.insert(branch.operand(i));
+      kept = operands.size();
+    }
+    operands.resize(kept);
+  }
   branch.set_operands(operands);
-  drop_stale_phi_inputs(branch.block(), target);
+  for (const Use use : branch.block().uses()) {
+    const auto phi = use.user().as<Phi>();
+    if (phi && !targets.contains(phi.block())) phi.remove_input(Phi::input_of(use));
+  }
+}
+
+// A switch is rewritten once, however many cases it loses.
+void remove_cases_later(Workbench& bench, Function function, std::shared_ptr<const Cases> doomed) {
+  bench.defer(function, [function, doomed = std::move(doomed)] {
+    for (const Block block : function.blocks()) {
+      if (block.terminator().is_switch()) remove_cases(block.terminator(), *doomed);
+    }
+    sweep(function);
+  });
 }
 
 }  // namespace
@@ -99,18 +123,16 @@ void find_branches_to_simple(Search& search) {
 }
 
 void find_switch_cases(Search& search) {
+  const auto doomed = std::make_shared<Cases>();
   for_each_switch(search, [&](Block block, const Cfg& cfg) {
     const Terminator branch = block.terminator();
     for (uint32_t label = 2; label < branch.operand_count(); ++label) {
       if (!branch.is_id(label)) continue;
       const Block target(branch.operand(label));
       if (!can_lose_label(target, block, cfg)) continue;
-      const auto is_in_place = [=] {
-        return label < branch.operand_count() && branch.raw_operand(label) == Operand(target);
-      };
-      search.offer(is_in_place, [&bench = search.bench, branch, label] {
-        remove_case(branch, label);
-        sweep_later(bench, branch.block().function());
+      search.offer([&bench = search.bench, branch, label, doomed] {
+        doomed->emplace(branch.handle(), label);
+        remove_cases_later(bench, branch.block().function(), doomed);
       });
     }
   });
