@@ -26,7 +26,7 @@ LIMIT_SECONDS = 10
 LIMIT_MEGABYTES = 256
 COMMANDS = [
     *("val IN", "dis IN -o OUT", "as TEXT -o OUT", "link IN -o OUT", "lint IN", "diff IN IN"),
-    *("cfg IN -o OUT", "stats IN", "opt -O", "opt -Os", "opt --legalize-hlsl"),
+    *("cfg IN -o OUT", "stats IN", "diff IN CHANGED", "opt -O", "opt -Os", "opt --legalize-hlsl"),
 ]
 
 
@@ -53,10 +53,21 @@ def build_module(spur: Path, name: str, size: int, debug: bool, folder: Path) ->
     return module
 
 
+def promoted(spur: Path, module: Path) -> Path:
+    """Many passes find work only in SSA form."""
+    output = module.with_suffix(".ssa.spv")
+    flags = ["--scalar-replacement=0", "--ssa-rewrite", "--compact-ids", f"--target-env={ENV}"]
+    if not output.exists() or output.stat().st_mtime < module.stat().st_mtime:
+        subprocess.run([spur, "opt", *flags, module, "-o", output], capture_output=True, check=True)
+    return output
+
+
 def measure(spur: Path, command: str, module: Path) -> Cost:
     if command.startswith("opt"):
         command += f" --target-env={ENV} IN -o OUT"
     files = {"IN": module, "TEXT": module.with_suffix(".txt"), "OUT": module.with_name("output")}
+    if "CHANGED" in command:
+        files["CHANGED"] = promoted(spur, module)
     log = module.with_name("log")
     with log.open("w") as messages:
         child = subprocess.Popen(
@@ -68,7 +79,9 @@ def measure(spur: Path, command: str, module: Path) -> Cost:
         resource.prlimit(child.pid, resource.RLIMIT_AS, (4 << 30, 4 << 30))
         _, status, usage = os.wait4(child.pid, 0)
     last_line = (log.read_text().splitlines() or [f"wait status {status}"])[-1]
-    has_failed = os.WIFSIGNALED(status) or (status != 0 and not command.startswith("lint"))
+    has_failed = os.WIFSIGNALED(status) or (
+        status != 0 and not command.startswith(("lint", "diff"))
+    )
     error = last_line[:120] if has_failed else ""
     return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss >> 10, error)
 
@@ -81,12 +94,19 @@ def single_passes(spur: Path) -> list[str]:
     return [f"opt {flag}" for flag in flags]
 
 
+def single_finders(spur: Path) -> list[str]:
+    command = [str(spur), "reduce", "--list-finders"]
+    listing = subprocess.run(command, capture_output=True, text=True, check=True)
+    names = re.findall(r"^[a-z-]+", listing.stdout, re.MULTILINE)
+    return [f"reduce IN -o OUT --step-limit 2 --finder {name} true" for name in names]
+
+
 def is_linear(spur: Path, command: str, small: Path, large: Path, verbose: bool) -> bool:
     after = measure(spur, command, large)
     if after.seconds < NOISE_SECONDS and not after.error and not verbose:
         return True
     before = min((measure(spur, command, small) for _ in range(3)), key=lambda it: it.seconds)
-    if before.error and after.error and after.seconds < NOISE_SECONDS:
+    if command not in COMMANDS and before.error and after.seconds < NOISE_SECONDS:
         return True  # The command does not apply to this shape.
     allowed = TOLERANCE * max(FACTOR, large.stat().st_size / small.stat().st_size)
     is_fine = (
@@ -109,6 +129,8 @@ def main() -> int:
     parser.add_argument("--shapes", default="", help="a pattern for the shapes to take")
     parser.add_argument("--commands", default="", help="a pattern for the commands to take")
     parser.add_argument("--passes", action="store_true", help="run single passes instead")
+    parser.add_argument("--finders", action="store_true", help="run the reducer's finders instead")
+    parser.add_argument("--promoted", action="store_true", help="give the passes SSA form")
     parser.add_argument("--debug", action="store_true", help="compile with debug information")
     parser.add_argument("-v", "--verbose", action="store_true", help="list every measurement")
     options = parser.parse_args()
@@ -116,6 +138,8 @@ def main() -> int:
     spur, folder = options.build.resolve() / "spur", options.build / "shapes"
     folder.mkdir(exist_ok=True)
     commands = single_passes(spur) if options.passes else COMMANDS
+    if options.finders:
+        commands = single_finders(spur)
     commands = [command for command in commands if re.search(options.commands, command)]
     faults = 0
     for name, shape in SHAPES.items():
@@ -125,6 +149,8 @@ def main() -> int:
             build_module(spur, name, shape.size * times, options.debug, folder)
             for times in (1, FACTOR)
         )
+        if options.passes and options.promoted:
+            small, large = promoted(spur, small), promoted(spur, large)
         faults += sum(not is_linear(spur, it, small, large, options.verbose) for it in commands)
     print(f"{faults} measurements failed")
     return min(faults, 1)
