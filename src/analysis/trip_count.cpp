@@ -133,6 +133,19 @@ Vec<Test> tests_of(Block header, Block latch, const Cfg& cfg) {
   return tests;
 }
 
+// Where `term` is the phi of `a && b` or `a || b`, and is `value` whenever `a` is: `a`.
+Inst first_of_short_circuit(Inst term, bool value, const Cfg& cfg) {
+  const auto phi = term.as<Phi>();
+  const Block fork = phi ? cfg.header_merging_at(phi.block()) : Block();
+  if (!fork || fork.is_loop_header()) return {};
+  const Terminator branch = fork.terminator();
+  if (!branch.is_conditional() || branch.arm(value) != phi.block()) return {};
+  const Inst skipped = phi.value_from(fork);
+  const bool is_same =
+      skipped == branch.selector() || skipped.is(value ? Op::ConstantTrue : Op::ConstantFalse);
+  return is_same ? branch.selector() : Inst();
+}
+
 }  // namespace
 
 std::optional<TripCount> count_trips(Block header, const Cfg& cfg, uint32_t limit) {
@@ -175,6 +188,8 @@ std::optional<TripBound> bound_trips(Block header, const Cfg& cfg, uint32_t limi
           lowest = {test, leaves_on_true, *stays, i == 0};
       } else if (term.is(leaves_on_true ? Op::LogicalOr : Op::LogicalAnd)) {
         term.for_each_id([&](Inst operand) { terms.push_back(operand); });
+      } else if (const Inst first = first_of_short_circuit(term, leaves_on_true, cfg)) {
+        terms.push_back(first);
       }
     }
   }

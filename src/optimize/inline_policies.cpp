@@ -59,7 +59,7 @@ bool InlineEverything::wants(Call call) {
 // Where all the copies together are small, it is quicker to let the caller's cleaning fold them.
 void InlineEverything::prepare_for_copying(Function callee) {
   constexpr uint64_t kManyInstructions = 1 << 12;
-  const bool specializes = callee.entry().next() && callee.module().features.is_structured() &&
+  const bool specializes = callee.module().features.is_structured() &&
                            code_size(callee) * count_calls(callee) >= kManyInstructions;
   if (specializes) note_cleaning(passes::pass_own_parameters_by_value(callee));
   CleaningInlinePolicy::prepare_for_copying(callee);

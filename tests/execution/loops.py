@@ -100,6 +100,8 @@ class Loops:
             [
                 f"i < {trips}; ++i) {{ {body} }}",
                 f"i < {trips} && s != y; ++i) {{ {body} }}",
+                f"i < {trips} && (a[i] & 7) != 3; ++i) {{ {body} }}",
+                f"; ++i) {{ if (i >= {trips} || ++t == y) break; {body} }}",
                 f"; ++i) {{ if (i >= {trips}) break; {body} }}",
                 f"; ++i) {{ if (i >= {trips} || t == y) break; {body} }}",
                 f"; ++i) {{ if (i < {trips}) {{ {body} }} else {{ {work} break; }} }}",

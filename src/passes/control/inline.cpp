@@ -23,7 +23,7 @@ namespace {
 using namespace ir;
 
 // In the units of copy_cost(). The module's own size adds to it.
-constexpr uint64_t kMaxCopies = 1 << 19;
+constexpr uint64_t kMaxCopies = 1 << 18;
 constexpr uint64_t kCopiesPerInstruction = 4;
 
 uint64_t cost_of_copying(Function function) {

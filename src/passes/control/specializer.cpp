@@ -161,7 +161,7 @@ class Specializer::Copier {
 
   Function run() {
     find_needed();
-    function_ = module_.add_function(Type(original_.operand(1)));
+    function_ = module_.add_function(original_.signature());
     for (const Inst parameter : original_.parameters()) {
       const Builder place = Builder::at_end(function_.parameter_holder());
       copy_of_.set(parameter, place.make(Op::FunctionParameter, parameter.type(), {}));

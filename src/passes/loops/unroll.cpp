@@ -15,7 +15,7 @@ using namespace ir;
 
 constexpr uint32_t kMaxTrips = 4096;
 constexpr uint32_t kMaxUnrolledSize = 1 << 17;
-constexpr uint32_t kMaxCopies = 1 << 19;
+constexpr uint32_t kMaxCopies = 1 << 18;
 // Up to this growth, losing the counter and the branches is gain enough.
 constexpr uint32_t kShortGrowth = 128;
 constexpr uint32_t kMaxFillingTrips = 256;

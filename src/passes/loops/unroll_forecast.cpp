@@ -16,13 +16,13 @@ bool holds_resources(Type type) { return type.has(Trait::Opaque, Trait::LogicalP
 
 bool is_local_variable(Inst root) { return root.is(Op::Variable) && !root.is_global(); }
 
-// The arrays that a straight loop fills. Empty if it has any other effect.
+// The arrays that a loop fills. Empty if it has any other effect.
 Vec<Inst> filled_arrays(const Loop& loop) {
-  constexpr uint32_t kMaxBlocks = 6;
+  constexpr uint32_t kMaxBlocks = 128;
   if (loop.blocks.size() > kMaxBlocks || loop.cfg.predecessors(loop.merge).size() != 1) return {};
   Vec<Inst> arrays;
   for (const Block block : loop.blocks) {
-    if (block != loop.header && block.merge()) return {};
+    if (!block.last().is(Op::Branch, Op::BranchConditional)) return {};
     for (const Inst inst : block.insts()) {
       if (inst == block.last() || inst.has(Trait::DebugInfo) || may_delete(inst)) continue;
       const Inst root = inst.is(Op::Store) ? root_of(Store(inst).pointer()) : Inst();
@@ -45,7 +45,6 @@ bool has_constant_indexes(Inst pointer) {
 // How many of its elements are read, or more than `limit` if it may be any number.
 uint32_t count_reads(Inst variable, const Loop& filler, uint32_t limit) {
   uint32_t reads = 0;
-  const auto is_part = [](Type type) { return !type.is(Op::TypeArray, Op::TypeStruct); };
   const bool is_counted = all_accesses(variable, [&](Use use) {
     const Inst user = use.user();
     // Another loop might stay, and keep the array in memory.
@@ -55,7 +54,7 @@ uint32_t count_reads(Inst variable, const Loop& filler, uint32_t limit) {
     if (!user.is(Op::Load) || filler.defines(user)) return false;
     if (Load(user).pointer() != variable && !user.type().is_array()) return ++reads <= limit;
     for (const Use next : user.uses()) {
-      if (!next.user().is(Op::CompositeExtract) || !is_part(next.user().type()) || ++reads > limit)
+      if (!next.user().is(Op::CompositeExtract) || next.user().type().is_array() || ++reads > limit)
         return false;
     }
     return true;
@@ -76,15 +75,16 @@ UnrollForecast::UnrollForecast(const Cfg& cfg, bool legalizes)
       legalizes_(legalizes),
       foreseen_(cfg.function().module()),
       indexing_(cfg.function().module()) {
-  has_local_resources_ =
-      legalizes && std::ranges::any_of(local_variables(cfg.function()), [](Variable variable) {
-        return holds_resources(variable.value_type());
-      });
+  const Vec<Variable> locals = local_variables(cfg.function());
+  has_locals_ = !locals.empty();
+  has_local_resources_ = legalizes && std::ranges::any_of(locals, [](Variable variable) {
+                           return holds_resources(variable.value_type());
+                         });
 }
 
 bool UnrollForecast::may_gain_unmarked(const Loop& loop) const {
   return !loop.has_control(LoopControlMask::DontUnroll) &&
-         (has_local_resources_ || !filled_arrays(loop).empty());
+         (has_local_resources_ || (has_locals_ && !filled_arrays(loop).empty()));
 }
 
 bool UnrollForecast::has_foreseen_operands(Inst inst) const {
@@ -214,7 +214,8 @@ bool UnrollForecast::fills_in_vain(const Loop& loop, TripBound trips) {
   for (const Phi phi : loop.header.phis()) {
     if (!foreseen_.contains(phi)) return false;
   }
-  const uint32_t affordable = kMaxSurvivingSize / std::max(outcome.trip_size, 1U);
+  // One trip is never larger than the loop.
+  const uint32_t affordable = std::max(kMaxSurvivingSize / std::max(outcome.trip_size, 1U), 1U);
   return outcome.gain != Gain::None && std::ranges::all_of(arrays, [&](Inst array) {
            return has_foreseen_indexes(array) && count_reads(array, loop, affordable) <= affordable;
          });

@@ -47,6 +47,7 @@ class UnrollForecast {
 
   const ir::Cfg& cfg_;
   bool legalizes_;
+  bool has_locals_ = false;
   bool has_local_resources_ = false;
   bool has_foreseen_ = false;
   // The values that are constants once every loop that may be unrolled is.

@@ -56,8 +56,10 @@ class Promoter {
     for (const Variable variable : variables) {
       if (is_promotable(variable)) chosen.push_back(variable);
     }
-    if (!policy_.without_phis) drop_costly_variables(chosen, ssa_, policy_.allowance);
-    for (const Variable variable : chosen) enlist(variable);
+    drop_costly_variables(chosen, ssa_, policy_.allowance);
+    for (const Variable variable : chosen) {
+      if (may_take_phis(variable) || !needs_phi(variable)) enlist(variable);
+    }
     if (candidates_.empty()) return false;
     for (const Block block : cfg_.dominator_order()) scan(block);
     for (const Candidate& candidate : candidates_) answer_first_loads(candidate);
@@ -88,7 +90,7 @@ class Promoter {
     uint32_t previous;
   };
 
-  bool is_promotable(Variable variable) {
+  bool is_promotable(Variable variable) const {
     const Type type = variable.value_type();
     if (is_volatile(variable)) return false;
     const bool takes_chains = policy_.through_chains && (type.is_vector() || type.is_matrix()) &&
@@ -100,9 +102,12 @@ class Promoter {
                 : is_whole_access(use, type) || use.user().is(Op::LifetimeStart, Op::LifetimeStop);
       if (!is_fine) return false;
     }
-    const bool takes_phis =
-        !policy_.without_phis && (can_pass_through_phi(type) || policy_.allows_illegal_phis);
-    return takes_phis || !needs_phi(variable);
+    return true;
+  }
+
+  bool may_take_phis(Variable variable) const {
+    return !policy_.without_phis &&
+           (can_pass_through_phi(variable.value_type()) || policy_.allows_illegal_phis);
   }
 
   static bool is_promotable_chain(AccessChain chain) {

@@ -6,7 +6,6 @@
 
 #include "analysis/call_graph.hpp"
 #include "analysis/memory.hpp"
-#include "edit/declarations.hpp"
 #include "edit/pointers.hpp"
 #include "edit/values.hpp"
 #include "ir/debug_info.hpp"
@@ -19,7 +18,9 @@ using namespace ir;
 // A whole load or store costs an instruction per element, and the declared length of an array must
 // not drive work. Elements that only access chains name are made on demand, so they need no limit.
 constexpr uint32_t kMaxElementsCopied = 1024;
-// Likewise for nested aggregates that no access chain enters.
+// Likewise for nested aggregates that no access chain enters. Past a few elements each, the
+// variables of a function share the limit.
+constexpr uint32_t kOwnUnchainedElements = 128;
 constexpr uint32_t kMaxUnchainedElements = 1 << 14;
 
 // The instructions that spelling out a variable's copies may take in any case, beside a few for
@@ -81,6 +82,7 @@ class Splitter {
         module_(function.module()),
         policy_(policy),
         loaded_part_(module_),
+        innermost_(module_),
         first_relaxed_(module_) {}
 
   bool run() {
@@ -100,7 +102,7 @@ class Splitter {
   }
 
   void split_cheap_parts(Variable original) {
-    unchained_elements_ = 0;
+    own_unchained_ = 0;
     enqueue(original);
     drain_worklist();
   }
@@ -135,7 +137,7 @@ class Splitter {
       }
       left -= total;
       for (const Costly& each : waiting) {
-        unchained_elements_ = 0;
+        own_unchained_ = 0;
         split(each.variable);
         drain_worklist();
       }
@@ -172,7 +174,11 @@ class Splitter {
     if (is_copied && count > kMaxElementsCopied) return refuse(variable, kMaxElementsCopied);
     if (has_chain) return true;
     if (!holds_resources(variable) && !policy_.splits_without_chains) return false;
-    return (unchained_elements_ += count) < kMaxUnchainedElements ||
+    if (own_unchained_ + count <= kOwnUnchainedElements) {
+      own_unchained_ += count;
+      return true;
+    }
+    return (shared_unchained_ += count) < kMaxUnchainedElements ||
            refuse(variable, kMaxUnchainedElements);
   }
 
@@ -190,9 +196,9 @@ class Splitter {
       first_relaxed_.set(type, is_relaxed_.size());
       is_relaxed_.resize(is_relaxed_.size() + type.element_count());
       for (const Annotation annotation : type.annotations()) {
-        if (annotation.is(Op::MemberDecorate) && annotation.word(0) < type.element_count() &&
+        if (annotation.is_of_member() && annotation.member() < type.element_count() &&
             annotation.kind() == Decoration::RelaxedPrecision)
-          is_relaxed_[first_relaxed_[type] + annotation.word(0)] = true;
+          is_relaxed_[first_relaxed_[type] + annotation.member()] = true;
       }
     }
     return is_relaxed_[first_relaxed_[type] + index];
@@ -252,10 +258,18 @@ class Splitter {
     return created;
   }
 
+  // Remembered, since each level of a deep array asks.
+  Type innermost_element(Type type) {
+    Vec<Type> arrays;
+    for (; type.is_array() && !innermost_[type]; type = type.element(0)) arrays.push_back(type);
+    if (type.is_array()) type = innermost_[type];
+    for (const Type array : arrays) innermost_.set(array, type);
+    return type;
+  }
+
   // A variable that holds physical pointers must say whether they alias.
   void declare_pointer_aliasing(Variable variable) {
-    Type held = variable.value_type();
-    while (held.is_array()) held = held.element(0);
+    const Type held = innermost_element(variable.value_type());
     if (!held.is_pointer() || held.storage() != StorageClass::PhysicalStorageBuffer) return;
     const bool is_restrict = static_cast<bool>(whole_.decoration(Decoration::RestrictPointer));
     module_.decorate(variable,
@@ -331,11 +345,13 @@ class Splitter {
   Module& module_;
   SplitPolicy policy_;
   Vec<Variable> worklist_;
-  uint32_t unchained_elements_ = 0;
+  uint32_t own_unchained_ = 0;
+  uint64_t shared_unchained_ = 0;
   Variable whole_;
   Vec<Part> parts_;
   HashIndex part_index_;
   SideTable<Inst> loaded_part_;
+  SideTable<Type> innermost_;
   Vec<Costly> costly_;
   // Each struct's members have a run of is_relaxed_.
   SideTable<uint32_t> first_relaxed_;
