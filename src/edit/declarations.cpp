@@ -43,8 +43,13 @@ std::string describe(Inst target) {
 std::string describe_place(Inst inst) {
   const Block block = inst.block();
   SourceLine source = source_line_of(inst);
-  for (Inst other = block.last(); other && source.line == 0; other = other.previous())
+  // Each of a long block's instructions may be asked about.
+  constexpr uint32_t kReach = 64;
+  Inst other = block.last();
+  for (uint32_t step = 0; step < kReach && other && source.line == 0; ++step) {
     source = source_line_of(other);
+    other = other.previous();
+  }
   const std::string function = "in function " + describe(block.function());
   return source.line == 0 ? function
                           : fmt::format("{} at {}:{}", function, source.file, source.line);

@@ -20,7 +20,7 @@ using namespace ir;
 constexpr uint32_t kMaxElementsCopied = 1024;
 // Likewise for nested aggregates that no access chain enters. Past a few elements each, the
 // variables of a function share the limit.
-constexpr uint32_t kOwnUnchainedElements = 128;
+constexpr uint32_t kOwnUnchainedElements = 100;
 constexpr uint32_t kMaxUnchainedElements = 1 << 14;
 
 // The instructions that spelling out a variable's copies may take in any case, beside a few for
