@@ -187,9 +187,11 @@ void check_resource(const Module& module, const GlobalVariable& global) {
           "[Uniform-06676] the struct of a Uniform variable must be a Block or a BufferBlock");
   if ((!is_buffer && storage != UniformConstant) || variable.has(Decoration::BuiltIn)) return;
   if (!is_used && !variable.has(Decoration::DescriptorSet, Decoration::Binding)) return;
-  for (const Decoration needed : {Decoration::DescriptorSet, Decoration::Binding})
-    require(variable.has(needed), variable, "[UniformConstant-06677] a resource needs a {}",
-            needed);
+  module.check_extra_if(!is_used && module.minor_version < 4, [&] {
+    for (const Decoration needed : {Decoration::DescriptorSet, Decoration::Binding})
+      require(variable.has(needed), variable, "[UniformConstant-06677] a resource needs a {}",
+              needed);
+  });
 }
 
 // Each of up to 64 entry points is a bit.

@@ -36,9 +36,11 @@ void check_element(const Module& module, Operand base, Operand element, const Ty
   module.check_extra_if(chain.is(Op::InBoundsPtrAccessChain), [&] { expect(element, kInt); });
   require(!base_type.is_block() || !known_to_differ(element->integer(), 0), element,
           "must be 0 for a pointer to a block");
-  require(!module.is_shader() || !has_explicit_layout(module, storage) ||
-              base.type().has(Decoration::ArrayStride, Decoration::ArrayStrideIdEXT),
-          base, "has type {}, which needs an ArrayStride", base.type());
+  module.check_extra_if(chain.is(Op::InBoundsPtrAccessChain), [&] {
+    require(!module.is_shader() || !has_explicit_layout(module, storage) ||
+                base.type().has(Decoration::ArrayStride, Decoration::ArrayStrideIdEXT),
+            base, "has type {}, which needs an ArrayStride", base.type());
+  });
   const bool is_untyped =
       base.type().is(Op::TypeUntypedPointerKHR) && module.has(Capability::UntypedPointersKHR);
   if (module.is_vulkan) {

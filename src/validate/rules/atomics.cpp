@@ -61,10 +61,12 @@ std::optional<uint32_t> check_semantics(const Module& module, Operand semantics,
   }
   require(std::popcount(bits & kOrders) <= 1, semantics,
           "[MemorySemantics-10865] has more than one memory order");
-  require(!inst.is(Op::ControlBarrierArriveINTEL) || !acquires(bits), semantics,
-          "[MemorySemantics-13556] cannot acquire");
-  require(!inst.is(Op::ControlBarrierWaitINTEL) || !releases(bits), semantics,
-          "[MemorySemantics-13557] cannot release");
+  module.check_extra_if(!module.is_vulkan, [&] {
+    require(!inst.is(Op::ControlBarrierArriveINTEL) || !acquires(bits), semantics,
+            "[MemorySemantics-13556] cannot acquire");
+    require(!inst.is(Op::ControlBarrierWaitINTEL) || !releases(bits), semantics,
+            "[MemorySemantics-13557] cannot release");
+  });
   if (module.is_vulkan) check_vulkan_semantics(semantics, bits, scope);
   require(!has_any(bits, SequentiallyConsistent) || module.memory_model != MemoryModel::Vulkan,
           semantics, "cannot be SequentiallyConsistent with the Vulkan memory model");

@@ -240,7 +240,8 @@ void check_ray_tracing(const Module& module, const Inst& inst) {
   switch (inst.op) {
     case TraceRayKHR:
     case TraceRayMotionNV:
-      check_trace(first, inst.is(TraceRayMotionNV));
+      module.check_extra_if(inst.is(TraceRayMotionNV),
+                            [&] { check_trace(inst.operand(0), inst.is(TraceRayMotionNV)); });
       return require_stages(module, inst, kTracingStages);
     case ExecuteCallableKHR:
       expect(first, kUint32);
