@@ -1,5 +1,7 @@
 // Built-in variables under Vulkan: their types, storage classes and stages. In the messages, {0} is
 // the built-in and {1} the number of the VUID.
+#include <algorithm>
+
 #include "validate/interface/built_in_table.hpp"
 #include "validate/phases.hpp"
 
@@ -187,9 +189,6 @@ void check_mesh_outputs(Module& module, const EntryPoint& entry) {
 }
 
 void check_workgroup_size(const Module& module, const Inst& constant) {
-  require(constant.type().is(kIntVector.bits(32).of(3)), constant,
-          "[WorkgroupSize-WorkgroupSize-04427] WorkgroupSize must be a vector of three 32-bit "
-          "integers");
   for (const Function& function : module.functions) {
     if (!overlap(function.stages, kAllStages - kWorkgroupStages)) continue;
     for (const Inst* inst = function.inst; !inst->is(Op::FunctionEnd); ++inst) {
@@ -211,12 +210,19 @@ void check_built_ins(Module& module) {
   };
   for (const TypeInfo& info : module.types)
     for_each_built_in(module, *info.type, check_declared, UINT32_MAX);
+  // Of several that share a wrong type, spirv-val names the one with the lowest id.
+  Vec<const Inst*> variables;
+  for (const GlobalVariable& global : module.globals) {
+    if (global.inst->has(Decoration::BuiltIn)) variables.push_back(global.inst);
+  }
+  std::ranges::sort(variables, {}, [](const Inst* variable) { return variable->word(2); });
+  for (const Inst* variable : variables) visit_own_built_in(*variable, check_declared);
+
   for (const GlobalVariable& global : module.globals) {
     const Inst& variable = *global.inst;
     const auto check = [&](const Declaration& declaration) {
       check_use(module, declaration, variable, global.stages);
     };
-    visit_own_built_in(variable, check_declared);
     module.attempt([&] {
       visit_own_built_in(variable, check);
       for_each_built_in(module, module.innermost(data_type(variable)), check);
@@ -226,7 +232,7 @@ void check_built_ins(Module& module) {
     if (entry.stage == kMeshExt && !entry.inst->is(Role::Faulty)) check_mesh_outputs(module, entry);
   }
   const Inst& size = workgroup_size_constant(module);
-  if (size.is(Role::Constant)) module.attempt([&] { check_workgroup_size(module, size); });
+  if (size.is(Role::Constant)) check_workgroup_size(module, size);
 }
 
 }  // namespace spur::val

@@ -79,7 +79,8 @@ class Decorated {
                               const Type& declared) {
     if (!module.is_vulkan) return;
     const Inst& source = *annotation.source;
-    const Type& type = module.innermost(declared);
+    const Type& type =
+        declared.holds(Content::RuntimeArray) ? declared : module.innermost(declared);
     const uint32_t first = annotation.value();
     require(type.is(kNumbers), source,
             "[Component-10583] Component is for scalars and vectors, not for {}", type);
@@ -154,6 +155,10 @@ class Decorated {
                              !(target_.is_variable() && module_.has(Capability::TileShadingQCOM));
     must_be(is_constant ? target_.is(Role::Constant) : target_.is_variable(),
             is_constant ? "a constant" : "a variable");
+    require(!module_.is_vulkan || !is_constant || target_.type().is(kIntVector.bits(32).of(3)),
+            source(),
+            "[WorkgroupSize-WorkgroupSize-04427] WorkgroupSize must be a vector of three 32-bit "
+            "integers");
     must_be(!module_.is_vulkan || target_.block == 0, "a global variable");
     require(!module_.is_vulkan || !target_.has(Location, Component), source(),
             "[Location-04915] a built-in cannot have a Location or a Component");
