@@ -6,7 +6,7 @@ CMAKE_FLAGS ?=
 
 CONFIGURE = cmake --preset release -B "$(BUILD)" $(CMAKE_FLAGS)
 
-.PHONY: all demo test fuzz bench clean
+.PHONY: all demo test prove fuzz bench clean
 
 all:
 	@$(SETUP) build
@@ -22,6 +22,11 @@ test:
 	$(CONFIGURE) -DSPUR_BUILD_TESTS=ON
 	cmake --build "$(BUILD)"
 	ctest --test-dir "$(BUILD)" --output-on-failure --parallel "$$(getconf _NPROCESSORS_ONLN)"
+
+prove: all
+	@$(SETUP) prove
+	cmake --build "$(BUILD)" --target spur_list_rules
+	@"$(BUILD)/src/spur_list_rules" | python3 -B tools/prove/prove.py --unproved tools/prove/unproved.txt
 
 # Runs each fuzz target for MINUTES; TARGETS chooses among them.
 MINUTES ?= 15

@@ -82,3 +82,6 @@ endif()
 add_library(spur_internal INTERFACE)
 target_include_directories(spur_internal INTERFACE ${CMAKE_CURRENT_SOURCE_DIR} ${generated})
 target_link_libraries(spur_internal INTERFACE spur spur_dependencies)
+
+add_executable(spur_list_rules EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/tools/prove/list_rules.cpp)
+target_link_libraries(spur_list_rules PRIVATE spur_internal)

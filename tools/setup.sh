@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Installs what is missing of the named groups: build, demo, test, lint, packaging, rust, windows,
-# bench.
+# Installs what is missing of the named groups: build, demo, test, prove, lint, packaging, rust,
+# windows, bench.
 # Debian's packages go into the system, and conda-forge's into .deps/ if micromamba is on the PATH.
 # CMake downloads the libraries that neither provides.
 set -euo pipefail
@@ -47,9 +47,12 @@ for group in "$@"; do
       if has micromamba; then conda conda glslang=16.6; else debian glslang-tools; fi
       ;;
     test)
-      debian libgtest-dev librapidcheck-dev llvm
+      debian libgtest-dev librapidcheck-dev llvm z3
       conda conda glslang=16.6
       conda lavapipe mesa-lavapipe=26.2 libvulkan-loader libvulkan-headers
+      ;;
+    prove)
+      debian z3
       ;;
     lint)
       debian clang clang-format clang-tidy libclang-rt-dev

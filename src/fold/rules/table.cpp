@@ -100,7 +100,7 @@ constexpr Index build_index() {
   return index;
 }
 
-std::string text_of(const Node*& next) {
+std::string take_text(const Node*& next) {
   constexpr const char* kVariableNames[kVariableCount] = {"x", "y", "z", "c1", "c2"};
   const Node node = *next++;
   if (node.kind == Node::Literal) return std::to_string(node.value);
@@ -108,7 +108,7 @@ std::string text_of(const Node*& next) {
   if (node.kind != Node::Operation) return kVariableNames[node.value];
   const std::string_view name = grammar::name(node.op);
   std::string text(name.substr(name.starts_with("Op") ? 2 : 0));
-  for (int i = 0; i < node.value; ++i) text += (i == 0 ? "(" : ", ") + text_of(next);
+  for (int i = 0; i < node.value; ++i) text += (i == 0 ? "(" : ", ") + take_text(next);
   return text + ')';
 }
 
@@ -118,10 +118,11 @@ constinit const Index kIndex = build_index();
 
 std::span<const Rule> all_rules() { return kRules; }
 
-std::string name_of(const Rule& rule) {
-  const Node* from = rule.from.nodes;
-  const Node* to = rule.to.nodes;
-  return text_of(from) + " -> " + text_of(to);
+std::string text_of(const Pattern& pattern) {
+  const Node* first = pattern.nodes;
+  return pattern.size == 0 ? "" : take_text(first);
 }
+
+std::string name_of(const Rule& rule) { return text_of(rule.from) + " -> " + text_of(rule.to); }
 
 }  // namespace spur::fold::rules

@@ -50,6 +50,8 @@ extern const Index kIndex;
 
 std::span<const Rule> all_rules();
 
+// Empty for a pattern that has no nodes.
+std::string text_of(const Pattern& pattern);
 // The rule as it reads, such as "IAdd(x, 0) -> x". No two rules have the same.
 std::string name_of(const Rule& rule);
 
