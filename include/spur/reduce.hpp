@@ -101,6 +101,9 @@ struct ReduceOptions {
   uint32_t jobs = 1;
   // Whether the built-in finders may bring in OpUndef, or leave a local variable unwritten.
   bool allow_undef = true;
+  // The interpreter runs each candidate on a fixed set of inputs. One is refused if it
+  // has undefined behaviour on an input on which the module has none.
+  bool keep_defined = false;
   // Tries numbering the ids from 1 as the last step, unless there is a target function.
   bool compact_ids = true;
 

@@ -4,10 +4,10 @@
 
 #include <bit>
 
-#include "decode/printf_format.hpp"
 #include "edit/declarations.hpp"
 #include "ir/loader.hpp"
 #include "passes/instrument/protocol.hpp"
+#include "text/printf_format.hpp"
 
 namespace spur::decode {
 namespace {
@@ -83,15 +83,15 @@ std::optional<std::string> describe_error(Words payload) {
   return std::nullopt;
 }
 
-std::optional<std::string> print(std::string_view format, std::span<const ArgumentType> types,
+std::optional<std::string> print(std::string_view format, std::span<const text::ArgumentType> types,
                                  Words payload) {
-  if (word_count(types) != payload.size() - 1) return std::nullopt;
-  return escape_controls(expand_format(format, types, payload.subspan(1)));
+  if (text::word_count(types) != payload.size() - 1) return std::nullopt;
+  return escape_controls(text::expand_format(format, types, payload.subspan(1)));
 }
 
 std::optional<std::string> print_as(Printf call, Words payload) {
   if (!call.format().is(Op::String) || call.format().id() != payload[0]) return std::nullopt;
-  Vec<ArgumentType> types;
+  Vec<text::ArgumentType> types;
   for (uint32_t i = 0; i < call.argument_count(); ++i) {
     const Type type = call.argument(i).type();
     const Type lane = type.lane_type();
@@ -137,7 +137,7 @@ Inst Explainer::instruction_at(uint32_t position) {
 std::optional<std::string> Explainer::print_by_format(Words payload) {
   const binary::InstView* format = view_.definition(payload[0]);
   if (!format || format->op() != Op::String) return std::nullopt;
-  return print(format->string(2), implied_types(format->string(2)), payload);
+  return print(format->string(2), text::implied_types(format->string(2)), payload);
 }
 
 std::optional<ShaderRecord> Explainer::explain(Words words) {

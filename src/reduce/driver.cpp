@@ -2,6 +2,7 @@
 //
 // Extra jobs test the candidates that would come next if all before them failed. Verdicts are taken
 // in that order, so the path is the one that a single job takes.
+#include "execute/undefined.hpp"
 #include "reduce/finder_table.hpp"
 #include "reduce/judge.hpp"
 #include "reduce/round.hpp"
@@ -205,7 +206,18 @@ Result<Reduction> reduce(std::span<const uint32_t> module, const Interestingness
     if (options.jobs == 0) fail(ErrorKind::InvalidArgument, "there must be at least one job");
     if (options.allow_invalid && options.fail_on_validation_error)
       fail(ErrorKind::InvalidArgument, "invalid modules cannot be both allowed and an error");
-    return reduction::Driver(test, options).run(module);
+    if (!options.keep_defined) return reduction::Driver(test, options).run(module);
+    if (options.allow_invalid)
+      fail(ErrorKind::InvalidArgument,
+           "only a valid module can be run to look for undefined behaviour");
+    const auto faults_of = [&](std::span<const uint32_t> words) {
+      return execute::seeds_with_undefined_behaviour({words, options.env, options.validation});
+    };
+    const uint32_t known = faults_of(module);
+    const InterestingnessTest guarded = [&](std::span<const uint32_t> candidate) {
+      return (faults_of(candidate) & ~known) == 0 && test(candidate);
+    };
+    return reduction::Driver(guarded, options).run(module);
   });
 }
 

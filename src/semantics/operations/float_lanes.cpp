@@ -10,29 +10,6 @@ namespace {
 
 using Bits = Outcome<uint64_t>;
 
-Bits compare(Op op, double x, double y) {
-  switch (op) {
-    case Op::IsNan: return std::isnan(x);
-    case Op::IsInf: return std::isinf(x);
-    case Op::IsFinite: return std::isfinite(x);
-    case Op::Ordered: return !std::isunordered(x, y);
-    case Op::Unordered: return std::isunordered(x, y);
-    case Op::FOrdEqual: return x == y;
-    case Op::FOrdNotEqual: return std::islessgreater(x, y);
-    case Op::FOrdLessThan: return x < y;
-    case Op::FOrdLessThanEqual: return x <= y;
-    case Op::FOrdGreaterThan: return x > y;
-    case Op::FOrdGreaterThanEqual: return x >= y;
-    case Op::FUnordEqual: return !std::islessgreater(x, y);
-    case Op::FUnordNotEqual: return x != y;
-    case Op::FUnordLessThan: return !(x >= y);
-    case Op::FUnordLessThanEqual: return !(x > y);
-    case Op::FUnordGreaterThan: return !(x <= y);
-    case Op::FUnordGreaterThanEqual: return !(x < y);
-    default: return kNotModelled;
-  }
-}
-
 Bits float_to_integer(double value, uint32_t width, bool is_signed) {
   const double whole = std::trunc(value);
   const double limit = std::ldexp(1.0, static_cast<int>(is_signed ? width - 1 : width));
@@ -46,23 +23,6 @@ Bits integer_to_float(Lane integer, bool is_signed, uint32_t width, Rounding rou
   const auto extended = static_cast<uint64_t>(sign_extend(integer.bits, integer.width));
   const bool negative = is_signed && extended >> 63 != 0;
   return FloatFormat(width).encode(negative, negative ? 0 - extended : integer.bits, 0, rounding);
-}
-
-bool is_outside_domain(Op op, double x, double y) {
-  switch (op) {
-    case Op::GlslSqrt: return x < 0;
-    case Op::GlslInverseSqrt:
-    case Op::GlslLog:
-    case Op::GlslLog2: return x <= 0;
-    case Op::GlslPow: return x < 0 || (x == 0 && y <= 0);
-    case Op::GlslAsin:
-    case Op::GlslAcos: return std::abs(x) > 1;
-    case Op::GlslAcosh: return x < 1;
-    case Op::GlslAtanh: return std::abs(x) >= 1;
-    case Op::GlslAtan2: return x == 0 && y == 0;
-    case Op::GlslSmoothStep: return x >= y;
-    default: return false;
-  }
 }
 
 bool is_halfway(double x) { return std::abs(x - std::trunc(x)) == 0.5; }
@@ -138,7 +98,6 @@ class Arithmetic {
   }
 
   Bits remainder(double x, double y, bool has_sign_of_divisor) const {
-    if (y == 0) return kUndefinedValue;
     if (!std::isfinite(x) || !std::isfinite(y)) return kNotModelled;
     const double rest = std::fmod(x, y);
     // Devices round the quotient first. If that makes it whole, they get 0 and not nearly `y`.
@@ -170,7 +129,6 @@ class Arithmetic {
     return std::isunordered(x, y) ? exact(std::isnan(x) ? y : x) : choose(x, y, choice);
   }
   Bits clamp(double x, double low, double high) const {
-    if (low > high) return kUndefinedValue;
     if (!(low <= high) || !choose(x, low, low)) return kNotModelled;
     const double raised = std::max(x, low);
     return choose(raised, high, std::min(raised, high));
@@ -178,7 +136,6 @@ class Arithmetic {
 
   Bits approximate(Op op, double x, double y, double z) const {
     if (!std::isfinite(x) || !std::isfinite(y) || !std::isfinite(z)) return kNotModelled;
-    if (is_outside_domain(op, x, y)) return kUndefinedValue;
     switch (op) {
       case Op::GlslSqrt: return estimate(std::sqrt(x));
       case Op::GlslInverseSqrt: return estimate(1 / std::sqrt(x));
@@ -198,6 +155,50 @@ class Arithmetic {
 
 }  // namespace
 
+Bits compare_floats(Op op, double x, double y) {
+  switch (op) {
+    case Op::IsNan: return std::isnan(x);
+    case Op::IsInf: return std::isinf(x);
+    case Op::IsFinite: return std::isfinite(x);
+    case Op::Ordered: return !std::isunordered(x, y);
+    case Op::Unordered: return std::isunordered(x, y);
+    case Op::FOrdEqual: return x == y;
+    case Op::FOrdNotEqual: return std::islessgreater(x, y);
+    case Op::FOrdLessThan: return x < y;
+    case Op::FOrdLessThanEqual: return x <= y;
+    case Op::FOrdGreaterThan: return x > y;
+    case Op::FOrdGreaterThanEqual: return x >= y;
+    case Op::FUnordEqual: return !std::islessgreater(x, y);
+    case Op::FUnordNotEqual: return x != y;
+    case Op::FUnordLessThan: return !(x >= y);
+    case Op::FUnordLessThanEqual: return !(x > y);
+    case Op::FUnordGreaterThan: return !(x <= y);
+    case Op::FUnordGreaterThanEqual: return !(x < y);
+    default: return kNotModelled;
+  }
+}
+
+bool is_outside_domain(Op op, double x, double y, double z) {
+  switch (op) {
+    case Op::GlslSqrt: return x < 0;
+    case Op::GlslInverseSqrt:
+    case Op::GlslLog:
+    case Op::GlslLog2: return x <= 0;
+    case Op::GlslPow: return x < 0 || (x == 0 && y <= 0);
+    case Op::GlslAsin:
+    case Op::GlslAcos: return std::abs(x) > 1;
+    case Op::GlslAcosh: return x < 1;
+    case Op::GlslAtanh: return std::abs(x) >= 1;
+    case Op::GlslAtan2: return x == 0 && y == 0;
+    case Op::GlslSmoothStep: return x >= y;
+    case Op::GlslFClamp:
+    case Op::GlslNClamp: return y > z;
+    case Op::FRem:
+    case Op::FMod: return y == 0;
+    default: return false;
+  }
+}
+
 Bits evaluate_float_lane(Op op, uint32_t result_width, std::span<const Lane> operands,
                          FloatMode mode) {
   if (one_of(op, Op::ConvertSToF, Op::ConvertUToF))
@@ -213,7 +214,8 @@ Bits evaluate_float_lane(Op op, uint32_t result_width, std::span<const Lane> ope
   const auto [x, y, z] = values;
   if (one_of(op, Op::ConvertFToS, Op::ConvertFToU))
     return float_to_integer(x, result_width, op == Op::ConvertFToS);
-  if (!FloatFormat::exists(result_width)) return compare(op, x, y);
+  if (!FloatFormat::exists(result_width)) return compare_floats(op, x, y);
+  if (is_outside_domain(op, x, y, z)) return kUndefinedValue;
   const Arithmetic arithmetic(result_width, mode);
   if (op == Op::GlslLdexp)
     return arithmetic.scale(x, sign_extend(operands.back().bits, operands.back().width));

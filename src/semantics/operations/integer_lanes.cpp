@@ -133,6 +133,22 @@ Bits evaluate_integer(Op op, uint32_t width, uint64_t left, uint64_t right) {
   return masked(evaluate_unmasked(op, width, left, right), width);
 }
 
+std::pair<uint64_t, uint64_t> evaluate_extended(Op op, uint32_t width, uint64_t x, uint64_t y) {
+  const uint64_t mask = low_bits(width);
+  if (op == Op::IAddCarry) return {(x + y) & mask, ((x + y) & mask) < x};
+  if (op == Op::ISubBorrow) return {(x - y) & mask, x < y};
+  uint64_t high = x * y >> width % 64;
+  if (width > 32) {
+    const uint64_t middle =
+        (x >> 32) * (y & UINT32_MAX) + ((x & UINT32_MAX) * (y & UINT32_MAX) >> 32);
+    const uint64_t other = (x & UINT32_MAX) * (y >> 32) + (middle & UINT32_MAX);
+    high = (x >> 32) * (y >> 32) + (middle >> 32) + (other >> 32);
+  }
+  if (op == Op::SMulExtended)
+    high -= (sign_extend(x, width) < 0 ? y : 0) + (sign_extend(y, width) < 0 ? x : 0);
+  return {x * y & mask, high & mask};
+}
+
 Bits evaluate_integer_lane(Op op, uint32_t result_width, std::span<const Lane> operands) {
   return masked(evaluate_unmasked(op, operands), result_width);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <span>
+#include <utility>
 
 #include "grammar/enums.hpp"
 #include "semantics/operations/float_mode.hpp"
@@ -26,6 +27,13 @@ Outcome<uint64_t> evaluate_integer_lane(Op op, uint32_t result_width,
 // The same for operations that take or give floats.
 Outcome<uint64_t> evaluate_float_lane(Op op, uint32_t result_width, std::span<const Lane> operands,
                                       FloatMode mode);
+
+// Parts of that, on decoded operands: a test, and whether a function's result is undefined.
+Outcome<uint64_t> compare_floats(Op op, double x, double y);
+bool is_outside_domain(Op op, double x, double y, double z);
+
+// The low and the high half of the result of OpIAddCarry and its like.
+std::pair<uint64_t, uint64_t> evaluate_extended(Op op, uint32_t width, uint64_t x, uint64_t y);
 
 // Either kind. There is at least one operand.
 inline Outcome<uint64_t> evaluate_lane(Op op, uint32_t result_width, std::span<const Lane> operands,

@@ -1,6 +1,7 @@
 #include "semantics/operations/numbers.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 #include "semantics/effects.hpp"
 
@@ -36,20 +37,12 @@ Numbers transpose(const Numbers& matrix) {
   return result;
 }
 
-// The low and the high half of a result that is twice as wide.
-Outcome<Numbers> evaluate_extended(Op op, Shape shape, const Numbers& left, const Numbers& right) {
-  const uint32_t width = shape.width;
-  if (width > 32 || shape.columns != 2) return kNotModelled;
+Outcome<Numbers> evaluate_pair(Op op, Shape shape, const Numbers& left, const Numbers& right) {
+  if (shape.columns != 2) return kNotModelled;
   Numbers result{shape};
   for (uint32_t row = 0; row < shape.rows; ++row) {
-    const uint64_t x = left.lanes[row];
-    const uint64_t y = right.lanes[row];
-    uint64_t wide = x * y;
-    if (op == Op::IAddCarry) wide = x + y;
-    if (op == Op::ISubBorrow) wide = (x - y) & low_bits(width + 1);
-    if (op == Op::SMulExtended) wide = sign_extend(x, width) * sign_extend(y, width);
-    result.lanes[row] = wide & low_bits(width);
-    result.lanes[shape.rows + row] = wide >> width & low_bits(width);
+    std::tie(result.lanes[row], result.lanes[shape.rows + row]) =
+        evaluate_extended(op, shape.width, left.lanes[row], right.lanes[row]);
   }
   return result;
 }
@@ -66,7 +59,7 @@ Outcome<Numbers> evaluate(Op op, Shape result, std::span<const Numbers> operands
     case Op::IAddCarry:
     case Op::ISubBorrow:
     case Op::UMulExtended:
-    case Op::SMulExtended: return evaluate_extended(op, result, operands[0], operands.back());
+    case Op::SMulExtended: return evaluate_pair(op, result, operands[0], operands.back());
     default: break;
   }
   if (effects(op).has(Effect::Lanewise)) return evaluate_each_lane(op, result, operands, mode);

@@ -1,4 +1,4 @@
-#include "decode/printf_format.hpp"
+#include "text/printf_format.hpp"
 
 #include <bit>
 #include <cstdio>
@@ -6,7 +6,7 @@
 
 #include "support/bits.hpp"
 
-namespace spur::decode {
+namespace spur::text {
 namespace {
 
 constexpr std::string_view kDigits = "0123456789";
@@ -125,4 +125,4 @@ std::string expand_format(std::string_view format, std::span<const ArgumentType>
   return text;
 }
 
-}  // namespace spur::decode
+}  // namespace spur::text

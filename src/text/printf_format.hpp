@@ -7,7 +7,7 @@
 
 #include "support/vec.hpp"
 
-namespace spur::decode {
+namespace spur::text {
 
 struct ArgumentType {
   uint32_t lanes = 1;
@@ -27,4 +27,4 @@ uint64_t word_count(std::span<const ArgumentType> types);
 std::string expand_format(std::string_view format, std::span<const ArgumentType> types,
                           std::span<const uint32_t> words);
 
-}  // namespace spur::decode
+}  // namespace spur::text

@@ -1,0 +1,101 @@
+// The interpreter: runs a module with no GPU or driver. Any number of threads may call it at once.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "spur/diagnostic.hpp"
+#include "spur/export.hpp"
+#include "spur/target_env.hpp"
+#include "spur/validate.hpp"
+
+namespace spur {
+
+// An input or an output, in words.
+struct NamedValue {
+  std::string place;  // As in "'lights' (set 0, binding 2), byte 16".
+  std::string value;
+};
+
+struct CodePlace {
+  std::string instruction;  // As assembly.
+  std::optional<SourceLocation> source;
+};
+
+// Why a run ended before its time.
+struct RunFault {
+  enum class Kind : uint8_t { UndefinedBehaviour, OutOfSteps, Unsupported };
+
+  Kind kind = Kind::Unsupported;
+  std::string message;
+  uint32_t invocation = 0;  // In the order in which they began.
+  std::optional<CodePlace> place;
+};
+
+struct DescriptorSlot {
+  uint32_t set = 0;
+  uint32_t binding = 0;
+  uint32_t element = 0;
+};
+
+// The run reads and writes the caller's memory. Buffers that begin at the same address are one.
+struct BoundBuffer {
+  DescriptorSlot slot;
+  std::span<std::byte> bytes;
+};
+
+// An image or a texel buffer that is read and written texel by texel, not sampled.
+struct BoundImage {
+  DescriptorSlot slot;
+  std::array<uint32_t, 3> size = {1, 1, 1};  // At most 4,096 by 4,096 by 256.
+  // Row by row, the bits of four 32-bit components for each texel, as the shader sees them.
+  std::span<uint32_t> texels;
+};
+
+struct RunOptions {
+  TargetEnv env = kDefaultTargetEnv;
+  ValidateOptions validation;
+  std::string entry_point;  // Empty for the first.
+  // The bits of specialization constants, by SpecId.
+  std::map<uint32_t, uint64_t> specialization;
+
+  std::array<uint32_t, 3> workgroups = {1, 1, 1};
+  uint32_t subgroup_size = 32;  // A power of two from 4 to 128.
+  uint64_t max_steps = 1'000'000'000;
+
+  // A buffer or an image that is not given is drawn from the seed, and has no end. Without this, it
+  // is a fault.
+  bool draws_inputs = true;
+  std::vector<BoundBuffer> buffers;
+  std::vector<BoundImage> images;
+  std::span<const std::byte> push_constants;
+  uint64_t seed = 1;
+
+  // Called with each line of DebugPrintf.
+  std::function<void(uint32_t invocation, std::string_view line)> on_print;
+  // Called with each instruction that `traced_invocation` runs, and its result.
+  std::function<void(std::string_view instruction, std::string_view value)> on_trace;
+  uint32_t traced_invocation = 0;
+};
+
+struct RunReport {
+  // What it wrote, other than to the buffers and images that were given.
+  std::vector<NamedValue> outputs;
+  // The places in those where it left an undefined value.
+  std::vector<std::string> undefined;
+  std::optional<RunFault> fault;
+  uint64_t steps = 0;  // About one for each instruction.
+};
+
+// Fails if the module is invalid or an option is wrong. A fault of the shader is in the report.
+SPUR_API Result<RunReport> run(std::span<const uint32_t> module, const RunOptions& options = {});
+
+}  // namespace spur

@@ -1,0 +1,42 @@
+// How much of a program to run, and what comes of it.
+#pragma once
+
+#include <array>
+#include <functional>
+
+#include "execute/memory.hpp"
+
+namespace spur::execute {
+
+using Extent = std::array<uint32_t, 3>;
+
+struct Launch {
+  // The workgroups of a whole dispatch. Without it, the seed picks one out of a few.
+  std::optional<Extent> workgroups;
+  // How many invocations run in a stage without workgroups, or of a workgroup that is not whole.
+  uint32_t lanes = 1;
+  bool is_whole = true;
+  uint32_t subgroup_size = 32;
+  uint64_t max_steps = 0;
+
+  // A comparison must not rely on what the module leaves open: a branch on an undefined value
+  // ends the run, and ignorable infinities and NaNs are undefined.
+  bool is_exacting = false;
+  uint64_t noise = 0;  // See FloatUnit.
+
+  // The sizes of the images that were provided, by the resource of their texels.
+  std::map<ResourceId, Extent> image_sizes;
+  // Set to 1 for each block that is reached, if it is not empty.
+  std::span<uint8_t> coverage;
+  std::function<void(uint32_t invocation, std::string line)> on_print;
+  // Called after each instruction of a program that was lowered to be traced.
+  std::function<void(uint32_t invocation, Operation operation)> on_trace;
+};
+
+struct Execution {
+  HostObjects resources;
+  uint64_t steps = 0;
+  std::optional<Halt> halt;
+};
+
+}  // namespace spur::execute

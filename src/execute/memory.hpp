@@ -1,0 +1,85 @@
+// The address space of a run: turns pointers into objects, and runs the instructions that access
+// them.
+#pragma once
+
+#include <map>
+
+#include "execute/invocation.hpp"
+#include "execute/program.hpp"
+
+namespace spur::execute {
+
+// What a run leaves behind. A resource that it never touched is absent.
+class HostObjects {
+ public:
+  HostObjects(Inputs& inputs, uint32_t offset_bits) : inputs_(&inputs), offset_bits_(offset_bits) {}
+
+  Inputs& inputs() const { return *inputs_; }
+  Object& operator[](ResourceId resource);
+  Object& operator[](const Resource& resource) {
+    return (*this)[inputs_->resources().id_of(resource)];
+  }
+  std::vector<ResourceId> touched() const;
+
+ private:
+  Inputs* inputs_;
+  uint32_t offset_bits_;
+  std::vector<std::unique_ptr<Object>> objects_;
+};
+
+class Memory {
+ public:
+  Memory(const Program& program, HostObjects& host)
+      : program_(program), host_(host), offset_bits_(program.declarations.offset_bits()) {}
+
+  HostObjects& host() const { return host_; }
+  Resources& resources() const { return host_.inputs().resources(); }
+  // The objects that a workgroup shares.
+  std::deque<Object>& shared() { return shared_; }
+
+  Cell address(Owner owner, uint64_t number, uint64_t offset = 0) const {
+    return {(number * kOwnerCount + owner) << offset_bits_ | offset};
+  }
+  uint64_t offset_of(Cell pointer) const { return pointer.bits & low_bits(offset_bits_); }
+  // Nothing if it does not point into one.
+  std::optional<ResourceId> resource_of(Cell pointer) const;
+
+  void chain(Operation operation);
+  void load(Invocation& invocation, const Type& pointer_type, Cell pointer, const Type& type,
+            Cell* out);
+  void store(Invocation& invocation, const Type& pointer_type, Cell pointer, const Type& type,
+             const Cell* value, uint32_t instruction);
+  // The same with the pointer that is an operand.
+  void load(Invocation& invocation, const Instruction& inst, size_t operand, const Type& type,
+            Cell* out) {
+    const Operand pointer = inst.operands[operand];
+    load(invocation, *pointer.type, invocation.registers[pointer.first], type, out);
+  }
+  void store(Invocation& invocation, const Instruction& inst, size_t operand, const Type& type,
+             const Cell* value) {
+    const Operand pointer = inst.operands[operand];
+    store(invocation, *pointer.type, invocation.registers[pointer.first], type, value, inst.index);
+  }
+
+  // OpArrayLength and its untyped form.
+  Cell array_length(Operation operation);
+
+ private:
+  struct Place {
+    Object& object;
+    uint64_t offset;
+  };
+
+  Place locate(Invocation& invocation, StorageClass storage, Cell pointer);
+  // Nothing if the pointer is not to descriptors.
+  std::optional<Resource> descriptor_at(Cell pointer) const;
+  void step_into(Cell& pointer, const Type& type, int64_t index, StorageClass storage,
+                 bool is_bounded);
+
+  const Program& program_;
+  HostObjects& host_;
+  uint32_t offset_bits_;
+  std::deque<Object> shared_;
+};
+
+}  // namespace spur::execute

@@ -1,0 +1,76 @@
+#include "execute/refinement.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace spur::execute {
+namespace {
+
+constexpr size_t kMostMismatches = 256;
+constexpr uint32_t kNoisyRuns = 12;
+// Another order of a sum or a product errs by more than a few random disturbances show.
+constexpr double kMargin = 8;
+
+// Infinite if the two cannot be compared as numbers. Zeros of either sign are equal, and so are
+// all NaNs.
+double distance(Scalar scalar, Cell first, Cell second) {
+  if (!first.is_defined() || !second.is_defined()) return INFINITY;
+  if (first.bits == second.bits) return 0;
+  if (!scalar.is_float())
+    return std::abs(static_cast<double>(sign_extend(first.bits - second.bits, scalar.width)));
+  const double x = to_real(first.bits, scalar.width);
+  const double y = to_real(second.bits, scalar.width);
+  if (std::isnan(x) || std::isnan(y)) return std::isnan(x) && std::isnan(y) ? 0 : INFINITY;
+  return std::abs(x - y);
+}
+
+// One side may have folded what the other computes, with another last bit.
+double allowance(Scalar scalar, Cell value) {
+  if (!scalar.is_float()) return 0;
+  const double magnitude = std::abs(to_real(value.bits, scalar.width));
+  const double share = scalar.width == 16 ? 0x1p-9 : scalar.width == 32 ? 0x1p-21 : 0x1p-49;
+  return std::isfinite(magnitude) ? magnitude * share : 0;
+}
+
+}  // namespace
+
+std::vector<Mismatch> find_mismatches(HostObjects& before, HostObjects& after) {
+  std::vector<Mismatch> found;
+  const auto compare = [&](ResourceId id, const Object::Written& written) {
+    const Cell expected = before[id].load(written.offset, written.scalar);
+    if (!expected.is_defined() || found.size() == kMostMismatches) return;
+    const Cell actual = after[id].load(written.offset, written.scalar);
+    if (distance(written.scalar, expected, actual) > allowance(written.scalar, expected))
+      found.push_back({{id, written.offset}, written.scalar, expected, actual});
+  };
+  for (const ResourceId id : before.touched()) {
+    for (const Object::Written& written : before[id].written()) compare(id, written);
+  }
+  for (const ResourceId id : after.touched()) {
+    for (const Object::Written& written : after[id].written()) {
+      if (!before[id].is_written(written.offset)) compare(id, written);
+    }
+  }
+  return found;
+}
+
+Stability::Stability(Machine& machine, Inputs& inputs, Launch launch) {
+  launch.coverage = {};
+  for (uint32_t i = 0; i < kNoisyRuns && machine.program().has_floats && always_ends_; ++i) {
+    launch.noise = mix(inputs.generator().seed(), i) | 1;
+    const Execution& run = runs_.emplace_back(machine.run(inputs, launch));
+    steps_ += run.steps;
+    always_ends_ = !run.halt;
+  }
+}
+
+bool Stability::explains(const Mismatch& mismatch) {
+  const auto [spot, scalar, before, after] = mismatch;
+  double spread = 0;
+  for (Execution& run : runs_)
+    spread = std::max(
+        spread, distance(scalar, before, run.resources[spot.resource].load(spot.offset, scalar)));
+  return spread != 0 && distance(scalar, before, after) <= kMargin * spread;
+}
+
+}  // namespace spur::execute

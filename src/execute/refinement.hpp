@@ -1,0 +1,36 @@
+// Whether one run refines another: it leaves the same values wherever the first left defined ones,
+// as far as rounding lets two correct programs differ.
+#pragma once
+
+#include "execute/machine.hpp"
+
+namespace spur::execute {
+
+struct Mismatch {
+  Spot spot;
+  Scalar scalar;
+  Cell before;
+  Cell after;
+};
+
+// The first few places at which the two differ by more than the last bits of a float.
+std::vector<Mismatch> find_mismatches(HostObjects& before, HostObjects& after);
+
+// Runs the first module again with noise in its floats, to learn which of its results are stable.
+class Stability {
+ public:
+  Stability(Machine& machine, Inputs& inputs, Launch launch);
+
+  uint64_t steps() const { return steps_; }
+  // False if noise alone can end the run before its time.
+  bool always_ends() const { return always_ends_; }
+  // Whether noise moves that value about as far as the second module did.
+  bool explains(const Mismatch& mismatch);
+
+ private:
+  std::vector<Execution> runs_;
+  uint64_t steps_ = 0;
+  bool always_ends_ = true;
+};
+
+}  // namespace spur::execute

@@ -1,0 +1,189 @@
+#include "execute/search.hpp"
+
+#include <algorithm>
+
+namespace spur::execute {
+namespace {
+
+constexpr uint64_t kMostTrials = 3000;
+// Once nothing new is reached, this many more trials are enough.
+constexpr uint64_t kPatience = 300;
+// The runs that are compared even if the first has reached every block.
+constexpr uint64_t kLeastRuns = 64;
+constexpr uint64_t kStepsPerTrial = 200;
+constexpr size_t kMostKeptValues = 1 << 14;
+
+struct Recipe {
+  uint64_t seed;
+  std::vector<Drawn> fixed;
+};
+
+class Search {
+ public:
+  Search(const Program& before, const Program& after, Resources& resources,
+         const Dictionary& dictionary, uint64_t seed, uint64_t max_steps)
+      : before_(before),
+        after_(after),
+        resources_(resources),
+        dictionary_(dictionary),
+        random_(seed),
+        max_steps_(max_steps),
+        steps_per_run_(max_steps / 64 + 1000),
+        seen_(size_t{before.block_count} + after.block_count) {
+    findings_.reached.resize(before.block_count);
+  }
+
+  Findings run() {
+    for (uint64_t trial = 0; trial < kMostTrials && !is_done(trial); ++trial) {
+      if (try_inputs(next_recipe())) last_news_ = trial;
+    }
+    return std::move(findings_);
+  }
+
+ private:
+  uint64_t random() { return random_ = mix(random_, 1); }
+
+  bool is_done(uint64_t trial) const {
+    if (findings_.counterexample || findings_.steps >= max_steps_) return true;
+    if (findings_.runs < kLeastRuns) return false;
+    return trial - last_news_ > kPatience || std::ranges::count(findings_.reached, 0) == 0;
+  }
+
+  Recipe next_recipe() {
+    if (failed_ && random() % 4 != 0) return repaired(*std::exchange(failed_, std::nullopt));
+    if (kept_.empty() || random() % 2 == 0) return {random()};
+    // The newest have got farthest.
+    const size_t back =
+        random() % 2 == 0 ? random() % std::min<size_t>(kept_.size(), 3) : random() % kept_.size();
+    Recipe recipe = kept_[kept_.size() - 1 - back];
+    for (uint64_t changes = 1 + random() % 3; changes > 0 && !recipe.fixed.empty(); --changes) {
+      Drawn& value = recipe.fixed[random() % recipe.fixed.size()];
+      if (value.scalar.kind == Scalar::Kind::Pointer) continue;
+      const Generator generator(random(), dictionary_);
+      value.bits = random() % 2 == 0 ? generator.draw(0, value.scalar)
+                                     : generator.draw_constant(value.scalar);
+    }
+    return recipe;
+  }
+
+  // What ended a run is likely to be an integer that it read last, or first.
+  Recipe repaired(Recipe recipe) {
+    std::vector<Drawn*> integers;
+    for (Drawn& value : recipe.fixed) {
+      if (value.scalar.is_integer()) integers.push_back(&value);
+    }
+    if (integers.empty()) return {random()};
+    const size_t distance = random() % std::min<size_t>(integers.size(), size_t{1} << random() % 6);
+    Drawn& suspect = *integers[random() % 3 == 0 ? distance : integers.size() - 1 - distance];
+    suspect.bits = suspect.bits > 1 ? random() % 2 : 1 - suspect.bits;
+    return recipe;
+  }
+
+  Launch launch_for(const Recipe& recipe) const {
+    const Program& program = before_.program();
+    const bool needs_quads =
+        program.cooperates && program.entry_point.model == ExecutionModel::Fragment;
+    const bool has_company = program.cooperates || program.requires_uniformity ||
+                             after_.program().requires_uniformity ||
+                             program.entry_point.has_workgroups();
+    const bool is_alone = !needs_quads && (!has_company || mix(recipe.seed, 40) % 2 == 0);
+    return {.lanes = is_alone ? 1U : 4U,
+            .is_whole = program.cooperates,
+            .max_steps = steps_per_run_,
+            .is_exacting = true};
+  }
+
+  // True if they reach something new.
+  bool try_inputs(const Recipe& recipe) {
+    Inputs inputs(resources_, Generator(recipe.seed, dictionary_));
+    inputs.overlaps_aliased = mix(recipe.seed, 41) % 2 == 0;
+    for (const Drawn& value : recipe.fixed) inputs.set(value);
+    std::vector<uint8_t> reached(seen_.size());
+    Launch launch = launch_for(recipe);
+    launch.coverage = std::span(reached).first(findings_.reached.size());
+    Execution first = before_.run(inputs, launch);
+    findings_.steps += first.steps + kStepsPerTrial + recipe.fixed.size() + seen_.size() / 16;
+    const bool is_small = inputs.drawn().size() <= kMostKeptValues;
+    const Recipe complete{
+        recipe.seed,
+        is_small ? std::vector(inputs.drawn().begin(), inputs.drawn().end()) : recipe.fixed};
+    if (first.halt) {
+      note_obstacle(*first.halt, false);
+      if (is_small) failed_ = complete;
+    } else {
+      Launch again = launch;
+      again.coverage = std::span(reached).subspan(findings_.reached.size());
+      // No optimizer makes a run so much longer.
+      again.max_steps = 16 * first.steps + 100'000;
+      if (judge(first, after_.run(inputs, again), inputs, launch)) {
+        ++findings_.runs;
+        std::ranges::transform(findings_.reached, reached, findings_.reached.begin(),
+                               std::bit_or());
+      }
+    }
+    // A block counts anew when it is first reached by a run that ends.
+    bool is_news = false;
+    for (size_t i = 0; i < seen_.size(); ++i) {
+      const uint8_t level = reached[i] == 0 ? 0 : first.halt ? 1 : 2;
+      is_news |= level > seen_[i];
+      seen_[i] = std::max(seen_[i], level);
+    }
+    if (is_news && is_small) kept_.push_back(complete);
+    return is_news;
+  }
+
+  void note_obstacle(const Halt& halt, bool is_in_second) {
+    findings_.obstacle = halt;
+    findings_.is_obstacle_in_second = is_in_second;
+    if (halt.reason == Halt::Reason::OutOfSteps && findings_.runs == 0 && ++long_runs_ % 3 == 0)
+      steps_per_run_ = std::min(4 * steps_per_run_, max_steps_ / 2);
+  }
+
+  // False if the runs say nothing.
+  bool judge(Execution& first, Execution second, Inputs& inputs, const Launch& launch) {
+    findings_.steps += second.steps;
+    if (second.halt && second.halt->reason == Halt::Reason::Unsupported) {
+      note_obstacle(*second.halt, true);
+      return false;
+    }
+    const std::vector<Drawn> read(inputs.drawn().begin(), inputs.drawn().end());
+    const std::vector<Mismatch> mismatches =
+        second.halt ? std::vector<Mismatch>() : find_mismatches(first.resources, second.resources);
+    if (!second.halt && mismatches.empty()) return true;
+    Stability stability(before_, inputs, launch);
+    findings_.steps += stability.steps();
+    if (!stability.always_ends()) return false;
+    if (second.halt) findings_.counterexample = {.inputs = read, .halt = second.halt};
+    for (const Mismatch& mismatch : mismatches) {
+      if (stability.explains(mismatch)) continue;
+      const auto [resource, offset] = mismatch.spot;
+      findings_.counterexample = {read, mismatch, first.resources[resource].writer_of(offset),
+                                  second.resources[resource].writer_of(offset)};
+      break;
+    }
+    return true;
+  }
+
+  Machine before_;
+  Machine after_;
+  Resources& resources_;
+  const Dictionary& dictionary_;
+  uint64_t random_;
+  uint64_t max_steps_;
+  uint64_t steps_per_run_;
+  uint32_t long_runs_ = 0;
+  std::vector<uint8_t> seen_;  // For the blocks of both programs.
+  uint64_t last_news_ = 0;
+  std::vector<Recipe> kept_;
+  std::optional<Recipe> failed_;
+  Findings findings_;
+};
+
+}  // namespace
+
+Findings search(const Program& before, const Program& after, Resources& resources,
+                const Dictionary& dictionary, uint64_t seed, uint64_t max_steps) {
+  return Search(before, after, resources, dictionary, seed, max_steps).run();
+}
+
+}  // namespace spur::execute

@@ -1,0 +1,331 @@
+#include "execute/stage.hpp"
+
+#include <algorithm>
+
+#include "semantics/locations.hpp"
+#include "semantics/storage.hpp"
+
+namespace spur::execute {
+
+using Kind = Resource::Kind;
+
+// Gives each scalar of a variable its location and component, or its place in a built-in.
+class Stage::SlotFinder {
+ public:
+  SlotFinder(const Annotations& annotations, const Variable& variable, std::vector<Slot>& slots)
+      : annotations_(annotations), variable_(variable), slots_(slots) {}
+
+  void run(ExecutionModel model) {
+    const Type& type = *variable_.type;
+    if (type.cells > 1 << 16) unsupported("an input or an output of over 65,536 numbers");
+    const bool is_patch =
+        has(Decoration::Patch) || annotations_.has(type.without_arrays().id, Decoration::Patch, 0);
+    const bool by_vertex =
+        type.is_array() && !has(Decoration::BuiltIn) &&
+        is_arrayed(model, variable_.storage, is_patch, has(Decoration::PerVertexKHR));
+    space_ = is_patch ? 1 : 2 * annotations_.find(variable_.id, Decoration::Index).value_or(0);
+    for (vertex_ = 0; vertex_ < (by_vertex ? type.count : 1); ++vertex_) {
+      location_ = 0;
+      built_in_.reset();
+      is_flat_ = false;
+      read_decorations(variable_.id, Annotations::kWhole);
+      walk(by_vertex ? *type.element : type, vertex_ * type.stride);
+    }
+  }
+
+ private:
+  bool has(Decoration kind) const { return annotations_.has(variable_.id, kind); }
+
+  void read_decorations(uint32_t target, uint32_t member) {
+    location_ = annotations_.find(target, Decoration::Location, member).value_or(location_);
+    component_ = annotations_.find(target, Decoration::Component, member).value_or(0);
+    is_flat_ |= annotations_.has(target, Decoration::Flat, member);
+    if (const auto built_in = annotations_.find(target, Decoration::BuiltIn, member)) {
+      built_in_ = built_in;
+      built_in_cell_ = 0;
+    }
+  }
+
+  void walk(const Type& type, uint64_t offset) {
+    if (type.is_struct()) {
+      for (uint32_t i = 0; i < type.members.size(); ++i) {
+        read_decorations(type.id, i);
+        walk(*type.members[i].type, offset + type.members[i].offset);
+      }
+    } else if (type.is_array() || type.is_matrix()) {
+      for (uint64_t i = 0; i < type.count; ++i)
+        walk(*type.element, offset + i * type.stride_under(0));
+    } else {
+      uint32_t component = component_;
+      type.for_each_scalar(offset, 0, [&](uint64_t at, Scalar scalar) {
+        add(at, scalar, component);
+        component += components_taken(scalar.width, 1);
+      });
+      location_ += locations_taken(type.scalar.width, type.cells);
+    }
+  }
+
+  void add(uint64_t offset, Scalar scalar, uint32_t component) {
+    const bool is_input = variable_.storage == StorageClass::Input;
+    const Resource resource =
+        built_in_ ? Resource{is_input ? Kind::BuiltInInput : Kind::BuiltInOutput, *built_in_}
+                  : Resource{is_input ? Kind::Input : Kind::Output,
+                             location_ + component / kComponentsPerLocation, space_};
+    const uint64_t cell = built_in_ ? built_in_cell_++ : component % kComponentsPerLocation;
+    slots_.push_back(
+        {offset, scalar, resource, vertex_ * kVertexBytes + cell * kCellBytes, is_flat_});
+  }
+
+  const Annotations& annotations_;
+  const Variable& variable_;
+  std::vector<Slot>& slots_;
+  uint32_t space_ = 0;
+  uint64_t vertex_ = 0;
+  uint32_t location_ = 0;
+  uint32_t component_ = 0;
+  std::optional<uint32_t> built_in_;
+  uint32_t built_in_cell_ = 0;
+  bool is_flat_ = false;
+};
+
+Stage::Stage(const Program& program, const Launch& launch, Memory& memory)
+    : program_(program),
+      annotations_(program.declarations.annotations()),
+      launch_(launch),
+      memory_(memory),
+      inputs_(memory.host().inputs()),
+      local_size_(program.modes.workgroup_size()),
+      size_(
+          saturate(uint64_t{saturate(uint64_t{local_size_[0]} * local_size_[1])} * local_size_[2])),
+      workgroups_(launch.workgroups.value_or(Extent{1, 1, 1})),
+      own_objects_(static_cast<uint32_t>(program.locals.size())) {
+  if (size_ == 0) unsupported("a workgroup of no invocations");
+  for (uint32_t i = 0; i < 3 && !launch.workgroups; ++i)
+    workgroups_[i] = 1 + mix(inputs_.generator().seed(), 10 + i) % 4 / (i + 1);
+  for (const Variable& variable : program.globals) globals_.push_back(place(variable));
+}
+
+Stage::Global Stage::place(const Variable& variable) {
+  using enum StorageClass;
+  Global global{&variable};
+  if (connects_stages(variable.storage) && variable.type)
+    SlotFinder(annotations_, variable, global.slots).run(program_.entry_point.model);
+  const bool is_shared =
+      variable.storage == Output
+          ? program_.entry_point.shares_outputs()
+          : variable.storage == Workgroup || (variable.initializer && variable.storage != Private);
+  if (is_shared) {
+    const bool is_block = variable.storage == Workgroup && variable.type && variable.type->is_block;
+    global.owner = kWorkgroup;
+    global.number =
+        is_block && block_object_ ? *block_object_ : static_cast<uint32_t>(memory_.shared().size());
+    if (global.number == memory_.shared().size()) memory_.shared().emplace_back();
+    if (is_block) block_object_ = global.number;
+  } else if (one_of(variable.storage, Input, Output, Private, RayPayloadKHR, CallableDataKHR,
+                    HitObjectAttributeNV, HitObjectAttributeEXT)) {
+    global.owner = kInvocation;
+    global.number = own_objects_++;
+  } else if (inputs_.overlaps_aliased && annotations_.has(variable.id, Decoration::Aliased) &&
+             holds_descriptors(variable.storage)) {
+    const ResourceId id =
+        memory_.resources().id_of(resource_of(variable, 0), annotations_.name_of(variable.id));
+    // The first run decides, since the second module may have lost some of them.
+    if (!aliased_) aliased_ = inputs_.memory_of(id);
+    inputs_.alias(id, *aliased_);
+  }
+  return global;
+}
+
+Resource Stage::resource_of(const Variable& variable, uint32_t invocation) const {
+  const auto value = [&](Decoration kind) { return annotations_.find(variable.id, kind); };
+  if (variable.storage == StorageClass::PushConstant) return {Kind::PushConstants};
+  if (value(Decoration::Binding))
+    return {Kind::Descriptor, value(Decoration::DescriptorSet).value_or(0),
+            *value(Decoration::Binding)};
+  // Without a binding, only its name is the same in another module.
+  uint64_t label = value(Decoration::BuiltIn).value_or(0);
+  if (!is_ray_payload(variable.storage) &&
+      variable.storage != StorageClass::TaskPayloadWorkgroupEXT) {
+    label = value(Decoration::Location).value_or(label);
+    for (const char letter : annotations_.name_of(variable.id))
+      label = mix(label, static_cast<uint8_t>(letter));
+  }
+  const bool is_own =
+      is_ray_payload(variable.storage) || variable.storage == StorageClass::HitAttributeKHR;
+  return {Kind::Other, raw(variable.storage), static_cast<uint32_t>(label),
+          is_own ? invocation : 0};
+}
+
+void Stage::begin_workgroup(Extent id) {
+  workgroup_ = id;
+  is_first_in_workgroup_ = true;
+  for (const Global& global : globals_) {
+    if (global.owner == kWorkgroup) memory_.shared()[global.number].reset(UINT64_MAX);
+  }
+}
+
+void Stage::initialize(const Global& global, Invocation& invocation, Object& object) {
+  const binary::InstView* initializer = global.variable->initializer;
+  if (!initializer) return;
+  if (initializer->op() == Op::ConstantNull) return object.reset(UINT64_MAX, true);
+  const Cell* cell =
+      &invocation.registers[program_.declarations.register_of(initializer->result_id())];
+  global.variable->type->for_each_scalar(0, 0, [&](uint64_t offset, Scalar scalar) {
+    object.store(offset, scalar, *cell++, UINT32_MAX);
+  });
+}
+
+void Stage::begin(Invocation& invocation) {
+  invocation.objects.resize(own_objects_);
+  const bool is_fragment = program_.entry_point.model == ExecutionModel::Fragment;
+  // Some quads lie on the edge of their triangle.
+  invocation.is_helper = is_fragment && invocation.local_index % 4 == 1 &&
+                         mix(inputs_.generator().seed(), 20) % 2 == 0;
+  for (const Global& global : globals_) {
+    const Variable& variable = *global.variable;
+    const uint32_t number =
+        global.owner != kHost ? global.number
+                              : memory_.resources().id_of(resource_of(variable, invocation.number),
+                                                          annotations_.name_of(variable.id));
+    invocation.registers[variable.pointer] = memory_.address(global.owner, number);
+    if (global.owner == kInvocation) {
+      invocation.objects[number].reset(UINT64_MAX);
+      initialize(global, invocation, invocation.objects[number]);
+    } else if (global.owner == kWorkgroup && is_first_in_workgroup_) {
+      initialize(global, invocation, memory_.shared()[number]);
+    }
+    if (variable.storage == StorageClass::Input) fill_input(global, invocation);
+  }
+  is_first_in_workgroup_ = false;
+  pass_parameters(invocation);
+}
+
+void Stage::fill_input(const Global& global, Invocation& invocation) {
+  // Half of the seeds give all invocations the same inputs, which indexes may rely on.
+  const bool is_uniform = mix(inputs_.generator().seed(), 21) % 2 == 0;
+  for (const Slot& slot : global.slots) {
+    std::optional<uint64_t> bits =
+        slot.resource.kind == Kind::BuiltInInput ? built_in_value(slot, invocation) : std::nullopt;
+    if (!bits) {
+      Resource resource = slot.resource;
+      const bool is_same = slot.is_flat || program_.entry_point.has_workgroups() ||
+                           (is_uniform && !slot.scalar.is_float());
+      resource.index = is_same ? 0 : invocation.number;
+      bits = inputs_.read(
+          {memory_.resources().id_of(resource, annotations_.name_of(global.variable->id)),
+           slot.place},
+          slot.scalar);
+    }
+    invocation.objects[global.number].store(slot.offset, slot.scalar,
+                                            {*bits & low_bits(slot.scalar.width)}, UINT32_MAX);
+  }
+}
+
+std::optional<uint64_t> Stage::built_in_value(const Slot& slot,
+                                              const Invocation& invocation) const {
+  const auto cell = static_cast<uint32_t>(slot.place / kCellBytes);
+  const uint32_t axis = cell % 3;
+  const uint32_t index = invocation.local_index;
+  const Extent local = {index % local_size_[0], index / local_size_[0] % local_size_[1],
+                        index / local_size_[0] / local_size_[1]};
+  const uint32_t lanes = launch_.subgroup_size;
+  const uint32_t lane = index % lanes;
+  const auto lanes_below = [&](uint32_t end) {
+    return low_bits(std::clamp(end, cell * 32, cell * 32 + slot.scalar.width) - cell * 32);
+  };
+  switch (static_cast<BuiltIn>(slot.resource.first)) {
+    case BuiltIn::LocalInvocationId: return local[axis];
+    case BuiltIn::LocalInvocationIndex: return index;
+    case BuiltIn::InvocationId:
+      return program_.entry_point.has_workgroups() ? std::optional(index) : std::nullopt;
+    case BuiltIn::WorkgroupId: return workgroup_[axis];
+    case BuiltIn::NumWorkgroups: return workgroups_[axis];
+    case BuiltIn::WorkgroupSize:
+    case BuiltIn::EnqueuedWorkgroupSize: return local_size_[axis];
+    case BuiltIn::GlobalInvocationId:
+      return uint64_t{workgroup_[axis]} * local_size_[axis] + local[axis];
+    case BuiltIn::GlobalSize: return uint64_t{workgroups_[axis]} * local_size_[axis];
+    case BuiltIn::GlobalOffset: return 0;
+    case BuiltIn::SubgroupSize:
+    case BuiltIn::SubgroupMaxSize: return lanes;
+    case BuiltIn::SubgroupLocalInvocationId: return lane;
+    case BuiltIn::SubgroupId: return index / lanes;
+    case BuiltIn::NumSubgroups:
+    case BuiltIn::NumEnqueuedSubgroups: return (size_ + lanes - 1) / lanes;
+    case BuiltIn::SubgroupEqMask: return lanes_below(lane + 1) & ~lanes_below(lane);
+    case BuiltIn::SubgroupGeMask: return lanes_below(lanes) & ~lanes_below(lane);
+    case BuiltIn::SubgroupGtMask: return lanes_below(lanes) & ~lanes_below(lane + 1);
+    case BuiltIn::SubgroupLeMask: return lanes_below(lane + 1);
+    case BuiltIn::SubgroupLtMask: return lanes_below(lane);
+    case BuiltIn::HelperInvocation: return invocation.is_helper ? 1 : 0;
+    case BuiltIn::FragCoord: {
+      if (cell >= 2) return std::nullopt;
+      const uint64_t random = mix(inputs_.generator().seed(), 22 + cell);
+      const uint64_t quad = random % (random / 1024 % 2 == 0 ? 4 : 128);
+      return from_real(static_cast<double>(2 * quad + (index >> cell & 1)) + 0.5,
+                       slot.scalar.width);
+    }
+    default: return std::nullopt;
+  }
+}
+
+void Stage::pass_parameters(Invocation& invocation) {
+  uint32_t number = 0;
+  for (const Operand& parameter : program_.parameters) {
+    Cell* cell = &invocation.registers[parameter.first];
+    Resources& resources = memory_.resources();
+    if (!parameter.type->is_pointer()) {
+      Object& bytes = memory_.host()[Resource{Kind::Parameter, number}];
+      parameter.type->for_each_scalar(
+          0, 0, [&](uint64_t offset, Scalar scalar) { *cell++ = bytes.load(offset, scalar); });
+    } else if (program_.declarations.is_in_registers(parameter.type->storage)) {
+      unsupported("an exported function that takes a pointer to a local variable");
+    } else {
+      *cell = memory_.address(kHost, resources.id_of({Kind::Argument, number}));
+    }
+    ++number;
+  }
+}
+
+void Stage::publish(const Global& global, Object& object, uint32_t invocation, uint32_t event) {
+  for (const Slot& slot : global.slots) {
+    const Cell cell = object.load(slot.offset, slot.scalar);
+    if (!cell.is_defined()) continue;
+    Resource resource = slot.resource;
+    resource.index = invocation;
+    memory_.host()[memory_.resources().id_of(resource, annotations_.name_of(global.variable->id))]
+        .store(event * kEventBytes + slot.place, slot.scalar, cell, object.writer_of(slot.offset));
+  }
+}
+
+void Stage::publish_outputs(Invocation& invocation, uint32_t event) {
+  for (const Global& global : globals_) {
+    if (global.owner != kInvocation || global.variable->storage != StorageClass::Output) continue;
+    publish(global, invocation.objects[global.number], invocation.number, event);
+    invocation.objects[global.number].reset(UINT64_MAX);
+  }
+  if (const std::optional<Operand> result = program_.result) {
+    Object& bytes = memory_.host()[Resource{.kind = Kind::Result, .index = invocation.number}];
+    const Cell* cell = &invocation.registers[result->first];
+    result->type->for_each_scalar(0, 0, [&](uint64_t offset, Scalar scalar) {
+      bytes.store(offset, scalar, *cell++, UINT32_MAX);
+    });
+  }
+}
+
+void Stage::publish_shared_outputs() {
+  for (const Global& global : globals_) {
+    if (global.owner == kWorkgroup) publish(global, memory_.shared()[global.number], 0, 0);
+  }
+}
+
+void Stage::demote(Invocation& invocation) {
+  invocation.is_helper = true;
+  for (const Global& global : globals_) {
+    if (annotations_.find(global.variable->id, Decoration::BuiltIn) ==
+        raw(BuiltIn::HelperInvocation))
+      fill_input(global, invocation);
+  }
+}
+
+}  // namespace spur::execute

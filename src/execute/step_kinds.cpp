@@ -1,0 +1,86 @@
+#include "execute/step_kinds.hpp"
+
+#include <algorithm>
+
+#include "execute/collectives.hpp"
+#include "semantics/effects.hpp"
+
+namespace spur::execute {
+namespace {
+
+using Kind = Step::Kind;
+
+std::optional<Step> shortcut_for(const Instruction& inst) {
+  const auto is_narrow = [](const Operand& operand) {
+    return operand.type->scalar.width == 32 &&
+           operand.type->scalar.kind != Scalar::Kind::OtherFloat;
+  };
+  if (inst.operands.size() != 2 || !std::ranges::all_of(inst.operands, is_narrow) ||
+      inst.promises_no_signed_wrap || inst.promises_no_unsigned_wrap ||
+      inst.floats.flushes_denormals || inst.floats.rounding != Rounding::NearestEven)
+    return std::nullopt;
+  const auto step = [&](Kind kind, size_t first = 0) {
+    return Step{kind,
+                inst.result,
+                inst.operands[first].first,
+                inst.operands[1 - first].first,
+                inst.type->cells,
+                &inst};
+  };
+  switch (inst.op) {
+    case Op::IAdd: return step(Kind::IAdd);
+    case Op::ISub: return step(Kind::ISub);
+    case Op::IMul: return step(Kind::IMul);
+    case Op::BitwiseAnd: return step(Kind::And);
+    case Op::BitwiseOr: return step(Kind::Or);
+    case Op::BitwiseXor: return step(Kind::Xor);
+    case Op::ShiftLeftLogical: return step(Kind::ShiftLeft);
+    case Op::ShiftRightLogical: return step(Kind::ShiftRight);
+    case Op::IEqual: return step(Kind::IEqual);
+    case Op::INotEqual: return step(Kind::INotEqual);
+    case Op::ULessThan: return step(Kind::ULess);
+    case Op::UGreaterThan: return step(Kind::ULess, 1);
+    case Op::SLessThan: return step(Kind::SLess);
+    case Op::SGreaterThan: return step(Kind::SLess, 1);
+    case Op::FAdd: return step(Kind::FAdd);
+    case Op::FSub: return step(Kind::FSub);
+    case Op::FMul: return step(Kind::FMul);
+    case Op::VectorTimesScalar: return step(Kind::Scale);
+    case Op::FOrdLessThan: return step(Kind::FLess);
+    case Op::FOrdGreaterThan: return step(Kind::FLess, 1);
+    default: return std::nullopt;
+  }
+}
+
+bool is_chain(Op op) {
+  return one_of(op, Op::AccessChain, Op::InBoundsAccessChain, Op::PtrAccessChain,
+                Op::InBoundsPtrAccessChain, Op::UntypedAccessChainKHR,
+                Op::UntypedInBoundsAccessChainKHR, Op::UntypedPtrAccessChainKHR,
+                Op::UntypedInBoundsPtrAccessChainKHR);
+}
+
+Kind kind_of(const Instruction& inst) {
+  if (is_chain(inst.op)) return Kind::Chain;
+  if (inst.op == Op::Load) return Kind::Load;
+  if (inst.op == Op::Store) return Kind::Store;
+  if (is_collective(inst.op)) return Kind::Collective;
+  const bool is_arithmetic = effects(inst.op).has(Effect::Speculatable, Effect::Lanewise);
+  return is_arithmetic ? Kind::Compute : Kind::Effect;
+}
+
+}  // namespace
+
+Step step_for(const Instruction& inst) {
+  return shortcut_for(inst).value_or(Step{.kind = kind_of(inst), .inst = &inst});
+}
+
+// Invocations run one at a time and see each other's stores at once, so fences and locks are idle.
+bool is_ignored(const binary::InstView& inst) {
+  if (is_debug_info(inst.ext_set()) || is_non_semantic(inst.ext_set()))
+    return inst.ext_set() != ExtSet::DebugPrintf;
+  return one_of(inst.op(), Op::Nop, Op::Label, Op::Line, Op::NoLine, Op::LoopMerge,
+                Op::SelectionMerge, Op::MemoryBarrier, Op::LifetimeStart, Op::LifetimeStop,
+                Op::AssumeTrueKHR, Op::BeginInvocationInterlockEXT, Op::EndInvocationInterlockEXT);
+}
+
+}  // namespace spur::execute
