@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(spur_commands OBJECT ${sources})
 target_link_libraries(spur_commands PRIVATE spur_internal spur_program_dependencies)
 target_precompile_headers(spur_commands PRIVATE ${SPUR_COMMON_HEADERS} <filesystem>)

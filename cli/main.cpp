@@ -17,7 +17,7 @@ std::string usage() {
   return text + "\n'spur COMMAND --help' lists a command's options.\n";
 }
 
-void run_command(std::string_view name, std::string program, Arguments arguments) {
+void start(std::string_view name, std::string program, Arguments arguments) {
   std::vector<std::string_view> names;
   for (const Command* command : kCommands) {
     names.push_back(command->name);
@@ -33,10 +33,10 @@ void run_spur(Arguments arguments) {
   const std::string name = arguments.front();
   arguments.erase(arguments.begin());
   if (name == "help" && !arguments.empty())
-    return run_command(arguments[0], "spur " + arguments[0], {"--help"});
+    return start(arguments[0], "spur " + arguments[0], {"--help"});
   if (name == "--help" || name == "-h" || name == "help") return print(usage());
   if (name == "--version") return print(version_text());
-  run_command(name, "spur " + name, std::move(arguments));
+  start(name, "spur " + name, std::move(arguments));
 }
 
 int run(const std::string& program, Arguments arguments) {
@@ -45,7 +45,7 @@ int run(const std::string& program, Arguments arguments) {
     if (dialect == Dialect::Spur) {
       run_spur(std::move(arguments));
     } else {
-      run_command(program.substr(kToolPrefix.size()), program, std::move(arguments));
+      start(program.substr(kToolPrefix.size()), program, std::move(arguments));
     }
     return 0;
   } catch (const Finished& finished) {

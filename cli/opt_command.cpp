@@ -1,10 +1,12 @@
 #include "batch.hpp"
+#include "check_report.hpp"
 #include "commands.hpp"
 #include "input.hpp"
 #include "output.hpp"
 #include "output_folder.hpp"
 #include "pass_flags.hpp"
 #include "support/failure.hpp"
+#include "suspect.hpp"
 #include "validator_flags.hpp"
 
 namespace spur::cli {
@@ -54,11 +56,29 @@ void declare_settings(Options& options, OptimizeOptions& settings) {
                [&settings] { settings.on_timing = print_timing; });
 }
 
+// Throws if `after` does something else than `before`, and leaves a small module that shows it.
+void check_result(const Suspect& suspect, const Input& input, std::span<const uint32_t> before,
+                  std::span<const uint32_t> after, const std::string& report_path,
+                  Dialect dialect) {
+  const CheckReport report = input.check(suspect.compare(before, after));
+  if (report.verdict == CheckReport::Verdict::Undecided)
+    print_warning(dialect, input.name(), "the result is not checked: " + report.reason);
+  if (!report.difference) return;
+  protect_source(report_path);
+  write_module(platform::OutputFile(report_path), suspect.reduce(before));
+  throw InputError{
+      .message = fmt::format("the module's behaviour changes at {}", suspect.name_culprit(before)),
+      .place = input.name(),
+      .excerpt = fmt::format("{}note: '{}' is a reduced module that shows it\n", to_text(report),
+                             report_path)};
+}
+
 struct Job {
   Dialect dialect = Dialect::Spur;
   std::optional<TargetEnv> env;
   OptimizeOptions settings;
   const PassFlags* passes = nullptr;
+  bool checks = false;
 
   // Returns the output's size.
   size_t run(const std::string& input_path, const std::string& output_path) const {
@@ -68,8 +88,13 @@ struct Job {
     own.on_warning = [&](std::string_view text) { print_warning(dialect, input.name(), text); };
     own.on_idle_flag = own.on_warning;
     const std::span<const uint32_t> module = input.read_module(env);
-    const std::vector<uint32_t> words =
-        input.check(optimize(module, passes->pipeline_for(input, module, own.on_warning), own));
+    const Pipeline pipeline = passes->pipeline_for(input, module, own.on_warning);
+    const std::vector<uint32_t> words = input.check(optimize(module, pipeline, own));
+    if (checks) {
+      const std::string report_path =
+          (output.is_replaced() ? output_path : kDefaultOutput) + ".reduced";
+      check_result(Suspect(pipeline, own), input, module, words, report_path, dialect);
+    }
     write_module(output, words);
     return std::span(words).size_bytes();
   }
@@ -118,6 +143,8 @@ void run(Options& options) {
                 [&output_folder](const std::string& path) { output_folder = path; });
   options.target_env(job.env);
   declare_settings(options, job.settings);
+  options.flag("--check", "Run the input and the result, and write nothing if they differ",
+               job.checks);
   PassFlags passes(options);
   job.passes = &passes;
   options.parse();

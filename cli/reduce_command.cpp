@@ -9,6 +9,7 @@
 #include "script_test.hpp"
 #include "spur/reduce.hpp"
 #include "support/failure.hpp"
+#include "suspect.hpp"
 #include "validator_flags.hpp"
 
 namespace spur::cli {
@@ -19,6 +20,7 @@ struct Request {
   std::string output_path;
   std::optional<TargetEnv> env;
   ScriptTest::Settings script;
+  Pipeline suspect;  // The test, if there is no script.
   ReduceOptions settings;
 };
 
@@ -47,6 +49,8 @@ void declare_search(Options& options, ReduceOptions& settings, reduction::Finder
                  settings.target_function);
   options.flag("--no-undef", "Bring in no OpUndef, and zero locals that lose a store",
                settings.allow_undef, false);
+  options.flag("--keep-defined", "Refuse candidates that add undefined behaviour",
+               settings.keep_defined);
   options.flag("--keep-ids", "Do not renumber the result", settings.compact_ids, false);
   options.value("--finder", "NAME", "Use only this finder; may be repeated",
                 [&chosen](const std::string& name) { chosen.push_back(finder_named(name)); });
@@ -81,11 +85,20 @@ Request parse_request(Options& options) {
                 [&](const std::string& text) { request.script.timeout = parse_seconds(text); });
   options.value("--temp-file-prefix", "PREFIX", "How the candidates' names begin (default: temp_)",
                 [&](const std::string& prefix) { request.script.file_prefix = prefix; });
+  options.value("--changed-by", "FLAG",
+                "In place of TEST: this pass changes what the module does; may be repeated",
+                [&](const std::string& flag) {
+                  if (const std::optional<Diagnostic> error = request.suspect.add(flag))
+                    throw Failure{*error};
+                });
   declare_search(options, request.settings, chosen);
   declare_validity(options, request.settings);
   options.parse();
 
-  if (operands.size() < 2)
+  const bool has_suspect = !request.suspect.steps().empty();
+  if (has_suspect && operands.size() > 1)
+    fail(ErrorKind::InvalidArgument, "--changed-by and a test exclude each other");
+  if (operands.size() < (has_suspect ? 1 : 2))
     fail(ErrorKind::InvalidArgument,
          "name an input, and a test that exits with 0 if it is interesting");
   if (request.output_path.empty()) fail(ErrorKind::InvalidArgument, "no output; name one with -o");
@@ -142,8 +155,12 @@ void run(Options& options) {
   const auto save = [&](std::span<const uint32_t> best) { write_module(output, best); };
   if (output.is_replaced()) settings.on_best = save;
 
-  const Result<Reduction> result =
-      reduce(words, std::bind_front(&ScriptTest::is_interesting, &script), settings);
+  const Suspect suspect(request.suspect, {.env = settings.env, .validation = settings.validation});
+  const auto is_interesting = [&](std::span<const uint32_t> candidate) {
+    return request.suspect.steps().empty() ? script.is_interesting(candidate)
+                                           : suspect.changes(candidate);
+  };
+  const Result<Reduction> result = reduce(words, is_interesting, settings);
   if (!result) {
     end_if_interrupted();
     explain(result.error(), input);

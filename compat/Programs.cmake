@@ -2,7 +2,7 @@
 # `tools`, and their files in `programs`.
 get_directory_property(tools DIRECTORY ../cli DEFINITION commands)
 list(TRANSFORM tools REPLACE "(.+)_command" "spirv-\\1")
-list(REMOVE_ITEM tools spirv-decode spirv-stats)
+list(REMOVE_ITEM tools spirv-check spirv-decode spirv-run spirv-stats)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT WIN32)
   # Links keep the packages small.

@@ -26,8 +26,8 @@ OpExecutionMode %1 LocalSize 1 1 1
 OpReturn
 OpFunctionEnd
 """
-WITHOUT_OUTPUT_FLAG = ("val", "lint", "objdump", "stats")
-WITHOUT_SECOND_NAME = ("stats", "decode")
+WITHOUT_OUTPUT_FLAG = ("val", "lint", "objdump", "stats", "check", "run")
+WITHOUT_SECOND_NAME = ("stats", "decode", "check", "run")
 # What a command needs after its input.
 ARGUMENTS = {
     "opt": ["-O"],
@@ -35,6 +35,7 @@ ARGUMENTS = {
     "diff": ["--no-header", "module.spv"],
     "objdump": ["--entrypoint"],
     "decode": ["records.bin"],
+    "check": ["module.spv"],
 }
 
 
@@ -126,7 +127,8 @@ class Commands(unittest.TestCase):
         return run.stdout
 
     def assert_fails(self, run, cause):
-        self.assertEqual(run.returncode, 1, run.stderr)
+        # For `check`, 1 is a verdict.
+        self.assertEqual(run.returncode, 3 if run.args[1] == "check" else 1, run.stderr)
         self.assertIn(cause, run.stderr.decode())
 
     def assert_output_is_kept(self):
@@ -293,7 +295,7 @@ class Commands(unittest.TestCase):
             joined = command.call(f"{flag}=?", "--version")
             apart = command.call(flag, "?", "--version")
             self.assertEqual((joined.stdout, joined.stderr), (apart.stdout, apart.stderr), flag)
-            self.assertNotIn(b"unknown flag", joined.stderr)
+            self.assertNotIn(f"unknown flag '{flag}".encode(), joined.stderr)
 
     @for_each()
     def test_a_misspelt_flag_gets_a_suggestion(self, command):

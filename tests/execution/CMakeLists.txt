@@ -44,8 +44,18 @@ add_test(NAME debug_info
   COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/debug_info.py
           --build ${PROJECT_BINARY_DIR} --glslang ${SPUR_GLSLANG})
 
-foreach(script calls loops instrumentation interfaces)
+foreach(script calls loops instrumentation interfaces interpreter)
   add_test(NAME execution.${script}
     COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${script}.py
             --build ${PROJECT_BINARY_DIR} --glslang ${SPUR_GLSLANG} --driver ${SPUR_VULKAN_DRIVER})
+endforeach()
+
+# The scripts hold values worked out from the specifications.
+cmake_path(GET SPUR_GLSLANG PARENT_PATH glslang_folder)
+file(GLOB scripts CONFIGURE_DEPENDS amber/*.amber)
+foreach(script IN LISTS scripts)
+  cmake_path(GET script STEM name)
+  add_test(NAME amber.${name} COMMAND spur_cli run ${script})
+  set_tests_properties(amber.${name} PROPERTIES
+    ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${glslang_folder})
 endforeach()

@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "binary/view.hpp"
+#include "spur/check.hpp"
 #include "spur/inspect.hpp"
 #include "spur/link.hpp"
 #include "spur/optimize.hpp"
@@ -168,6 +169,9 @@ void check_recipes(std::string_view input) {
     if (*output == module) continue;
     for (const ValidationError& error : validate(*output, env))
       throw Finding{fmt::format("{}: {}\n{}", work, error.message, error.instruction)};
+    const Result<CheckReport> report = check(module, *output, {.env = env, .max_steps = 50'000});
+    if (report && report->difference)
+      throw Finding{fmt::format("{} changes {}", work, report->difference->what)};
   }
 }
 

@@ -1,0 +1,106 @@
+#include "amber/pipeline.hpp"
+
+namespace spur::cli::amber {
+namespace {
+
+void attach(Words& words, const Shader& shader, ComputePipeline& pipeline) {
+  if (pipeline.shader != &shader) pipeline.passes.clear();
+  pipeline.shader = &shader;
+  RunOptions& settings = pipeline.settings;
+  if (words.accept("TYPE")) words.expect("compute");
+  settings.entry_point =
+      words.accept("ENTRY_POINT") ? words.take("the name of an entry point") : "main";
+  settings.specialization.clear();
+  while (words.accept("SPECIALIZE")) {
+    const uint32_t id = words.take_count("a SpecId");
+    words.expect("AS");
+    const std::optional<Format> type = parse_format(words.peek());
+    if (!type || type->components.size() != 1) words.unexpected("a scalar type");
+    words.take("");
+    settings.specialization[id] = take_bits(words, type->components[0]);
+  }
+}
+
+void read_ranges(Words& words, std::vector<Binding>& elements) {
+  for (;;) {
+    if (words.accept("OFFSET") || words.accept("DESCRIPTOR_OFFSET")) {
+      for (Binding& element : elements) element.offset += words.take_count("an offset");
+    } else if (words.accept("DESCRIPTOR_RANGE")) {
+      for (Binding& element : elements)
+        element.range = words.accept("-1") ? std::dynamic_extent : words.take_count("a range");
+    } else if (words.accept("BASE_MIP_LEVEL")) {
+      words.expect("0");
+    } else {
+      return;
+    }
+  }
+}
+
+void bind(Words& words, Names<Buffer>& buffers, ComputePipeline& pipeline) {
+  const bool is_array = words.accept("BUFFER_ARRAY");
+  if (!is_array && !words.accept("BUFFER")) words.fail("BIND {} is not supported", words.peek());
+  std::vector<Binding> elements = {{&buffers.take(words)}};
+  while (is_array && words.peek() != "AS") elements.push_back({&buffers.take(words)});
+  words.expect("AS");
+  const std::string_view use = words.take("a kind of descriptor");
+  if (use == "push_constant") {
+    pipeline.push_constants = elements[0].buffer;
+    return;
+  }
+  const bool is_image = use == "storage_image" || use == "sampled_image" ||
+                        use == "uniform_texel_buffer" || use == "storage_texel_buffer";
+  if (!is_image && use != "uniform" && use != "storage" && use != "uniform_dynamic" &&
+      use != "storage_dynamic")
+    words.fail("a buffer cannot be bound as {}", use);
+  for (Binding& element : elements) element.is_image = is_image;
+  words.expect("DESCRIPTOR_SET");
+  const uint32_t set = words.take_count("a set");
+  words.expect("BINDING");
+  const uint32_t binding = words.take_count("a binding");
+  read_ranges(words, elements);
+  pipeline.bindings[{set, binding}] = std::move(elements);
+}
+
+// Every subgroup has the same size, and is full if the workgroup is large enough.
+void read_subgroup(Words& words, RunOptions& settings) {
+  while (!words.accept_end()) {
+    if (words.accept("REQUIRED_SIZE")) {
+      settings.subgroup_size = words.accept("MIN")   ? 4
+                               : words.accept("MAX") ? 128
+                                                     : words.take_count("a size");
+    } else if (!words.accept("FULLY_POPULATED") && !words.accept("VARYING_SIZE")) {
+      words.unexpected("a setting of subgroups");
+    } else if (!words.accept("on") && !words.accept("off")) {
+      words.unexpected("on or off");
+    }
+  }
+}
+
+}  // namespace
+
+void parse_pipeline(Words& words, Names<Shader>& shaders, Names<Buffer>& buffers,
+                    ComputePipeline& pipeline) {
+  const auto take_attached = [&] {
+    if (&shaders.take(words) != pipeline.shader) words.fail("that shader is not attached");
+  };
+  for (words.end_line(); !words.accept_end(); words.end_line()) {
+    const std::string_view command = words.take("a command");
+    if (command == "ATTACH") {
+      attach(words, shaders.take(words), pipeline);
+    } else if (command == "BIND") {
+      bind(words, buffers, pipeline);
+    } else if (command == "SHADER_OPTIMIZATION") {
+      take_attached();
+      pipeline.passes.clear();
+      while (!words.accept_end()) pipeline.passes.emplace_back(words.take("a flag"));
+    } else if (command == "SUBGROUP") {
+      take_attached();
+      read_subgroup(words, pipeline.settings);
+    } else {
+      words.fail("{} is not supported in a compute pipeline", command);
+    }
+  }
+  if (!pipeline.shader) words.fail("the pipeline has no shader");
+}
+
+}  // namespace spur::cli::amber

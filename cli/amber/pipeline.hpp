@@ -1,0 +1,31 @@
+// A compute pipeline: a shader and what is bound to it.
+#pragma once
+
+#include "amber/buffer.hpp"
+#include "amber/shader.hpp"
+#include "spur/execute.hpp"
+
+namespace spur::cli::amber {
+
+struct Binding {
+  Buffer* buffer = nullptr;
+  bool is_image = false;
+  size_t offset = 0;
+  size_t range = std::dynamic_extent;
+};
+
+struct ComputePipeline {
+  const Shader* shader = nullptr;
+  std::vector<std::string> passes;
+  // The entry point, the specialization and the subgroup size.
+  RunOptions settings;
+  // By set and binding, then by element.
+  std::map<std::pair<uint32_t, uint32_t>, std::vector<Binding>> bindings;
+  const Buffer* push_constants = nullptr;
+};
+
+// Reads the lines up to END, which add to `pipeline` or replace parts of it.
+void parse_pipeline(Words& words, Names<Shader>& shaders, Names<Buffer>& buffers,
+                    ComputePipeline& pipeline);
+
+}  // namespace spur::cli::amber

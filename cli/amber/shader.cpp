@@ -1,0 +1,64 @@
+#include "amber/shader.hpp"
+
+#include "spur/text.hpp"
+#include "support/failure.hpp"
+#include "support/path.hpp"
+#include "support/platform.hpp"
+
+namespace spur::cli::amber {
+namespace {
+
+std::string compile_glsl(std::string_view source, std::optional<TargetEnv> env) {
+  const platform::TemporaryFolder folder("");
+  const std::string path = (to_path(folder.path()) / "shader.comp").string();
+  platform::OutputFile(path).write(std::as_bytes(std::span(source)));
+  std::vector<std::string> command = {"glslang", "-V", path, "-o", path + ".spv"};
+  if (env) {
+    std::string name(describe(*env).name);
+    // glslang takes the two halves of "vulkan1.1spv1.4" apart.
+    const size_t version = name.find("spv");
+    if (version != 0) command.insert(command.end(), {"--target-env", name.substr(0, version)});
+    if (version != std::string::npos)
+      command.insert(command.end(), {"--target-env", "spirv" + name.substr(version + 3)});
+  }
+  const platform::ProgramEnd end = platform::run_program(command, {.log_path = path + ".log"});
+  if (end.cause != platform::ProgramEnd::Cause::Exited || end.code != 0)
+    fail(ErrorKind::InvalidText, "glslang refuses the shader:\n{}",
+         platform::read_file(path + ".log"));
+  return platform::read_file(path + ".spv");
+}
+
+}  // namespace
+
+Shader parse_shader(Words& words, ShaderSources& sources) {
+  const size_t line = words.line();
+  const std::string_view format = words.take("a format");
+  if (format != "GLSL" && format != "SPIRV-ASM" && format != "SPIRV-HEX" && format != "SPIRV-BIN")
+    words.fail("shaders in {} are not supported", format);
+  std::optional<TargetEnv> env = sources.env;
+  if (words.accept("TARGET_ENV")) {
+    env = parse_target_env(words.peek());
+    if (!env) words.unexpected("a target environment");
+    words.take("");
+  }
+  const bool is_inline = words.peek().empty();
+  std::string source(
+      words.accept("VIRTUAL_FILE") ? std::string(sources.virtual_files.take(words))
+      : words.accept("FILE")
+          ? platform::read_file((sources.folder / to_path(words.take("a file's name"))).string())
+          : std::string(words.take_text()));
+  if (format == "GLSL") source = compile_glsl(source, env);
+  // Amber assembles for SPIR-V 1.0 unless it is told otherwise.
+  const bool is_assembly = format == "SPIRV-ASM";
+  Result<std::vector<uint32_t>> module =
+      is_assembly ? assemble(source, {.env = env ? env : parse_target_env("spv1.0")})
+                  : read_module(source);
+  if (!module) {
+    const Diagnostic& error = module.error();
+    throw ScriptError{is_inline && is_assembly ? line + 1 + error.position.line : line,
+                      error.message};
+  }
+  return {std::move(*module), is_assembly ? env.value_or(kDefaultTargetEnv) : kDefaultTargetEnv};
+}
+
+}  // namespace spur::cli::amber

@@ -1,0 +1,27 @@
+// The SHADER declaration.
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "amber/names.hpp"
+#include "spur/target_env.hpp"
+
+namespace spur::cli::amber {
+
+struct Shader {
+  std::vector<uint32_t> words;
+  TargetEnv env = kDefaultTargetEnv;
+};
+
+struct ShaderSources {
+  std::filesystem::path folder;
+  // For a shader that names none.
+  std::optional<TargetEnv> env;
+  Names<std::string_view> virtual_files{"virtual file"};
+};
+
+// Reads and compiles what follows the shader's name.
+Shader parse_shader(Words& words, ShaderSources& sources);
+
+}  // namespace spur::cli::amber
