@@ -75,6 +75,9 @@ RunReport dispatch(const ComputePipeline& pipeline, std::array<uint32_t, 3> work
     for (uint32_t i = 0; i < elements.size(); ++i) {
       const DescriptorSlot slot{place.first, place.second, i};
       Buffer* buffer = elements[i].buffer;
+      if (const BoundSampler* sampler = elements[i].sampler)
+        options.samplers.emplace_back(*sampler).slot = slot;
+      if (!buffer) continue;
       if (!elements[i].is_image) {
         options.buffers.push_back({slot, bytes_of(elements[i])});
         continue;

@@ -94,7 +94,11 @@ double largest_of(const Component& component) {
 
 std::optional<uint64_t> Component::encode(const Number& number) const {
   if (kind == Kind::Float) return from_real(number.real, width);
-  if (!number.integer) return std::nullopt;
+  if (!number.integer) {
+    const bool is_whole = std::abs(number.real) < 0x1p53 && number.real == std::trunc(number.real);
+    if (!is_whole) return std::nullopt;
+    return encode({number.real, static_cast<uint64_t>(static_cast<int64_t>(number.real))});
+  }
   // Scripts write -1 for an unsigned number, and 0xffffffff for a signed one.
   const uint64_t bits = *number.integer & low_bits(width);
   const bool fits =

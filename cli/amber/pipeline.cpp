@@ -36,29 +36,43 @@ void read_ranges(Words& words, std::vector<Binding>& elements) {
   }
 }
 
-void bind(Words& words, Names<Buffer>& buffers, ComputePipeline& pipeline) {
-  const bool is_array = words.accept("BUFFER_ARRAY");
-  if (!is_array && !words.accept("BUFFER")) words.fail("BIND {} is not supported", words.peek());
-  std::vector<Binding> elements = {{&buffers.take(words)}};
-  while (is_array && words.peek() != "AS") elements.push_back({&buffers.take(words)});
-  words.expect("AS");
-  const std::string_view use = words.take("a kind of descriptor");
-  if (use == "push_constant") {
-    pipeline.push_constants = elements[0].buffer;
-    return;
-  }
-  const bool is_image = use == "storage_image" || use == "sampled_image" ||
-                        use == "uniform_texel_buffer" || use == "storage_texel_buffer";
-  if (!is_image && use != "uniform" && use != "storage" && use != "uniform_dynamic" &&
-      use != "storage_dynamic")
-    words.fail("a buffer cannot be bound as {}", use);
-  for (Binding& element : elements) element.is_image = is_image;
+void bind_at(Words& words, std::vector<Binding> elements, ComputePipeline& pipeline) {
   words.expect("DESCRIPTOR_SET");
   const uint32_t set = words.take_count("a set");
   words.expect("BINDING");
   const uint32_t binding = words.take_count("a binding");
   read_ranges(words, elements);
   pipeline.bindings[{set, binding}] = std::move(elements);
+}
+
+void bind(Words& words, Declared& declared, ComputePipeline& pipeline) {
+  std::vector<Binding> elements;
+  const bool is_array = words.peek().ends_with("_ARRAY");
+  if (words.accept("SAMPLER") || words.accept("SAMPLER_ARRAY")) {
+    while (elements.empty() || (is_array && words.peek() != "DESCRIPTOR_SET"))
+      elements.push_back({.sampler = &declared.samplers.take(words)});
+    return bind_at(words, elements, pipeline);
+  }
+  if (!words.accept("BUFFER") && !words.accept("BUFFER_ARRAY"))
+    words.fail("BIND {} is not supported", words.peek());
+  while (elements.empty() || (is_array && words.peek() != "AS"))
+    elements.push_back({&declared.buffers.take(words)});
+  words.expect("AS");
+  const std::string_view use = words.take("a kind of descriptor");
+  if (use == "push_constant") {
+    pipeline.push_constants = elements[0].buffer;
+    return;
+  }
+  const bool is_combined = use == "combined_image_sampler";
+  const bool is_image = is_combined || use == "storage_image" || use == "sampled_image" ||
+                        use == "uniform_texel_buffer" || use == "storage_texel_buffer";
+  if (!is_image && use != "uniform" && use != "storage" && use != "uniform_dynamic" &&
+      use != "storage_dynamic")
+    words.fail("a buffer cannot be bound as {}", use);
+  if (is_combined) words.expect("SAMPLER");
+  const BoundSampler* sampler = is_combined ? &declared.samplers.take(words) : nullptr;
+  for (Binding& element : elements) element = {element.buffer, sampler, is_image};
+  bind_at(words, elements, pipeline);
 }
 
 // Every subgroup has the same size, and is full if the workgroup is large enough.
@@ -78,17 +92,16 @@ void read_subgroup(Words& words, RunOptions& settings) {
 
 }  // namespace
 
-void parse_pipeline(Words& words, Names<Shader>& shaders, Names<Buffer>& buffers,
-                    ComputePipeline& pipeline) {
+void parse_pipeline(Words& words, Declared& declared, ComputePipeline& pipeline) {
   const auto take_attached = [&] {
-    if (&shaders.take(words) != pipeline.shader) words.fail("that shader is not attached");
+    if (&declared.shaders.take(words) != pipeline.shader) words.fail("that shader is not attached");
   };
   for (words.end_line(); !words.accept_end(); words.end_line()) {
     const std::string_view command = words.take("a command");
     if (command == "ATTACH") {
-      attach(words, shaders.take(words), pipeline);
+      attach(words, declared.shaders.take(words), pipeline);
     } else if (command == "BIND") {
-      bind(words, buffers, pipeline);
+      bind(words, declared, pipeline);
     } else if (command == "SHADER_OPTIMIZATION") {
       take_attached();
       pipeline.passes.clear();

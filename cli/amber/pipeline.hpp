@@ -9,6 +9,7 @@ namespace spur::cli::amber {
 
 struct Binding {
   Buffer* buffer = nullptr;
+  const BoundSampler* sampler = nullptr;
   bool is_image = false;
   size_t offset = 0;
   size_t range = std::dynamic_extent;
@@ -24,8 +25,13 @@ struct ComputePipeline {
   const Buffer* push_constants = nullptr;
 };
 
+struct Declared {
+  Names<Shader> shaders{"shader"};
+  Names<Buffer> buffers{"buffer"};
+  Names<BoundSampler> samplers{"sampler"};
+};
+
 // Reads the lines up to END, which add to `pipeline` or replace parts of it.
-void parse_pipeline(Words& words, Names<Shader>& shaders, Names<Buffer>& buffers,
-                    ComputePipeline& pipeline);
+void parse_pipeline(Words& words, Declared& declared, ComputePipeline& pipeline);
 
 }  // namespace spur::cli::amber

@@ -2,6 +2,7 @@
 
 #include "amber/dispatch.hpp"
 #include "amber/expectation.hpp"
+#include "amber/sampler.hpp"
 #include "check_report.hpp"
 #include "support/failure.hpp"
 #include "text/file_kind.hpp"
@@ -31,10 +32,7 @@ class Script {
  public:
   Script(std::string_view text, ShaderSources sources, RunOptions device)
       : words_(text), sources_(std::move(sources)), device_(std::move(device)) {
-    // The device has every feature.
-    device_.validation.skip_block_layout = true;
-    device_.validation.allow_local_size_id = true;
-    device_.validation.allow_vulkan_32_bit_bitwise = true;
+    device_.validation = lenient_validation(device_.validation);
   }
 
   Outcome run() {
@@ -55,12 +53,16 @@ class Script {
     if (words_.accept("BUFFER") || words_.accept("IMAGE")) {
       const Words opening = words_;
       const std::string name(words_.peek());
-      buffers_.declare(opening, name, parse_buffer(words_, sources_.folder));
+      declared_.buffers.declare(opening, name, parse_buffer(words_, sources_.folder));
     } else if (words_.accept("SHADER")) {
       if (!words_.accept("compute") && !words_.accept("multi"))
         words_.fail("'{}' shaders are not supported, only compute shaders", words_.peek());
-      Shader& shader = shaders_.declare(words_, std::string(words_.take("a name")), {});
+      Shader& shader = declared_.shaders.declare(words_, std::string(words_.take("a name")), {});
       shader = parse_shader(words_, sources_);
+    } else if (words_.accept("SAMPLER")) {
+      BoundSampler& sampler =
+          declared_.samplers.declare(words_, std::string(words_.take("a name")), {});
+      sampler = parse_sampler(words_);
     } else if (words_.accept("VIRTUAL_FILE")) {
       std::string_view& text =
           sources_.virtual_files.declare(words_, std::string(words_.take("a path")), {});
@@ -70,13 +72,12 @@ class Script {
         words_.fail("'{}' pipelines are not supported, only compute pipelines", words_.peek());
       ComputePipeline fresh;
       fresh.settings.subgroup_size = device_.subgroup_size;
-      parse_pipeline(words_, shaders_, buffers_,
+      parse_pipeline(words_, declared_,
                      pipelines_.declare(words_, std::string(words_.take("a name")), fresh));
     } else if (words_.accept("DERIVE_PIPELINE")) {
       const std::string name(words_.take("a name"));
       words_.expect("FROM");
-      parse_pipeline(words_, shaders_, buffers_,
-                     pipelines_.declare(words_, name, pipelines_.take(words_)));
+      parse_pipeline(words_, declared_, pipelines_.declare(words_, name, pipelines_.take(words_)));
     } else {
       return read_requirement();
     }
@@ -117,7 +118,7 @@ class Script {
     if (keyword == "RUN") return {line, read_run()};
     if (keyword == "COPY") return {line, read_copy()};
     if (keyword != "EXPECT") words_.fail("the command '{}' is not supported", keyword);
-    return {line, [this, line, test = parse_expectation(words_, buffers_)] {
+    return {line, [this, line, test = parse_expectation(words_, declared_.buffers)] {
               ++outcome_.expectations;
               if (std::string miss = test(); !miss.empty())
                 outcome_.failures.push_back({line, std::move(miss)});
@@ -138,9 +139,9 @@ class Script {
   }
 
   std::function<void()> read_copy() {
-    const Buffer& source = buffers_.take(words_);
+    const Buffer& source = declared_.buffers.take(words_);
     words_.expect("TO");
-    Buffer& target = buffers_.take(words_);
+    Buffer& target = declared_.buffers.take(words_);
     if (source.format != target.format || (!target.bytes.empty() && source.size != target.size))
       words_.fail("'{}' and '{}' differ in type or size", source.name, target.name);
     return [&source, &target] {
@@ -153,8 +154,7 @@ class Script {
   ShaderSources sources_;
   RunOptions device_;
   bool is_robust_ = false;
-  Names<Shader> shaders_{"shader"};
-  Names<Buffer> buffers_{"buffer"};
+  Declared declared_;
   Names<ComputePipeline> pipelines_{"pipeline"};
   Outcome outcome_;
 };

@@ -28,7 +28,25 @@ std::string compile_glsl(std::string_view source, std::optional<TargetEnv> env) 
   return platform::read_file(path + ".spv");
 }
 
+// Amber takes the version of assembly from its own command line, so a script need not name one.
+void choose_version(std::vector<uint32_t>& module) {
+  constexpr uint32_t kFirst = 0x10000;
+  constexpr uint32_t kStep = 0x100;
+  const uint32_t stated = module[1];
+  const ValidateOptions lenient = lenient_validation({.extra_rules = false});
+  for (module[1] = kFirst; module[1] < stated; module[1] += kStep) {
+    if (validate(module, kDefaultTargetEnv, lenient).empty()) return;
+  }
+}
+
 }  // namespace
+
+ValidateOptions lenient_validation(ValidateOptions options) {
+  options.skip_block_layout = true;
+  options.allow_local_size_id = true;
+  options.allow_vulkan_32_bit_bitwise = true;
+  return options;
+}
 
 Shader parse_shader(Words& words, ShaderSources& sources) {
   const size_t line = words.line();
@@ -48,16 +66,15 @@ Shader parse_shader(Words& words, ShaderSources& sources) {
           ? platform::read_file((sources.folder / to_path(words.take("a file's name"))).string())
           : std::string(words.take_text()));
   if (format == "GLSL") source = compile_glsl(source, env);
-  // Amber assembles for SPIR-V 1.0 unless it is told otherwise.
   const bool is_assembly = format == "SPIRV-ASM";
   Result<std::vector<uint32_t>> module =
-      is_assembly ? assemble(source, {.env = env ? env : parse_target_env("spv1.0")})
-                  : read_module(source);
+      is_assembly ? assemble(source, {.env = env}) : read_module(source);
   if (!module) {
     const Diagnostic& error = module.error();
     throw ScriptError{is_inline && is_assembly ? line + 1 + error.position.line : line,
                       error.message};
   }
+  if (is_assembly && !env) choose_version(*module);
   return {std::move(*module), is_assembly ? env.value_or(kDefaultTargetEnv) : kDefaultTargetEnv};
 }
 

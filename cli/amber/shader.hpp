@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "amber/names.hpp"
-#include "spur/target_env.hpp"
+#include "spur/validate.hpp"
 
 namespace spur::cli::amber {
 
@@ -20,6 +20,9 @@ struct ShaderSources {
   std::optional<TargetEnv> env;
   Names<std::string_view> virtual_files{"virtual file"};
 };
+
+// As for a device that has every feature.
+ValidateOptions lenient_validation(ValidateOptions options);
 
 // Reads and compiles what follows the shader's name.
 Shader parse_shader(Words& words, ShaderSources& sources);

@@ -11,7 +11,7 @@ struct CheckOptions {
   ValidateOptions validation;
   uint64_t seed = 1;
   // Bounds the work, and with it the time: about one step for each instruction that is run.
-  uint64_t max_steps = 20'000'000;
+  uint64_t max_steps = 60'000'000;
   // Also tries other values of the specialization constants than their defaults.
   bool varies_specialization = true;
 };

@@ -52,12 +52,32 @@ struct BoundBuffer {
   std::span<std::byte> bytes;
 };
 
-// An image or a texel buffer that is read and written texel by texel, not sampled.
+// An image of one level and one layer, or a texel buffer.
 struct BoundImage {
   DescriptorSlot slot;
   std::array<uint32_t, 3> size = {1, 1, 1};  // At most 4,096 by 4,096 by 256.
   // Row by row, the bits of four 32-bit components for each texel, as the shader sees them.
   std::span<uint32_t> texels;
+};
+
+// In the slot of an image, it makes that a combined image sampler.
+struct BoundSampler {
+  enum class Wrap : uint8_t {
+    Repeat,
+    MirroredRepeat,
+    ClampToEdge,
+    ClampToBorder,
+    MirroredClampToEdge
+  };
+
+  DescriptorSlot slot;
+  bool magnifies_linearly = false;
+  bool minifies_linearly = false;
+  bool is_normalized = true;
+  std::array<Wrap, 3> wraps = {};
+  std::array<uint8_t, 4> border = {};  // Each is 0 or 1.
+  float min_lod = 0;
+  float max_lod = 1;
 };
 
 struct RunOptions {
@@ -71,11 +91,12 @@ struct RunOptions {
   uint32_t subgroup_size = 32;  // A power of two from 4 to 128.
   uint64_t max_steps = 1'000'000'000;
 
-  // A buffer or an image that is not given is drawn from the seed, and has no end. Without this, it
-  // is a fault.
+  // A buffer or an image that is not given is drawn from the seed, and has no end; so is what only
+  // a driver could know, such as what a ray hits. Without this, those are faults.
   bool draws_inputs = true;
   std::vector<BoundBuffer> buffers;
   std::vector<BoundImage> images;
+  std::vector<BoundSampler> samplers;
   std::span<const std::byte> push_constants;
   uint64_t seed = 1;
 

@@ -12,9 +12,9 @@ namespace {
 using namespace execute;
 using Verdict = CheckReport::Verdict;
 
-constexpr uint32_t kVariants = 4;
+constexpr uint32_t kVariants = 6;
 
-// The defaults come first. The others stay near them, since a constant may be a size.
+// The defaults come first. The others are small, since a constant may be a size.
 std::vector<Specialization> variants_of(const Subject& subject, const CheckOptions& options) {
   std::vector<Specialization> variants(kVariants);
   for (const binary::InstView& inst : subject.view().instructions()) {
@@ -24,11 +24,12 @@ std::vector<Specialization> variants_of(const Subject& subject, const CheckOptio
     const binary::InstView& type = *subject.view().definition(inst.type_id());
     for (uint32_t variant = 1; variant < kVariants; ++variant) {
       const uint64_t random = mix(mix(options.seed, variant), *id);
-      if (variant > 1 && random % 3 == 0) continue;
+      if (variant > 1 && random % (type.op() == Op::TypeBool ? 2 : 6) == 0) continue;
       if (type.op() == Op::TypeBool) {
         variants[variant][*id] = inst.op() == Op::SpecConstantTrue ? 0 : 1;
       } else if (type.op() == Op::TypeInt) {
-        variants[variant][*id] = variant == 1 ? inst.word(3) + 1 : 1 + random / 3 % 4;
+        const uint64_t values[kVariants] = {0, inst.word(3) + 1, 1 + random / 6 % 2, 3, 4, 32};
+        variants[variant][*id] = values[variant];
       } else if (type.op() == Op::TypeFloat && FloatFormat::exists(type.word(2))) {
         variants[variant][*id] = from_real(0.25 + to_fraction(random), type.word(2));
       }

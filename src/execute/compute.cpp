@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "execute/opencl.hpp"
 #include "semantics/effects.hpp"
 
 namespace spur::execute {
@@ -20,6 +21,8 @@ bool compute(Operation operation, FloatUnit& floats) {
   if (compute_composite(operation)) return true;
   if (has_other_floats(operation)) return false;
   const Op op = operation.inst.op;
+  if (op == Op::ExtInst && operation.inst.set == ExtSet::OpenCl)
+    return compute_opencl(operation, floats);
   const bool is_lanewise = effects(op).has(Effect::Lanewise) || op == Op::MatrixTimesScalar;
   return is_lanewise ? compute_lanes(operation, floats) : compute_vector_math(operation, floats);
 }
@@ -54,80 +57,6 @@ void compute_stand_in(Operation operation, FloatUnit& floats) {
                                                     : small,
               flaws != 0 ? kUndefined : 0U};
   });
-}
-
-Op opcode_of_opencl(uint32_t number) {
-  struct Row {
-    std::string_view name;
-    Op op;
-  };
-  using enum Op;
-  static constexpr Row kRows[] = {{"acos", GlslAcos},
-                                  {"acosh", GlslAcosh},
-                                  {"asin", GlslAsin},
-                                  {"asinh", GlslAsinh},
-                                  {"atan", GlslAtan},
-                                  {"atan2", GlslAtan2},
-                                  {"atanh", GlslAtanh},
-                                  {"ceil", GlslCeil},
-                                  {"cos", GlslCos},
-                                  {"cosh", GlslCosh},
-                                  {"exp", GlslExp},
-                                  {"exp2", GlslExp2},
-                                  {"fabs", GlslFAbs},
-                                  {"floor", GlslFloor},
-                                  {"fma", GlslFma},
-                                  {"mad", GlslFma},
-                                  {"fmax", GlslNMax},
-                                  {"fmin", GlslNMin},
-                                  {"fmod", FRem},
-                                  {"ldexp", GlslLdexp},
-                                  {"log", GlslLog},
-                                  {"log2", GlslLog2},
-                                  {"powr", GlslPow},
-                                  {"pow", GlslPow},
-                                  {"rint", GlslRoundEven},
-                                  {"rsqrt", GlslInverseSqrt},
-                                  {"sin", GlslSin},
-                                  {"sinh", GlslSinh},
-                                  {"sqrt", GlslSqrt},
-                                  {"tan", GlslTan},
-                                  {"tanh", GlslTanh},
-                                  {"trunc", GlslTrunc},
-                                  {"divide", FDiv},
-                                  {"fclamp", GlslFClamp},
-                                  {"degrees", GlslDegrees},
-                                  {"radians", GlslRadians},
-                                  {"fmax_common", GlslFMax},
-                                  {"fmin_common", GlslFMin},
-                                  {"mix", GlslFMix},
-                                  {"step", GlslStep},
-                                  {"smoothstep", GlslSmoothStep},
-                                  {"sign", GlslFSign},
-                                  {"cross", GlslCross},
-                                  {"distance", GlslDistance},
-                                  {"length", GlslLength},
-                                  {"normalize", GlslNormalize},
-                                  {"s_abs", GlslSAbs},
-                                  {"u_abs", CopyObject},
-                                  {"s_clamp", GlslSClamp},
-                                  {"u_clamp", GlslUClamp},
-                                  {"s_max", GlslSMax},
-                                  {"u_max", GlslUMax},
-                                  {"s_min", GlslSMin},
-                                  {"u_min", GlslUMin},
-                                  {"s_mul24", IMul},
-                                  {"u_mul24", IMul},
-                                  {"popcount", BitCount}};
-  const grammar::Entry* entry = grammar::family(ExtSet::OpenCl)->find(number);
-  std::string_view name = entry ? entry->name() : "";
-  for (const std::string_view prefix : {"native_", "half_", "fast_"}) {
-    if (name.starts_with(prefix)) name.remove_prefix(prefix.size());
-  }
-  for (const Row& row : kRows) {
-    if (row.name == name) return row.op;
-  }
-  return ExtInst;
 }
 
 }  // namespace spur::execute

@@ -19,7 +19,4 @@ bool compute_vector_math(Operation operation, FloatUnit& floats);
 // One lane of `op`, whose operands are all of the result's type.
 Cell combine(Op op, Scalar scalar, Cell left, Cell right, FloatLicence licence, FloatUnit& floats);
 
-// The opcode that does what an instruction of OpenCL.std does; Op::ExtInst if there is none.
-Op opcode_of_opencl(uint32_t number);
-
 }  // namespace spur::execute

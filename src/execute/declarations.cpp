@@ -6,6 +6,7 @@
 #include <bit>
 
 #include "execute/compute.hpp"
+#include "execute/opencl.hpp"
 #include "semantics/effects.hpp"
 #include "semantics/layout.hpp"
 

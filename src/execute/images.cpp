@@ -1,5 +1,6 @@
 // Images whose texels are addressed one by one are memory, with four cells for each texel in
-// whatever format. Sampling is left to a stand-in.
+// whatever format. An image that was not provided is sampled by a stand-in.
+#include "execute/sampling.hpp"
 #include "execute/side_effects.hpp"
 
 namespace spur::execute {
@@ -31,8 +32,22 @@ std::optional<uint64_t> SideEffects::texel_at(ResourceId texels, Operation opera
                       sample != 0 ? operation.cells(sample)->bits : 0);
 }
 
+bool SideEffects::run_sample(Operation operation) {
+  const Cell handle = *operation.cells(0);
+  const auto sampler = launch_.samplers.find(static_cast<ResourceId>(handle.bits >> 32));
+  if (sampler == launch_.samplers.end() ||
+      operation.inst.literals[0] != raw(ImageOperandsMask::Lod))
+    return false;
+  const ResourceId texels = texels_of(handle);
+  const auto size = launch_.image_sizes.find(texels);
+  if (size == launch_.image_sizes.end()) return false;
+  sample(operation, memory_.host()[texels], size->second, sampler->second);
+  return true;
+}
+
 bool SideEffects::run_image(Invocation& invocation, Operation operation) {
   const Instruction& inst = operation.inst;
+  if (inst.op == Op::ImageSampleExplicitLod) return run_sample(operation);
   if (inst.op == Op::ImageTexelPointer) {
     Cell handle;
     memory_.load(invocation, inst, 0, *operation.type_of(0).element, &handle);
@@ -56,6 +71,10 @@ bool SideEffects::run_image(Invocation& invocation, Operation operation) {
     return true;
   }
 
+  // An offset is left to a stand-in.
+  if (!inst.literals.empty() &&
+      has_any(inst.literals[0], ImageOperandsMask::ConstOffset, ImageOperandsMask::Offset))
+    return false;
   const bool writes = inst.op == Op::ImageWrite;
   const bool names_sample =
       !inst.literals.empty() && has_any(inst.literals[0], ImageOperandsMask::Sample);

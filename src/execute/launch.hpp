@@ -5,10 +5,14 @@
 #include <functional>
 
 #include "execute/memory.hpp"
+#include "spur/execute.hpp"
 
 namespace spur::execute {
 
 using Extent = std::array<uint32_t, 3>;
+
+// Which results may be made up. A comparison needs only that both modules get the same.
+enum class StandIns : uint8_t { None, ForDriver, All };
 
 struct Launch {
   // The workgroups of a whole dispatch. Without it, the seed picks one out of a few.
@@ -23,9 +27,11 @@ struct Launch {
   // ends the run, and ignorable infinities and NaNs are undefined.
   bool is_exacting = false;
   uint64_t noise = 0;  // See FloatUnit.
+  StandIns stand_ins = StandIns::All;
 
   // The sizes of the images that were provided, by the resource of their texels.
   std::map<ResourceId, Extent> image_sizes;
+  std::map<ResourceId, BoundSampler> samplers;  // By descriptor.
   // Set to 1 for each block that is reached, if it is not empty.
   std::span<uint8_t> coverage;
   std::function<void(uint32_t invocation, std::string line)> on_print;

@@ -7,9 +7,12 @@ namespace spur::execute {
 namespace {
 
 constexpr size_t kMostMismatches = 256;
-constexpr uint32_t kNoisyRuns = 12;
 // Another order of a sum or a product errs by more than a few random disturbances show.
 constexpr double kMargin = 8;
+// A value that noise moves by more than this share is chaotic, and no order moves it much farther.
+constexpr double kChaoticShare = 0x1p-10;
+constexpr double kChaoticMargin = 2;
+constexpr size_t kRunsToShowChaos = 32;
 
 // Infinite if the two cannot be compared as numbers. Zeros of either sign are equal, and so are
 // all NaNs.
@@ -54,11 +57,16 @@ std::vector<Mismatch> find_mismatches(HostObjects& before, HostObjects& after) {
   return found;
 }
 
-Stability::Stability(Machine& machine, Inputs& inputs, Launch launch) {
-  launch.coverage = {};
-  for (uint32_t i = 0; i < kNoisyRuns && machine.program().has_floats && always_ends_; ++i) {
-    launch.noise = mix(inputs.generator().seed(), i) | 1;
-    const Execution& run = runs_.emplace_back(machine.run(inputs, launch));
+Stability::Stability(Machine& machine, Inputs& inputs, Launch launch)
+    : machine_(machine), inputs_(inputs), launch_(std::move(launch)) {
+  launch_.coverage = {};
+}
+
+void Stability::add_runs(uint32_t count, uint64_t max_steps) {
+  while (runs_.size() < count && steps_ < max_steps && machine_.program().has_floats &&
+         always_ends_) {
+    launch_.noise = mix(inputs_.generator().seed(), runs_.size()) | 1;
+    const Execution& run = runs_.emplace_back(machine_.run(inputs_, launch_));
     steps_ += run.steps;
     always_ends_ = !run.halt;
   }
@@ -70,7 +78,11 @@ bool Stability::explains(const Mismatch& mismatch) {
   for (Execution& run : runs_)
     spread = std::max(
         spread, distance(scalar, before, run.resources[spot.resource].load(spot.offset, scalar)));
-  return spread != 0 && distance(scalar, before, after) <= kMargin * spread;
+  const bool is_chaotic = runs_.size() >= kRunsToShowChaos && scalar.is_float() &&
+                          scalar.width > 16 &&
+                          spread > kChaoticShare * std::abs(to_real(before.bits, scalar.width));
+  return spread != 0 &&
+         distance(scalar, before, after) <= (is_chaotic ? kChaoticMargin : kMargin) * spread;
 }
 
 }  // namespace spur::execute

@@ -22,12 +22,17 @@ class Stability {
   Stability(Machine& machine, Inputs& inputs, Launch launch);
 
   uint64_t steps() const { return steps_; }
+  // Until there have been `count`, or they have taken `max_steps`.
+  void add_runs(uint32_t count, uint64_t max_steps);
   // False if noise alone can end the run before its time.
   bool always_ends() const { return always_ends_; }
   // Whether noise moves that value about as far as the second module did.
   bool explains(const Mismatch& mismatch);
 
  private:
+  Machine& machine_;
+  Inputs& inputs_;
+  Launch launch_;
   std::vector<Execution> runs_;
   uint64_t steps_ = 0;
   bool always_ends_ = true;

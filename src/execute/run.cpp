@@ -28,7 +28,7 @@ void check_options(const RunOptions& options) {
       options.subgroup_size > 128)
     fail(ErrorKind::InvalidArgument, "the subgroup size must be a power of two from 4 to 128");
   for (const auto& [slot, size, texels] : options.images) {
-    if (size[0] > 4096 || size[1] > 4096 || size[2] > 256 ||
+    if (texels.empty() || size[0] > 4096 || size[1] > 4096 || size[2] > 256 ||
         texels.size() != size_t{4} * size[0] * size[1] * size[2])
       fail(ErrorKind::InvalidArgument,
            "the image at set {}, binding {} is too large, or lacks texels", slot.set, slot.binding);
@@ -82,6 +82,7 @@ class Session {
         .lanes = entry_point.model == ExecutionModel::Fragment ? 4U : 1U,
         .subgroup_size = options_.subgroup_size,
         .max_steps = options_.max_steps,
+        .stand_ins = options_.draws_inputs ? StandIns::ForDriver : StandIns::None,
         .on_print = options_.on_print};
     launch.on_trace = [this](uint32_t invocation, Operation operation) {
       if (invocation != options_.traced_invocation) return;
@@ -118,6 +119,8 @@ class Session {
         inputs_.set({{id, offset}, kWord, bits});
       });
     }
+    for (const BoundSampler& sampler : options_.samplers)
+      launch.samplers[id_of(Kind::Descriptor, sampler.slot)] = sampler;
     if (!options_.push_constants.empty())
       inputs_.provide(resources_.id_of({Kind::PushConstants}), options_.push_constants);
   }

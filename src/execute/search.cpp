@@ -1,15 +1,18 @@
 #include "execute/search.hpp"
 
 #include <algorithm>
+#include <functional>
 
 namespace spur::execute {
 namespace {
 
-constexpr uint64_t kMostTrials = 3000;
-// Once nothing new is reached, this many more trials are enough.
-constexpr uint64_t kPatience = 300;
-// The runs that are compared even if the first has reached every block.
+constexpr uint64_t kMostTrials = 12'000;
+// Many inputs hide a fault, as behind a clamp or a NaN, and more so in a longer program.
 constexpr uint64_t kLeastRuns = 64;
+constexpr uint64_t kRunsPerInstruction = 4;
+// For a block that is not reached, the search goes on this many times as long after its last news.
+constexpr uint64_t kPatience = 4;
+constexpr uint32_t kNoisyRuns[] = {3, 12, 48};
 constexpr uint64_t kStepsPerTrial = 200;
 constexpr size_t kMostKeptValues = 1 << 14;
 
@@ -45,8 +48,10 @@ class Search {
 
   bool is_done(uint64_t trial) const {
     if (findings_.counterexample || findings_.steps >= max_steps_) return true;
-    if (findings_.runs < kLeastRuns) return false;
-    return trial - last_news_ > kPatience || std::ranges::count(findings_.reached, 0) == 0;
+    const uint64_t wanted =
+        kLeastRuns + kRunsPerInstruction * before_.program().instructions.size();
+    if (findings_.runs < wanted) return false;
+    return trial - last_news_ > kPatience * wanted || std::ranges::count(findings_.reached, 0) == 0;
   }
 
   Recipe next_recipe() {
@@ -151,15 +156,21 @@ class Search {
         second.halt ? std::vector<Mismatch>() : find_mismatches(first.resources, second.resources);
     if (!second.halt && mismatches.empty()) return true;
     Stability stability(before_, inputs, launch);
+    auto suspect = mismatches.begin();
+    // A few noisy runs explain most mismatches. An accusation needs many.
+    for (const uint32_t runs : kNoisyRuns) {
+      if (!second.halt && suspect == mismatches.end()) break;
+      stability.add_runs(runs, 3 * max_steps_);
+      suspect = std::find_if_not(suspect, mismatches.end(),
+                                 std::bind_front(&Stability::explains, &stability));
+    }
     findings_.steps += stability.steps();
     if (!stability.always_ends()) return false;
     if (second.halt) findings_.counterexample = {.inputs = read, .halt = second.halt};
-    for (const Mismatch& mismatch : mismatches) {
-      if (stability.explains(mismatch)) continue;
-      const auto [resource, offset] = mismatch.spot;
-      findings_.counterexample = {read, mismatch, first.resources[resource].writer_of(offset),
+    if (suspect != mismatches.end()) {
+      const auto [resource, offset] = suspect->spot;
+      findings_.counterexample = {read, *suspect, first.resources[resource].writer_of(offset),
                                   second.resources[resource].writer_of(offset)};
-      break;
     }
     return true;
   }

@@ -1,5 +1,7 @@
 #include "execute/side_effects.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <bit>
 
@@ -48,7 +50,9 @@ void SideEffects::run(Invocation& invocation, const Instruction& inst) {
       compute(operation, floats_))
     return;
   const Effects kind = effects_of(inst);
-  if (!kind.has(Effect::Reads, Effect::Writes)) return compute_stand_in(operation, floats_);
+  if (!kind.has(Effect::Reads, Effect::Writes)) return make_up(operation);
+  if (inst.set != ExtSet::DebugPrintf)
+    require(inst.op == Op::ExtInst ? StandIns::All : StandIns::ForDriver, inst);
   if (kind.has(Effect::Writes)) record_event(invocation, operation);
   draw_answer(invocation, operation);
   if (one_of(inst.op, Op::EmitVertex, Op::EmitStreamVertex))
@@ -56,6 +60,19 @@ void SideEffects::run(Invocation& invocation, const Instruction& inst) {
   if (inst.set == ExtSet::DebugPrintf && launch_.on_print) print(invocation, operation);
   if (is_terminator(inst.op) || one_of(inst.op, Op::IgnoreIntersectionNV, Op::TerminateRayNV))
     invocation.next = nullptr;
+}
+
+void SideEffects::require(StandIns needed, const Instruction& inst) const {
+  if (launch_.stand_ins < needed)
+    unsupported(fmt::format("this form of {}", grammar::name(inst.op)));
+}
+
+void SideEffects::make_up(Operation operation) {
+  const bool asks_driver = std::ranges::any_of(operation.inst.operands, [](const Operand& it) {
+    return it.type->scalar.kind == Scalar::Kind::Handle;
+  });
+  require(asks_driver ? StandIns::ForDriver : StandIns::All, operation.inst);
+  compute_stand_in(operation, floats_);
 }
 
 // A fragment that is discarded counts as one more event.

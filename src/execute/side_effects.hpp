@@ -15,6 +15,8 @@ class SideEffects {
 
   // Ends the invocation if the instruction does.
   void run(Invocation& invocation, const Instruction& inst);
+  // For an instruction that compute() does not know.
+  void make_up(Operation operation);
   // For an invocation that has ended.
   void finish(Invocation& invocation);
 
@@ -29,9 +31,11 @@ class SideEffects {
 
   // In images.cpp.
   bool run_image(Invocation& invocation, Operation operation);
+  bool run_sample(Operation operation);
   ResourceId texels_of(Cell handle);
   std::optional<uint64_t> texel_at(ResourceId texels, Operation operation, size_t sample) const;
 
+  void require(StandIns needed, const Instruction& inst) const;
   void record_event(Invocation& invocation, Operation operation);
   void draw_answer(Invocation& invocation, Operation operation);
   void print(Invocation& invocation, Operation operation) const;

@@ -140,7 +140,7 @@ const Step* Stepper::run_until_waiting(Invocation& invocation, const Step*& curr
       case Kind::Trace: launch_.on_trace(invocation.number, {*step.inst, cells}); break;
       default:
         if (!take_shortcut(step, cells, is_noisy) && !compute({*step.inst, cells}, floats_))
-          compute_stand_in({*step.inst, cells}, floats_);
+          effects_.make_up({*step.inst, cells});
     }
   }
 }

@@ -4,6 +4,13 @@
 
 namespace spur::grammar {
 
+bool is_for_memory_object(Decoration decoration) {
+  using enum Decoration;
+  return one_of(decoration, NoPerspective, Flat, Centroid, Sample, Patch, Restrict, Aliased,
+                Volatile, Coherent, XfbBuffer, XfbStride, Stream, RestrictPointer, AliasedPointer,
+                PerPrimitiveEXT, NonWritable, NonReadable, Component);
+}
+
 const char* missed_target(Decoration decoration, Op op) {
   using enum Decoration;
   const auto unless = [](bool fits, const char* target) { return fits ? nullptr : target; };
@@ -34,28 +41,11 @@ const char* missed_target(Decoration decoration, Op op) {
     case Binding:
     case DescriptorSet:
     case InputAttachmentIndex: return unless(is_variable, "a variable");
-    case NoPerspective:
-    case Flat:
-    case Centroid:
-    case Sample:
-    case Patch:
-    case Restrict:
-    case Aliased:
-    case Volatile:
-    case Coherent:
-    case XfbBuffer:
-    case XfbStride:
-    case Stream:
-    case RestrictPointer:
-    case AliasedPointer:
-    case PerPrimitiveEXT:
-    case NonWritable:
-    case NonReadable:
-    case Component:
-      return unless(is_variable || one_of(op, Op::FunctionParameter, Op::RawAccessChainNV,
-                                          Op::BufferPointerEXT),
-                    "a variable or a pointer parameter");
-    default: return nullptr;
+    default:
+      return unless(
+          !is_for_memory_object(decoration) || is_variable ||
+              one_of(op, Op::FunctionParameter, Op::RawAccessChainNV, Op::BufferPointerEXT),
+          "a variable or a pointer parameter");
   }
 }
 

@@ -54,6 +54,8 @@ double smooth_step(double low, double high, double x) {
 }  // namespace
 
 Outcome<double> typical_result(Op op, double x, double y, double z) {
+  // Shaders rely on edges in falling order, for which every device applies the formula.
+  if (op == Op::GlslSmoothStep && x > y) return smooth_step(x, y, z);
   if (is_outside_domain(op, x, y, z)) return kUndefinedValue;
   switch (op) {
     case Op::FConvert: return x;

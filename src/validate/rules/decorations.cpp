@@ -18,6 +18,8 @@ class Decorated {
   void check() const {
     if (const char* wanted = grammar::missed_target(kind_, target_.op))
       return must_be(false, wanted);
+    if (grammar::is_for_memory_object(kind_))
+      must_be(target_.type().is(kPointer), "a variable or a pointer parameter");
     switch (kind_) {
       case UTFEncodedKHR:
         return must_be(target_.is_array() && target_.element().is(kInt.bits(8)),
@@ -28,27 +30,15 @@ class Decorated {
       case Index:
       case Binding:
       case DescriptorSet:
-      case InputAttachmentIndex: return check_vulkan_storage();
+      case InputAttachmentIndex:
       case NoPerspective:
       case Flat:
       case Centroid:
-      case Sample: require_pointer(); [[fallthrough]];
+      case Sample:
       case PerVertexKHR: return check_vulkan_storage();
-      case Patch:
-      case Restrict:
-      case Aliased:
-      case Volatile:
-      case Coherent:
-      case XfbBuffer:
-      case XfbStride:
-      case Stream:
-      case RestrictPointer:
-      case AliasedPointer:
-      case PerPrimitiveEXT: return require_pointer();
       case NonWritable:
       case NonReadable: return check_access();
       case Component:
-        require_pointer();
         check_vulkan_storage();
         must_be(
             !target_.is_variable() || one_of(storage(), StorageClass::Input, StorageClass::Output),
@@ -106,10 +96,6 @@ class Decorated {
                             !one_of(kind_, NoSignedWrap, NoUnsignedWrap, NonWritable, NonReadable,
                                     Decoration::Uniform, Decoration::FPRoundingMode);
     require(holds || is_ignored, source(), "{} is for {}, which {} is not", kind_, what, target_);
-  }
-
-  void require_pointer() const {
-    must_be(target_.type().is(kPointer), "a variable or a pointer parameter");
   }
 
   void check_vulkan_storage() const {
@@ -172,7 +158,6 @@ class Decorated {
   }
 
   void check_access() const {
-    require_pointer();
     const bool is_write = kind_ == NonWritable;
     if (target_.is(Op::BufferPointerEXT))
       return must_be(!is_write || storage() != StorageClass::Uniform,
