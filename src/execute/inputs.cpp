@@ -83,6 +83,8 @@ uint64_t Inputs::read(Spot spot, Scalar scalar, uint64_t address_base) {
     }
     return bits;
   }
+  constexpr uint64_t kStepsToDraw = 16;
+  unpaid_steps += kStepsToDraw;
   // Drawn by what the resource is, not by its id, which depends on what earlier runs touched.
   const auto [kind, first, second, index] = resources_[spot.resource];
   const uint64_t key = mix(mix(mix(mix(raw(kind), first), second), index), spot.offset);

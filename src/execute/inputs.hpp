@@ -70,6 +70,8 @@ class Inputs {
   bool overlaps_aliased = false;
   // A descriptor that was not provided is an error, instead of being drawn.
   bool needs_bindings = false;
+  // What drawing values and making pages has cost, in steps, since a run last paid for it.
+  uint64_t unpaid_steps = 0;
 
  private:
   struct Word {

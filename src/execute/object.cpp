@@ -6,6 +6,7 @@ namespace spur::execute {
 
 Object::Object(Inputs& inputs, ResourceId resource, uint64_t address_base)
     : inputs_(inputs.resources()[resource].holds_inputs() ? &inputs : nullptr),
+      unpaid_steps_(&inputs.unpaid_steps),
       resource_(resource),
       address_base_(address_base),
       size_(inputs.size_of(resource).value_or(UINT64_MAX)) {}
@@ -20,7 +21,10 @@ void Object::reset(uint64_t size, bool is_zeroed) {
 void Object::find_page(uint64_t number) {
   constexpr size_t kMostPages = 1 << 20;
   if (pages_.size() > kMostPages) unsupported("the run touches more than 64 MB of one resource");
-  last_page_ = &pages_[number];
+  constexpr uint64_t kStepsForPage = 32;
+  const auto [page, is_new] = pages_.try_emplace(number);
+  if (is_new && unpaid_steps_) *unpaid_steps_ += kStepsForPage;
+  last_page_ = &page->second;
   last_number_ = number;
 }
 

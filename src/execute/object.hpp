@@ -54,6 +54,7 @@ class Object {
   void fill(uint64_t offset, Scalar scalar);
 
   Inputs* inputs_ = nullptr;
+  uint64_t* unpaid_steps_ = nullptr;
   ResourceId resource_ = 0;
   uint64_t address_base_ = 0;
   uint64_t size_ = UINT64_MAX;

@@ -12,7 +12,7 @@ constexpr double kMargin = 8;
 // A value that noise moves by more than this share is chaotic, and no order moves it much farther.
 constexpr double kChaoticShare = 0x1p-10;
 constexpr double kChaoticMargin = 2;
-constexpr size_t kRunsToShowChaos = 32;
+constexpr size_t kSamplesToShowChaos = 20;
 
 // Infinite if the two cannot be compared as numbers. Zeros of either sign are equal, and so are
 // all NaNs.
@@ -63,26 +63,33 @@ Stability::Stability(Machine& machine, Inputs& inputs, Launch launch)
 }
 
 void Stability::add_runs(uint32_t count, uint64_t max_steps) {
-  while (runs_.size() < count && steps_ < max_steps && machine_.program().has_floats &&
-         always_ends_) {
+  while (runs_.size() < count && steps_ < max_steps && machine_.program().has_floats) {
     launch_.noise = mix(inputs_.generator().seed(), runs_.size()) | 1;
     const Execution& run = runs_.emplace_back(machine_.run(inputs_, launch_));
     steps_ += run.steps;
-    always_ends_ = !run.halt;
+    always_ends_ = always_ends_ && !run.halt;
   }
 }
 
 bool Stability::explains(const Mismatch& mismatch) {
   const auto [spot, scalar, before, after] = mismatch;
+  const double error = distance(scalar, before, after);
   double spread = 0;
-  for (Execution& run : runs_)
-    spread = std::max(
-        spread, distance(scalar, before, run.resources[spot.resource].load(spot.offset, scalar)));
-  const bool is_chaotic = runs_.size() >= kRunsToShowChaos && scalar.is_float() &&
+  size_t samples = 0;
+  for (Execution& run : runs_) {
+    const double moved =
+        run.halt ? INFINITY
+                 : distance(scalar, before, run.resources[spot.resource].load(spot.offset, scalar));
+    // Noise that loses the value, as by the root of a tiny negative, excuses only its loss.
+    if (std::isinf(moved) && !std::isinf(error)) continue;
+    spread = std::max(spread, moved);
+    ++samples;
+  }
+  if (samples * 4 < runs_.size()) return true;
+  const bool is_chaotic = samples >= kSamplesToShowChaos && scalar.is_float() &&
                           scalar.width > 16 &&
                           spread > kChaoticShare * std::abs(to_real(before.bits, scalar.width));
-  return spread != 0 &&
-         distance(scalar, before, after) <= (is_chaotic ? kChaoticMargin : kMargin) * spread;
+  return spread != 0 && error <= (is_chaotic ? kChaoticMargin : kMargin) * spread;
 }
 
 }  // namespace spur::execute

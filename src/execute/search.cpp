@@ -146,7 +146,7 @@ class Search {
 
   // False if the runs say nothing.
   bool judge(Execution& first, Execution second, Inputs& inputs, const Launch& launch) {
-    findings_.steps += second.steps;
+    findings_.steps += second.steps + std::exchange(inputs.unpaid_steps, 0);
     if (second.halt && second.halt->reason == Halt::Reason::Unsupported) {
       note_obstacle(*second.halt, true);
       return false;
@@ -165,7 +165,7 @@ class Search {
                                  std::bind_front(&Stability::explains, &stability));
     }
     findings_.steps += stability.steps();
-    if (!stability.always_ends()) return false;
+    if (second.halt && !stability.always_ends()) return false;
     if (second.halt) findings_.counterexample = {.inputs = read, .halt = second.halt};
     if (suspect != mismatches.end()) {
       const auto [resource, offset] = suspect->spot;

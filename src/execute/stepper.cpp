@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <utility>
 
 #include "execute/compute.hpp"
 
@@ -89,11 +90,13 @@ const Step* Stepper::run_until_waiting(Invocation& invocation, const Step*& curr
   const Step* const steps = program_.steps.data();
   Cell* const cells = invocation.registers.data();
   const bool is_noisy = floats_.is_noisy();
+  uint64_t& unpaid_steps = memory_.host().inputs().unpaid_steps;
   for (const Step* next = current;;) {
     const Step& step = *(current = next++);
     switch (step.kind) {
       case Kind::Enter:
-        if ((steps_ += step.count) > launch_.max_steps) throw Halt{Halt::Reason::OutOfSteps};
+        steps_ += step.count + std::exchange(unpaid_steps, 0);
+        if (steps_ > launch_.max_steps) throw Halt{Halt::Reason::OutOfSteps};
         if (!launch_.coverage.empty()) launch_.coverage[step.a] = 1;
         break;
       case Kind::Jump: next = steps + step.a; break;
