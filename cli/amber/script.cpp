@@ -6,6 +6,7 @@
 #include "check_report.hpp"
 #include "support/failure.hpp"
 #include "text/file_kind.hpp"
+#include "text/lines.hpp"
 
 namespace spur::cli::amber {
 namespace {
@@ -167,7 +168,10 @@ bool is_script(std::string_view contents) {
 
 Outcome run_script(std::string_view contents, const std::filesystem::path& folder,
                    std::optional<TargetEnv> env, const RunOptions& device) {
-  return Script(text::without_byte_order_mark(contents), {folder, env}, device).run();
+  std::string text;
+  for (contents = text::without_byte_order_mark(contents); !contents.empty();)
+    (text += text::take_line(contents)) += '\n';
+  return Script(text, {folder, env}, device).run();
 }
 
 }  // namespace spur::cli::amber

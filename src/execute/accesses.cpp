@@ -48,6 +48,8 @@ bool SideEffects::run_access(Invocation& invocation, Operation operation) {
     run_atomic(invocation, operation);
   } else if (one_of(inst.op, Op::CopyMemory, Op::CopyMemorySized)) {
     copy_memory(invocation, operation);
+  } else if (inst.op == Op::GroupAsyncCopy) {
+    copy_for_workgroup(invocation, operation);
   } else if (one_of(inst.op, Op::ArrayLength, Op::UntypedArrayLengthKHR)) {
     *operation.result() = memory_.array_length(operation);
   } else if (one_of(inst.op, Op::GlslModf, Op::GlslFrexp)) {
@@ -73,6 +75,29 @@ bool SideEffects::run_access(Invocation& invocation, Operation operation) {
            move_vector(invocation, operation);
   }
   return true;
+}
+
+// The invocation that runs first does it at once, so the others need not wait.
+void SideEffects::copy_for_workgroup(Invocation& invocation, Operation operation) {
+  enum : size_t { kTarget = 1, kSource, kCount, kStride };
+  *operation.result() = {};
+  if (invocation.number != 0 && invocation.local_index != 0) return;
+  const Type& element = *operation.type_of(kTarget).element;
+  const uint64_t count = operation.cells(kCount)->bits;
+  if (count > kMaxCells) unsupported("an asynchronous copy of over a million elements");
+  memory_.host().inputs().unpaid_steps += count;
+  // The stride is that of the side in global memory.
+  const auto at = [&](size_t side, uint64_t index) {
+    const bool is_local = operation.type_of(side).storage == StorageClass::Workgroup;
+    return advanced(*operation.cells(side), is_local ? Cell{1} : *operation.cells(kStride),
+                    index * element.size);
+  };
+  std::vector<Cell> value(element.cells);
+  for (uint64_t i = 0; i < count; ++i) {
+    memory_.load(invocation, operation.type_of(kSource), at(kSource, i), element, value.data());
+    memory_.store(invocation, operation.type_of(kTarget), at(kTarget, i), element, value.data(),
+                  operation.inst.index);
+  }
 }
 
 void SideEffects::run_atomic(Invocation& invocation, Operation operation) {

@@ -46,9 +46,9 @@ void for_each_component(const BoundImage& image, Visit&& visit) {
   }
 }
 
-class Session {
+class Dispatch {
  public:
-  Session(const Subject& subject, const RunOptions& options)
+  Dispatch(const Subject& subject, const RunOptions& options)
       : subject_(subject),
         options_(options),
         dictionary_(subject.dictionary()),
@@ -166,7 +166,7 @@ Result<RunReport> run(std::span<const uint32_t> module, const RunOptions& option
   return catch_failures([&] {
     check_options(options);
     const Subject subject(module, options.env, options.validation);
-    return Session(subject, options).run();
+    return Dispatch(subject, options).run();
   });
 }
 

@@ -25,6 +25,7 @@ class SideEffects {
   bool run_access(Invocation& invocation, Operation operation);
   void run_atomic(Invocation& invocation, Operation operation);
   void copy_memory(Invocation& invocation, Operation operation);
+  void copy_for_workgroup(Invocation& invocation, Operation operation);
   void split_through_pointer(Invocation& invocation, Operation operation);
   void move_matrix(Invocation& invocation, Operation operation);
   bool move_vector(Invocation& invocation, Operation operation);

@@ -79,8 +79,9 @@ bool is_ignored(const binary::InstView& inst) {
   if (is_debug_info(inst.ext_set()) || is_non_semantic(inst.ext_set()))
     return inst.ext_set() != ExtSet::DebugPrintf;
   return one_of(inst.op(), Op::Nop, Op::Label, Op::Line, Op::NoLine, Op::LoopMerge,
-                Op::SelectionMerge, Op::MemoryBarrier, Op::LifetimeStart, Op::LifetimeStop,
-                Op::AssumeTrueKHR, Op::BeginInvocationInterlockEXT, Op::EndInvocationInterlockEXT);
+                Op::SelectionMerge, Op::MemoryBarrier, Op::GroupWaitEvents, Op::LifetimeStart,
+                Op::LifetimeStop, Op::AssumeTrueKHR, Op::BeginInvocationInterlockEXT,
+                Op::EndInvocationInterlockEXT);
 }
 
 }  // namespace spur::execute
