@@ -55,7 +55,8 @@ for group in "$@"; do
       debian z3
       ;;
     lint)
-      debian clang clang-format clang-tidy libclang-rt-dev
+      debian clang clang-format libclang-rt-dev
+      conda tidy clang-tools=22.1 clang-22=22.1
       conda conda ruff=0.16 mypy=2.3
       ;;
     packaging)
