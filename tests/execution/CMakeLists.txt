@@ -44,11 +44,17 @@ add_test(NAME debug_info
   COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/debug_info.py
           --build ${PROJECT_BINARY_DIR} --glslang ${SPUR_GLSLANG})
 
-foreach(script calls loops instrumentation interfaces interpreter)
+foreach(script calls loops instrumentation interfaces)
   add_test(NAME execution.${script}
     COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${script}.py
             --build ${PROJECT_BINARY_DIR} --glslang ${SPUR_GLSLANG} --driver ${SPUR_VULKAN_DRIVER})
 endforeach()
+
+# A whole search for a difference takes too long in a checked build.
+add_test(NAME execution.interpreter
+  COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/interpreter.py
+          --build ${PROJECT_BINARY_DIR} --glslang ${SPUR_GLSLANG} --driver ${SPUR_VULKAN_DRIVER}
+          --sequences=$<IF:$<BOOL:${SPUR_CHECKED}>,0,1>)
 
 # The scripts hold values worked out from the specifications.
 cmake_path(GET SPUR_GLSLANG PARENT_PATH glslang_folder)
