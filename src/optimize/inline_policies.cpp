@@ -66,11 +66,16 @@ void InlineEverything::prepare_for_copying(Function callee) {
   if (specializes) specializers_[callee.handle()] = nullptr;
 }
 
-Function InlineEverything::specialize(Call call) {
+passes::CalleePart InlineEverything::specialize(Call call) {
   const auto found = specializers_.find(call.callee().handle());
   if (found == specializers_.end()) return {};
-  if (!found->second) found->second = std::make_unique<passes::Specializer>(call.callee(), folder_);
+  if (!found->second) found->second = std::make_unique<passes::ModeTree>(call.callee(), folder_);
   return found->second->specialize(call);
+}
+
+void InlineEverything::forget(Function callee) {
+  const auto entry = specializers_.extract(callee.handle());
+  if (entry && entry.mapped()) entry.mapped()->discard();
 }
 
 void InlineWhereSmaller::prepare_for_copying(Function callee) {

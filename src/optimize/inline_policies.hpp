@@ -6,7 +6,7 @@
 #include "ir/side_table.hpp"
 #include "optimize/function_cleaner.hpp"
 #include "passes/control/inline.hpp"
-#include "passes/control/specializer.hpp"
+#include "passes/control/mode_tree.hpp"
 
 namespace spur {
 
@@ -37,12 +37,12 @@ class InlineEverything final : public CleaningInlinePolicy {
 
   bool wants(ir::Call call) override;
   void prepare_for_copying(ir::Function callee) override;
-  ir::Function specialize(ir::Call call) override;
-  void forget(ir::Function callee) override { specializers_.erase(callee.handle()); }
+  passes::CalleePart specialize(ir::Call call) override;
+  void forget(ir::Function callee) override;
 
  private:
   fold::Folder folder_;
-  std::unordered_map<ir::Handle, std::unique_ptr<passes::Specializer>> specializers_;
+  std::unordered_map<ir::Handle, std::unique_ptr<passes::ModeTree>> specializers_;
 };
 
 class InlineWhereSmaller final : public CleaningInlinePolicy {

@@ -104,20 +104,50 @@ class Calls:
         return SHADER.format(modes=modes, calls="\n  ".join(calls))
 
 
+class ManyModes(Calls):
+    """So many modes that the function is first narrowed to ranges of them."""
+
+    modes = range(-30, 50)
+
+    def arm(self) -> str:
+        mode, work = self.pick(self.modes), self.statement(0, [])
+        first, second, third = (f"case {mode + step}:" for step in (0, 7, 31))
+        return self.pick(
+            [
+                f"if (mode == {mode}) {work}",
+                f"if ({mode} == mode) {{ {work} return x; }}",
+                f"if (mode != {mode}) {{}} else if (odd) {work}",
+                f"if (mode > {mode} && mode <= {mode + 3}) {work}",
+                f"if (uint(mode) > {mode & 0xFFFFFFFF}u && mode < {mode + 2}) {work}",
+                f"switch (mode) {{ {first} {work} {second} y += 3; break; {third} x ^= y; }}",
+                f"if (mode == {mode}) for (int i = 0; i < (y & 3); ++i) {work}",
+            ]
+        )
+
+    def shader(self) -> str:
+        cases = (
+            f"case {mode}: x += src[{mode & 63}]; {self.pick(['break;', ''])}"
+            for mode in self.modes
+        )
+        arms = [*(self.arm() for _ in range(60)), "switch (mode) {", *cases, "}"]
+        calls = (f"x += shade({mode}, x > 9, x);" for mode in self.modes)
+        return SHADER.format(modes="\n".join(arms), calls="\n  ".join(calls))
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, default=Path("build"), help="the build folder")
     parser.add_argument("--glslang", type=Path, required=True)
     parser.add_argument("--driver", type=Path, required=True, help="the driver's manifest")
     parser.add_argument("--seed", type=int, default=0, help="that of the first shader")
-    parser.add_argument("--programs", type=int, default=3, help="how many shaders")
+    parser.add_argument("--programs", type=int, default=5, help="how many shaders")
     options = parser.parse_args()
 
     tools = Tools(options.build.resolve(), options.glslang, options.driver)
     differing = 0
     with tempfile.TemporaryDirectory(dir=tools.build) as folder:
         for seed in range(options.seed, options.seed + options.programs):
-            source = Calls(seed).shader()
+            source = (Calls if seed % 5 < 3 else ManyModes)(seed).shader()
             shader = Shader("calls", source, "vulkan1.2", compiler_flags=("-gV",) * (seed % 2))
             module = tools.compile(shader, Path(folder))
             expected = tools.execute(module.read_bytes())

@@ -56,6 +56,9 @@ class Inliner {
     for (size_t i = functions.size(); i-- > 0;) {
       if (!functions[i].is_erased()) expand(functions[i]);
     }
+    for (const Function function : functions) {
+      if (prepared_.contains(function)) policy_.forget(function);
+    }
     return changed_;
   }
 
@@ -167,17 +170,16 @@ class Inliner {
   }
 
   bool try_copy(Site site) {
-    // Looking through a callee is much cheaper than copying it, but not free.
-    constexpr uint64_t kLooksPerCopy = 64;
     const Function callee = site.call.callee();
     if (copy_cost_[callee] == 0) copy_cost_.set(callee, cost_of_copying(callee));
     const uint64_t cost = copy_cost_[callee];
     if (copied_ + cost > copy_limit_) return refuse(site.call, copy_limit_, "copied instructions");
     // A part of the callee might not reach the back edge.
-    if (const Function part =
-            site.in_continue_construct ? Function() : policy_.specialize(site.call)) {
-      copied_ += cost_of_copying(part) + cost / kLooksPerCopy;
-      site.call.set_operand(0, part);
+    const CalleePart part =
+        site.in_continue_construct ? CalleePart() : policy_.specialize(site.call);
+    if (part.function) {
+      copied_ += cost_of_copying(part.function) + part.instructions_read / kReadingsPerCopy;
+      site.call.set_operand(0, part.function);
       inline_call(site.call, CalleeFate::Consumed);
     } else if (multiplies(callee)) {
       return refuse(site.call, copy_limit_, "copied instructions");

@@ -4,6 +4,15 @@
 
 namespace spur::passes {
 
+// Looking through a callee is much cheaper than copying it, but not free.
+inline constexpr uint64_t kReadingsPerCopy = 64;
+
+// The part of a callee that one call can run, and the work of finding it.
+struct CalleePart {
+  ir::Function function;
+  uint64_t instructions_read = 0;
+};
+
 // Decides what is inlined, and is told when a function has no more calls to inline.
 class InlinePolicy {
  public:
@@ -19,8 +28,8 @@ class InlinePolicy {
   // Asked after that, where the callee has other uses.
   virtual bool wants_copy(ir::Call /*call*/) { return true; }
   // May make a function with the part of the callee that this call can run, to be inlined instead.
-  virtual ir::Function specialize(ir::Call /*call*/) { return {}; }
-  // Called when calls have been inlined into a function that was already prepared.
+  virtual CalleePart specialize(ir::Call /*call*/) { return {}; }
+  // Called for a prepared function when it has changed, and when inlining is over.
   virtual void forget(ir::Function /*callee*/) {}
 };
 

@@ -2,6 +2,8 @@
 // chain of those that only jump. What is left and needed is then copied.
 #include "passes/control/specializer.hpp"
 
+#include <set>
+
 #include "analysis/legality.hpp"
 #include "edit/cfg_editor.hpp"
 #include "edit/cloner.hpp"
@@ -21,6 +23,10 @@ class Specializer::Walk {
         equal_(module_) {}
 
   void bind(Inst parameter, Inst constant) { equal_.set(parameter, constant); }
+  void bound(Inst parameter, Range range) {
+    bounded_ = parameter;
+    range_ = range;
+  }
 
   void run() {
     for (uint32_t at = 0; at < shapes_.size(); ++at) {
@@ -36,7 +42,20 @@ class Specializer::Walk {
   bool is_taken(Block from, Block to) const {
     if (Cfg::index(from) >= fates.size()) return false;
     const Fate& fate = fates[Cfg::index(from)];
+    if (fate.drops_cases) return kept_cases_.contains({Cfg::index(from), Cfg::index(to)});
     return fate.home != kNone && one_of(fate.taken, kNone, Cfg::index(to));
+  }
+  // The operands of a switch on the bounded parameter, without the cases that it cannot reach.
+  OperandList cases_in_range(Terminator branch) const {
+    const uint32_t words = bounded_.type().width() > 32 ? 2 : 1;
+    OperandList kept = {branch.selector(), branch.default_target()};
+    for (uint32_t i = 2; i < branch.operand_count(); i += words + 1) {
+      const uint64_t high = words == 2 ? branch.word(i + 1) : 0;
+      if (!range_.contains((high << 32 | branch.word(i)) & low_bits(bounded_.type().width())))
+        continue;
+      for (uint32_t k = 0; k <= words; ++k) kept.push_back(branch.raw_operand(i + k));
+    }
+    return kept;
   }
 
   std::vector<Fate> fates;
@@ -82,8 +101,16 @@ class Specializer::Walk {
       ++fates[Cfg::index(next)].edges;
       fates[Cfg::index(next)].source = at;
     };
-    const auto selector =
-        shapes_[at].can_decide ? resolve(branch.selector()).as<Constant>() : Constant();
+    const Inst decider = shapes_[at].can_decide ? resolve(branch.selector()) : Inst();
+    if (decider && decider == bounded_) {
+      fates[at].drops_cases = true;
+      for (const Operand operand : cases_in_range(branch)) {
+        const auto next = operand.is_id ? branch.at(operand.value).as<Block>() : Block();
+        if (next && kept_cases_.emplace(at, Cfg::index(next)).second) take(next);
+      }
+      return;
+    }
+    const auto selector = decider.as<Constant>();
     if (!selector && !branch.is_jump()) return branch.for_each_successor(take);
     const Block next = !selector              ? branch.jump_target()
                        : branch.is_switch()   ? branch.successor_for(selector.bits())
@@ -120,6 +147,7 @@ class Specializer::Walk {
       if (first.is_constant()) return Constant(first).bits() == decisive ? first : last;
       if (last.is_constant()) return Constant(last).bits() == decisive ? last : first;
     }
+    if (count == 2 && (first == bounded_ || last == bounded_)) return compare(inst, first, last);
     if (!first.is_constant() || !last.is_constant()) return {};
     // Most of what is evaluated is such a comparison, and the general way is several times slower.
     if (count == 2 && inst.type().is_bool() && first.type().is_int()) {
@@ -136,6 +164,21 @@ class Specializer::Walk {
     return is_known ? folder_.evaluate(inst, arguments) : Inst();
   }
 
+  // The bounded parameter compares alike, all through its range, with a constant outside it.
+  Inst compare(Inst inst, Inst left, Inst right) {
+    const auto other = (left == bounded_ ? right : left).as<Constant>();
+    const uint32_t width = bounded_.type().width();
+    if (!other || !inst.type().is_bool()) return {};
+    const bool is_signed =
+        inst.is(Op::SLessThan, Op::SLessThanEqual, Op::SGreaterThan, Op::SGreaterThanEqual);
+    const bool changes_sign = (range_.low ^ range_.high) >> (width - 1) != 0;
+    if (range_.contains(other.bits()) || (is_signed && changes_sign)) return {};
+    const Outcome<uint64_t> result =
+        left == bounded_ ? evaluate_integer(inst.op(), width, range_.low, other.bits())
+                         : evaluate_integer(inst.op(), width, other.bits(), range_.low);
+    return result ? truth(*result != 0) : Inst();
+  }
+
   Inst truth(bool value) {
     Inst& known = value ? true_ : false_;
     return known ? known : known = module_.bool_constant(value);
@@ -147,6 +190,9 @@ class Specializer::Walk {
   SideTable<Inst> equal_;
   Inst true_;
   Inst false_;
+  Inst bounded_;
+  Range range_{};
+  std::set<std::pair<uint32_t, uint32_t>> kept_cases_;
 };
 
 class Specializer::Copier {
@@ -157,10 +203,13 @@ class Specializer::Copier {
         original_(owner.function_),
         module_(original_.module()),
         needed_(module_),
-        copy_of_(module_) {}
+        copy_of_(module_) {
+    find_needed();
+  }
+
+  uint64_t size() const { return needed_count_; }
 
   Function run() {
-    find_needed();
     function_ = module_.add_function(original_.signature());
     for (const Inst parameter : original_.parameters()) {
       const Builder place = Builder::at_end(function_.parameter_holder());
@@ -201,6 +250,7 @@ class Specializer::Copier {
     for (const uint32_t home : walk_.homes) need(shapes_[walk_.fates[home].last].block.last());
     while (!pending.empty()) {
       const Inst inst = pending.pop();
+      ++needed_count_;
       const auto phi = inst.as<Phi>();
       if (!phi) inst.for_each_id(need);
       for (uint32_t input = 0; phi && input < phi.input_count(); ++input) {
@@ -230,13 +280,13 @@ class Specializer::Copier {
     return survivor.is(Op::Label) ? add_block(Block(survivor)) : survivor;
   }
 
-  OperandList translated_operands(Inst inst) {
-    OperandList operands = inst.raw_operands();
+  OperandList translated(OperandList operands) {
     for (Operand& operand : operands) {
-      if (operand.is_id) operand = translate(inst.at(operand.value));
+      if (operand.is_id) operand = translate(module_.at(operand.value));
     }
     return operands;
   }
+  OperandList translated_operands(Inst inst) { return translated(inst.raw_operands()); }
 
   void copy(Inst inst, Inst place) {
     const Inst made = clone_before(inst, place);
@@ -252,7 +302,9 @@ class Specializer::Copier {
     const Fate& fate = walk_.fates[walk_.fates[home].last];
     const Terminator end = block.terminator();
     end.set_location(last.last().location());
-    if (fate.taken == kNone) {
+    if (fate.drops_cases) {
+      end.rewrite(Op::Switch, translated(walk_.cases_in_range(last.terminator())));
+    } else if (fate.taken == kNone) {
       end.rewrite(last.last().op(), translated_operands(last.last()));
     } else if (const Inst target = translate(shapes_[fate.taken].block); fate.jumps) {
       end.rewrite(Op::Branch, {target});
@@ -297,6 +349,7 @@ class Specializer::Copier {
   Module& module_;
   Function function_;
   InstSet needed_;
+  uint64_t needed_count_ = 0;
   SideTable<Inst> copy_of_;
 };
 
@@ -336,6 +389,18 @@ Function Specializer::specialize(Call call) {
   }
   walk.run();
   return Copier(*this, walk).run();
+}
+
+Function Specializer::narrow(uint32_t parameter, Range range, uint64_t most) {
+  if (shapes_.empty()) return {};
+  Walk walk(*this);
+  uint32_t index = 0;
+  for (const Inst candidate : function_.parameters()) {
+    if (index++ == parameter && candidate.type().is_int()) walk.bound(candidate, range);
+  }
+  walk.run();
+  Copier copier(*this, walk);
+  return copier.size() <= most ? copier.run() : Function();
 }
 
 }  // namespace spur::passes

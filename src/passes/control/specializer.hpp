@@ -19,6 +19,16 @@ class Specializer {
   // A new function with the same signature, or null if the call has no constant argument.
   ir::Function specialize(ir::Call call);
 
+  // Unsigned, and with both ends.
+  struct Range {
+    uint64_t low;
+    uint64_t high;
+    bool contains(uint64_t value) const { return low <= value && value <= high; }
+  };
+  // A new function that serves the calls whose integer argument lies in `range`, or null if more
+  // than `most` instructions would remain.
+  ir::Function narrow(uint32_t parameter, Range range, uint64_t most);
+
  private:
   class Walk;
   class Copier;
@@ -40,6 +50,7 @@ class Specializer {
     uint32_t home = kNone;  // The block whose copy takes its instructions; kNone if it never runs.
     uint32_t last = kNone;  // Of a home: the block whose branch ends the copy.
     bool jumps = false;     // Its branch becomes a jump, and any selection merge goes.
+    bool drops_cases = false;  // Its switch keeps only the cases within the range.
   };
   struct Survivor {
     ir::Inst inst;
