@@ -63,6 +63,7 @@ void Batch::find_files(const std::string& skipped_folder) {
       continue;
     }
     is_single_ = false;
+    lists_.push_back(operand.substr(1));
     for (const std::string& path : read_response_file(operand.substr(1))) add(path, skipped_folder);
   }
   share_out([&](size_t index) { files_[index].bytes = size_or_zero(files_[index].path); });
@@ -73,11 +74,20 @@ void Batch::add(const std::string& path, const std::string& skipped_folder) {
   if (std::error_code unreadable; !fs::is_directory(place, unreadable))
     return files_.push_back({path, place_of(place)});
   is_single_ = false;
+  lists_.push_back(path);
   const std::vector<std::string> found = modules_under(path, skipped_folder, dialect_);
   if (found.empty()) fail(ErrorKind::InvalidArgument, "'{}' holds no .spv file", path);
   const size_t prefix = (place / "").string().size();
   for (const std::string& file : found)
     files_.push_back({file, file.substr(std::min(prefix, file.size()))});
+}
+
+std::vector<std::string> Batch::sources() const {
+  std::vector<std::string> paths = lists_;
+  for (const BatchFile& file : files_) {
+    if (file.path != "-") paths.push_back(file.path);
+  }
+  return paths;
 }
 
 void Batch::run(const std::function<void(size_t)>& work) const {

@@ -24,6 +24,10 @@ class Batch {
   std::span<const BatchFile> files() const { return files_; }
   // Whether the command line names one file, or none, and so standard input.
   bool is_single() const { return is_single_; }
+  // The files, and the lists and folders that named them.
+  std::vector<std::string> sources() const;
+  // As -j gave it.
+  uint32_t threads() const { return threads_; }
 
   // Calls `work` with the index of each file, from several threads, largest first. It may only
   // throw if there is one file.
@@ -40,6 +44,7 @@ class Batch {
   std::vector<std::string> operands_;
   uint32_t threads_ = 0;
   std::vector<BatchFile> files_;
+  std::vector<std::string> lists_;
   bool is_single_ = true;
 };
 

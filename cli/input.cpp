@@ -43,14 +43,19 @@ std::string excerpt(std::string_view line, std::optional<size_t> column) {
 
 }  // namespace
 
-std::vector<std::string> read_lines(const std::string& path) {
+std::string read_text(const std::string& path) {
   const std::string contents = platform::read_file(path);
   if (text::is_utf16(contents))
     fail(ErrorKind::InvalidArgument, "'{}' is UTF-16 text; save it as UTF-8", path);
   if (contents.find('\0') != std::string::npos)
     fail(ErrorKind::InvalidArgument, "'{}' is not a text file", path);
+  return std::string(text::without_byte_order_mark(contents));
+}
+
+std::vector<std::string> read_lines(const std::string& path) {
+  const std::string contents = read_text(path);
   std::vector<std::string> lines;
-  for (std::string_view rest = text::without_byte_order_mark(contents); !rest.empty();) {
+  for (std::string_view rest = contents; !rest.empty();) {
     const std::string_view line = text::trimmed(text::take_line(rest));
     if (!line.empty()) lines.emplace_back(line);
   }

@@ -6,6 +6,8 @@
 
 namespace spur::cli {
 
+// Without its byte order mark. Throws a Failure for a file that is not text.
+std::string read_text(const std::string& path);
 // Those of a text file that are not blank, without the spaces around them.
 std::vector<std::string> read_lines(const std::string& path);
 

@@ -2,59 +2,19 @@
 #include "check_report.hpp"
 #include "commands.hpp"
 #include "input.hpp"
+#include "optimizer_flags.hpp"
 #include "output.hpp"
 #include "output_folder.hpp"
 #include "pass_flags.hpp"
-#include "support/failure.hpp"
+#include "progress.hpp"
+#include "spec_flags.hpp"
+#include "specialize/steps.hpp"
 #include "suspect.hpp"
-#include "validator_flags.hpp"
+#include "variant_files.hpp"
+#include "variant_table.hpp"
 
 namespace spur::cli {
 namespace {
-
-void print_snapshot(std::string_view flag, std::span<const uint32_t> module) {
-  const Result<std::string> text = disassemble(module, {.header = false});
-  if (!text) throw Failure{text.error()};
-  const std::string when = flag.empty() ? "after last pass" : fmt::format("before pass {}", flag);
-  print_note(fmt::format("; IR {}\n{}\n", when, *text));
-}
-
-void print_timing(std::string_view step, std::chrono::nanoseconds time) {
-  const std::chrono::duration<double, std::milli> milliseconds = time;
-  print_note(fmt::format("{:10.3f} ms  {}\n", milliseconds.count(), step));
-}
-
-void print_bisect_stop(std::string_view last_pass, std::string_view place) {
-  print_note(last_pass.empty()
-                 ? "note: --bisect-limit stopped the run before the first pass\n"
-                 : fmt::format("note: --bisect-limit stopped the run after '{}' on {}\n", last_pass,
-                               place));
-}
-
-void declare_settings(Options& options, OptimizeOptions& settings) {
-  options.number("--max-id-bound", "The largest id bound that the output may have",
-                 settings.max_id_bound);
-  options.flag("--preserve-bindings", "Keep unused variables that have a binding",
-               settings.preserve_bindings);
-  options.flag("--preserve-spec-constants", "Keep unused specialization constants",
-               settings.preserve_spec_constants);
-  options.flag("--preserve-interface", "Keep unused variables that an entry point lists",
-               settings.preserve_interface);
-  options.number("--bisect-limit", "Stop after this many passes, and name the last",
-                 settings.bisect_limit);
-  settings.on_bisect_stop = print_bisect_stop;
-  options.flag("--strict-float", "Change no floating-point result", settings.strict_float);
-  settings.validate_output = options.dialect() == Dialect::Spur;
-  options.flag("--skip-validation", "Do not validate the input", settings.validate_input, false);
-  options.flag("--no-verify", "Do not validate the output", settings.validate_output, false);
-  options.flag("--validate-after-all", "Validate the module after each pass",
-               settings.validate_after_each_pass);
-  declare_validator_flags(options, settings.validation);
-  options.flag("--print-all", "Show the module before each pass and after the last",
-               [&settings] { settings.on_snapshot = print_snapshot; });
-  options.flag("--time-report", "Show how long each step took",
-               [&settings] { settings.on_timing = print_timing; });
-}
 
 // Throws if `after` does something else than `before`, and leaves a small module that shows it.
 void check_result(const Suspect& suspect, const Input& input, std::span<const uint32_t> before,
@@ -73,42 +33,115 @@ void check_result(const Suspect& suspect, const Input& input, std::span<const ui
                              report_path)};
 }
 
+// What came of one input.
+struct Product {
+  EmbeddedShader shader;
+  std::string path;  // Of the module or the index; empty if there is only the header.
+  size_t bytes = 0;
+};
+
 struct Job {
+  // `output_path` is empty if there is only the header.
+  Product run(const BatchFile& file, const std::string& output_path) const {
+    std::optional<platform::OutputFile> output;
+    if (!output_path.empty() && !has_variants) output.emplace(output_path);
+    Input input(file.path);
+    OptimizeOptions own = settings;
+    own.on_warning = warner_for(input);
+    own.on_idle_flag = own.on_warning;
+    const std::span<const uint32_t> module = input.read_module(env);
+    const Pipeline pipeline = passes->pipeline_for(input, module, own.on_warning);
+    VariantSet results = make(input, module, pipeline, own);
+    if (checks) {
+      const bool is_file = output ? output->is_replaced() : !output_path.empty();
+      check_all(input, module, pipeline, results,
+                (is_file ? output_path : kDefaultOutput) + ".reduced");
+    }
+
+    Product product{{file.relative_path}, output_path};
+    for (const std::vector<uint32_t>& words : results.modules)
+      product.bytes += std::span(words).size_bytes();
+    if (output) write_module(*output, results.modules[0]);
+    if (has_variants && !output_path.empty())
+      product.path = write_variants(results, output_path, *build);
+    if (build->has_header()) product.shader.contents = std::move(results);
+    return product;
+  }
+
+  // Variants repeat each other's warnings, from several threads.
+  std::function<void(std::string_view)> warner_for(const Input& input) const {
+    struct Said {
+      std::mutex mutex;
+      std::set<std::string> texts;
+    };
+    return [this, &input, said = std::make_shared<Said>()](std::string_view text) {
+      const std::lock_guard lock(said->mutex);
+      if (!has_variants || said->texts.emplace(text).second)
+        print_warning(dialect, input.name(), text);
+    };
+  }
+
+  VariantSet make(const Input& input, std::span<const uint32_t> module, const Pipeline& pipeline,
+                  const OptimizeOptions& own) const {
+    VariantSet results;
+    if (!has_variants) {
+      results.modules.push_back(
+          input.check(variants.empty() ? optimize(module, pipeline, own)
+                                       : specialize(module, variants[0].settings, pipeline, own)));
+      return results;
+    }
+    if (!is_alone) return input.check(specialize_all(module, variants, pipeline, own));
+    Progress progress;
+    const auto show = [&](size_t done, size_t total, const std::string& name) {
+      progress.show(done, total, name);
+    };
+    return input.check(specialize_all(module, variants, pipeline, own, {threads, show}));
+  }
+
+  void check_all(const Input& input, std::span<const uint32_t> module, const Pipeline& pipeline,
+                 const VariantSet& results, const std::string& report_path) const {
+    if (variants.empty())
+      return check_result(Suspect(pipeline, settings), input, module, results.modules[0],
+                          report_path, dialect);
+    Pipeline whole;
+    specializing::append(whole, "--fold-spec-const-op-composite");
+    specializing::append(whole, specializing::with_a_recipe(pipeline).steps());
+    for (size_t i = 0; i < variants.size(); ++i) {
+      try {
+        check_result(Suspect(whole, settings), input,
+                     specializing::fix_constants(module, variants[i].settings),
+                     results.modules[has_variants ? results.variants[i].module : 0], report_path,
+                     dialect);
+      } catch (InputError& error) {
+        if (has_variants) error.message.insert(0, fmt::format("variant '{}': ", variants[i].name));
+        throw;
+      }
+    }
+  }
+
   Dialect dialect = Dialect::Spur;
   std::optional<TargetEnv> env;
   OptimizeOptions settings;
   const PassFlags* passes = nullptr;
+  BuildOutputs* build = nullptr;
   bool checks = false;
-
-  // Returns the output's size.
-  size_t run(const std::string& input_path, const std::string& output_path) const {
-    const platform::OutputFile output(output_path);
-    Input input(input_path);
-    OptimizeOptions own = settings;
-    own.on_warning = [&](std::string_view text) { print_warning(dialect, input.name(), text); };
-    own.on_idle_flag = own.on_warning;
-    const std::span<const uint32_t> module = input.read_module(env);
-    const Pipeline pipeline = passes->pipeline_for(input, module, own.on_warning);
-    const std::vector<uint32_t> words = input.check(optimize(module, pipeline, own));
-    if (checks) {
-      const std::string report_path =
-          (output.is_replaced() ? output_path : kDefaultOutput) + ".reduced";
-      check_result(Suspect(pipeline, own), input, module, words, report_path, dialect);
-    }
-    write_module(output, words);
-    return std::span(words).size_bytes();
-  }
+  // Empty unless constants are given. Just one, with no name, is an ordinary result.
+  std::vector<Variant> variants;
+  bool has_variants = false;
+  // If there is one input, its variants get the threads and the progress bar.
+  bool is_alone = false;
+  uint32_t threads = 0;
 };
 
-void run_batch(const Job& job, const Batch& batch, const std::string& folder) {
+std::vector<Product> run_batch(const Job& job, const Batch& batch,
+                               std::span<const std::string> outputs) {
   const std::span<const BatchFile> files = batch.files();
-  const std::vector<std::string> outputs = prepare_outputs(files, folder);
-  std::vector<size_t> sizes(files.size());
+  std::vector<Product> products(files.size());
   std::vector<std::optional<InputError>> errors(files.size());
   batch.run([&](size_t i) {
     try {
-      protect_source(outputs[i]);
-      sizes[i] = job.run(files[i].path, outputs[i]);
+      if (!outputs[i].empty() && !job.has_variants) protect_source(outputs[i]);
+      products[i] = job.run(files[i], outputs[i]);
     } catch (...) {
       errors[i] = current_error();
     }
@@ -125,37 +158,17 @@ void run_batch(const Job& job, const Batch& batch, const std::string& folder) {
       ++failures;
     } else {
       before += files[i].bytes;
-      after += sizes[i];
+      after += products[i].bytes;
     }
   }
-  batch.print_summary(failures, fmt::format("{} -> {} bytes", before, after));
+  const std::string each =
+      job.has_variants ? fmt::format("{} variants each, ", job.variants.size()) : "";
+  batch.print_summary(failures, fmt::format("{}{} -> {} bytes", each, before, after));
   if (failures != 0) throw Finished{1};
+  return products;
 }
 
-void run(Options& options) {
-  std::string output_path;
-  std::string output_folder;
-  Job job;
-  job.dialect = options.dialect();
-  Batch batch(options);
-  options.output(output_path);
-  options.value("--out-dir", "FOLDER", "Write each output here, under its input's relative path",
-                [&output_folder](const std::string& path) { output_folder = path; });
-  options.target_env(job.env);
-  declare_settings(options, job.settings);
-  options.flag("--check", "Run the input and the result, and write nothing if they differ",
-               job.checks);
-  PassFlags passes(options);
-  job.passes = &passes;
-  options.parse();
-  job.settings.env = job.env.value_or(kDefaultTargetEnv);
-
-  if (output_path.empty() && output_folder.empty())
-    fail(ErrorKind::InvalidArgument, "no output; name one with -o, or a folder with --out-dir");
-  if (!output_path.empty() && !output_folder.empty())
-    fail(ErrorKind::InvalidArgument, "-o and --out-dir exclude each other");
-  batch.find_files(output_folder);
-  if (!output_folder.empty()) return run_batch(job, batch, output_folder);
+void check_single_output(const Job& job, const Batch& batch) {
   if (const std::span<const BatchFile> files = batch.files(); files.size() > 1)
     fail(ErrorKind::InvalidArgument,
          "-o takes one input file, not both '{}' and '{}'; use --out-dir for several",
@@ -163,7 +176,74 @@ void run(Options& options) {
   if (!batch.is_single())
     fail(ErrorKind::InvalidArgument,
          "-o takes one input file; use --out-dir for a folder or a list");
-  job.run(batch.files()[0].path, output_path);
+  if (job.has_variants)
+    fail(ErrorKind::InvalidArgument,
+         "-o takes one result, but a table or values with commas between them give variants; use "
+         "--out-dir or --header");
+}
+
+void run(Options& options) {
+  std::string output_path;
+  std::string output_folder;
+  std::vector<SpecChoices> choices;
+  std::vector<Variant> rows;
+  std::vector<std::string> sources;
+  Job job;
+  job.dialect = options.dialect();
+  Batch batch(options);
+  options.output(output_path);
+  options.value("--out-dir", "FOLDER", "Write each output here, under its input's relative path",
+                [&output_folder](const std::string& path) { output_folder = path; });
+  BuildOutputs build(options);
+  declare_specialize(options, "Fix a constant, by name or SpecId; A,B,C makes a variant for each",
+                     choices);
+  options.value("--variants", "FILE", "Make a variant for each row of a CSV or JSON table",
+                [&](const std::string& path) {
+                  std::ranges::move(read_variant_table(path), std::back_inserter(rows));
+                  sources.push_back(path);
+                });
+  options.target_env(job.env);
+  declare_optimizer_flags(options, job.settings);
+  options.flag("--check", "Run the input and the result, and write nothing if they differ",
+               job.checks);
+  PassFlags passes(options);
+  job.passes = &passes;
+  job.build = &build;
+  options.parse();
+  job.settings.env = job.env.value_or(kDefaultTargetEnv);
+  if (!choices.empty() || !rows.empty())
+    job.variants = specializing::value_of(combine_variants(choices, rows));
+  job.has_variants = !rows.empty() || job.variants.size() > 1;
+
+  if (output_path.empty() && output_folder.empty() && !build.has_header())
+    fail(ErrorKind::InvalidArgument, "no output; name one with -o, or a folder with --out-dir");
+  if (!output_path.empty() && !output_folder.empty())
+    fail(ErrorKind::InvalidArgument, "-o and --out-dir exclude each other");
+  batch.find_files(output_folder);
+  if (!output_path.empty()) check_single_output(job, batch);
+  job.is_alone = batch.files().size() == 1;
+  job.threads = batch.threads();
+
+  const std::vector<std::string> outputs = output_folder.empty()
+                                               ? std::vector(batch.files().size(), output_path)
+                                               : prepare_outputs(batch.files(), output_folder);
+  std::ranges::move(batch.sources(), std::back_inserter(sources));
+  std::ranges::copy(passes.sources(), std::back_inserter(sources));
+  build.begin(std::move(sources), outputs);
+  std::vector<Product> products;
+  if (output_folder.empty() && batch.is_single()) {
+    products.push_back(job.run(batch.files()[0], output_path));
+  } else {
+    products = run_batch(job, batch, outputs);
+  }
+
+  std::vector<EmbeddedShader> shaders;
+  std::vector<std::string> written;
+  for (Product& product : products) {
+    shaders.push_back(std::move(product.shader));
+    if (!product.path.empty()) written.push_back(product.path);
+  }
+  build.finish(std::move(shaders), std::move(written));
 }
 
 }  // namespace

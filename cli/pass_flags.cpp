@@ -77,7 +77,8 @@ PassFlags::PassFlags(Options& options) {
     throw Finished();
   });
   options.epilogue(help);
-  options.unlisted(kConfigFlag, true, [&options](const auto& path) {
+  options.unlisted(kConfigFlag, true, [this, &options](const auto& path) {
+    sources_.push_back(*path);
     const Arguments words = read_config(*path);
     if (words.empty()) print_warning(options.dialect(), *path, "the file lists no flag");
     options.parse(words);
@@ -97,6 +98,7 @@ void PassFlags::add(Step step) {
 }
 
 void PassFlags::add_next_stage(const std::string& path) {
+  sources_.push_back(path);
   Input input(path);
   const std::span<const uint32_t> words = input.read_module();
   add({dead_output_stores_flag(input.check(live_inputs(words))),

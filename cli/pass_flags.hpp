@@ -17,6 +17,8 @@ class PassFlags {
   // After parsing. Leaves out a --next-stage that cannot follow `module`, and says why.
   Pipeline pipeline_for(const Input& input, std::span<const uint32_t> module,
                         const std::function<void(std::string_view)>& warn) const;
+  // The files that the flags name.
+  const std::vector<std::string>& sources() const { return sources_; }
 
  private:
   struct Step {
@@ -31,6 +33,7 @@ class PassFlags {
 
   std::vector<Step> steps_;
   Pipeline whole_;
+  std::vector<std::string> sources_;
 };
 
 }  // namespace spur::cli

@@ -4,7 +4,6 @@
 
 #include "ir/ops.hpp"
 #include "support/failure.hpp"
-#include "text/numbers.hpp"
 
 namespace spur::passes {
 namespace {
@@ -33,10 +32,16 @@ std::optional<uint64_t> parse_value(std::string_view text, Type type) {
     return std::nullopt;
   }
   if (!type.is_scalar()) return std::nullopt;
+  const text::NumberType format = number_type_of(type);
+  return format.has_notation() ? text::parse_number(text, format) : std::nullopt;
+}
+
+}  // namespace
+
+text::NumberType number_type_of(Type type) {
   Vec<uint32_t> words = {raw(type.op()), type.id()};
   for (const Operand operand : type.raw_operands()) words.push_back(operand.value);
-  const auto format = text::NumberType::declared_by(words);
-  return format.has_notation() ? text::parse_number(text, format) : std::nullopt;
+  return text::NumberType::declared_by(words);
 }
 
 bool set_default(Inst constant, uint64_t bits) {
@@ -57,8 +62,6 @@ bool set_default(Inst constant, uint64_t bits) {
   }
   return changed;
 }
-
-}  // namespace
 
 DefaultValues parse_default_values(std::string_view text) {
   constexpr std::string_view kSpace = " \t\r\n\f\v";

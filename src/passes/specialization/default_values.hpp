@@ -4,8 +4,15 @@
 #include <string_view>
 
 #include "ir/module.hpp"
+#include "text/numbers.hpp"
 
 namespace spur::passes {
+
+// Of an integer or a floating-point type.
+text::NumberType number_type_of(ir::Type type);
+
+// Of a scalar specialization constant. Bits beyond its width are dropped.
+bool set_default(ir::Inst constant, uint64_t bits);
 
 // By SpecId. A value is a number as in assembly, true or false, or a bit pattern: "!" and its
 // 32-bit words, low first, with commas between them.

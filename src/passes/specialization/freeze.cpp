@@ -96,15 +96,20 @@ class SpecFolder {
 
 }  // namespace
 
+void freeze(Inst constant) {
+  while (const Inst id = constant.decoration(Decoration::SpecId)) id.erase();
+  const Op boolean = constant.is(Op::SpecConstantTrue) ? Op::ConstantTrue : Op::ConstantFalse;
+  make_plain(constant, constant.is(Op::SpecConstant) ? Op::Constant : boolean,
+             constant.raw_operands());
+}
+
 bool freeze_spec_constants(Module& module) {
   if (!module.may_contain(Op::SpecConstant, Op::SpecConstantTrue, Op::SpecConstantFalse))
     return false;
   bool changed = false;
   for (const Inst global : module.globals()) {
     if (!global.is(Op::SpecConstant, Op::SpecConstantTrue, Op::SpecConstantFalse)) continue;
-    while (const Inst id = global.decoration(Decoration::SpecId)) id.erase();
-    const Op boolean = global.is(Op::SpecConstantTrue) ? Op::ConstantTrue : Op::ConstantFalse;
-    make_plain(global, global.is(Op::SpecConstant) ? Op::Constant : boolean, global.raw_operands());
+    freeze(global);
     changed = true;
   }
   return changed;

@@ -4,7 +4,8 @@
 
 namespace spur::passes {
 
-// Turns scalar specialization constants into plain constants with their default values.
+// Turns a scalar specialization constant, or all of them, into plain ones with their defaults.
+void freeze(ir::Inst constant);
 bool freeze_spec_constants(ir::Module& module);
 
 // Turns operations on, and composites of, plain constants into plain constants.
