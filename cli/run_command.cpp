@@ -77,13 +77,13 @@ void run(Options& options) {
     return run_script(input, path, env, settings);
   }
   if (path.ends_with(".amber"))
-    throw InputError{.message = "AmberScript begins with #!amber; VkScript is not supported",
+    throw InputError{.message = "AmberScript begins with #!amber, and VkScript with a [section]",
                      .place = path + ":1"};
   run_module(input, env, settings);
 }
 
 }  // namespace
 
-extern const Command run_command{"run", "Run a module or an AmberScript, with no GPU", run};
+extern const Command run_command{"run", "Run a module or a script of Amber, with no GPU", run};
 
 }  // namespace spur::cli

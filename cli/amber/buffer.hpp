@@ -3,8 +3,7 @@
 
 #include <filesystem>
 
-#include "amber/format.hpp"
-#include "amber/words.hpp"
+#include "amber/structs.hpp"
 
 namespace spur::cli::amber {
 
@@ -26,10 +25,16 @@ struct Buffer {
   Format format;
   std::vector<std::byte> bytes;
   std::array<uint32_t, 3> size = {0, 1, 1};  // In items.
+  // The bytes are those of one level and one sample.
+  uint32_t levels = 1;
+  uint32_t samples = 1;
 };
 
 // Reads what follows the keyword. Files are looked for in `folder`.
-Buffer parse_buffer(Words& words, const std::filesystem::path& folder);
+Buffer parse_buffer(Words& words, Names<Struct>& structs, const std::filesystem::path& folder);
+
+// Refuses a size past the limit. New bytes are 0.
+void resize(Buffer& buffer, const Words& words, double bytes);
 
 Number take_number(Words& words);
 uint64_t take_bits(Words& words, const Component& component);

@@ -5,9 +5,16 @@
 
 namespace spur::cli::amber {
 
-// `device` has the settings that the script does not make. Throws a Failure if the shader is
-// invalid or a binding is wrong.
-RunReport dispatch(const ComputePipeline& pipeline, std::array<uint32_t, 3> workgroups,
-                   const RunOptions& device);
+// It has every feature and extension.
+struct Device {
+  void enable(std::string_view feature) { is_robust |= feature == "robustBufferAccess"; }
+
+  RunOptions settings;  // Those that the script does not make.
+  bool is_robust = false;
+};
+
+// Throws a Failure if the shader is invalid or goes wrong, or if a binding is wrong.
+void dispatch(const ComputePipeline& pipeline, std::array<uint32_t, 3> workgroups,
+              const Device& device);
 
 }  // namespace spur::cli::amber

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 
 #include "execute/cell.hpp"
 
@@ -37,62 +36,22 @@ std::optional<Component> parse_scalar(std::string_view name) {
   return std::nullopt;
 }
 
-std::optional<Format> parse_data_type(std::string_view name, bool is_std140) {
-  const bool is_array = name.ends_with("[]");
-  if (is_array) name.remove_suffix(2);
-  const bool is_matrix = strip(name, "mat");
-  const uint32_t columns = is_matrix ? strip_dimension(name) : 1;
-  uint32_t rows = 1;
-  if (strip(name, is_matrix ? "x" : "vec")) {
-    rows = strip_dimension(name);
-    if (!strip(name, "<") || !name.ends_with('>')) return std::nullopt;
-    name.remove_suffix(1);
-  }
-  const std::optional<Component> scalar = parse_scalar(name);
-  if (!scalar || columns == 0 || rows < (is_matrix ? 2 : 1)) return std::nullopt;
-
-  const uint32_t bytes = scalar->width / 8;
-  uint32_t column_size = bytes * (rows == 3 ? 4 : rows);
-  if (is_std140 && (is_array || is_matrix)) column_size = std::max(column_size, 16U);
-  Format format{.size = columns * column_size};
-  for (uint32_t i = 0; i < columns * rows; ++i)
-    format.components.push_back(
-        {scalar->kind, scalar->width, i / rows * column_size + i % rows * bytes, i % rows});
-  return format;
-}
-
-std::optional<Format> parse_image_format(std::string_view name) {
-  static const std::map<std::string_view, Kind> kKinds = {{"_UINT", Kind::Unsigned},
-                                                          {"_SINT", Kind::Signed},
-                                                          {"_SFLOAT", Kind::Float},
-                                                          {"_UNORM", Kind::UnsignedNormalized},
-                                                          {"_SNORM", Kind::SignedNormalized}};
-  const auto kind = kKinds.find(name.substr(std::min(name.find('_'), name.size())));
-  if (kind == kKinds.end()) return std::nullopt;
-  Format format;
-  while (name != kind->first) {
-    const size_t channel = std::string_view("RGBA").find(name.front());
-    name.remove_prefix(1);
-    const uint32_t width = strip(name, "8")    ? 8
-                           : strip(name, "16") ? 16
-                           : strip(name, "32") ? 32
-                           : strip(name, "64") ? 64
-                                               : 0;
-    if (channel > 3 || width == 0 || (kind->second == Kind::Float && width == 8))
-      return std::nullopt;
-    format.components.push_back({kind->second, width, format.size, static_cast<uint32_t>(channel)});
-    format.size += width / 8;
-  }
-  return format.size == 0 ? std::nullopt : std::optional(format);
-}
-
-double largest_of(const Component& component) {
-  return static_cast<double>(low_bits(component.width - (component.is_signed() ? 1 : 0)));
+// By what stands before "vec" or "mat" in GLSL.
+std::optional<Component> parse_prefix(std::string_view prefix) {
+  if (prefix.empty()) return parse_scalar("float");
+  if (prefix == "d") return parse_scalar("double");
+  const std::string_view width = prefix.size() == 1 ? "32" : prefix.substr(1);
+  if (prefix[0] == 'f') return parse_scalar(fmt::format("float{}", width));
+  if (prefix[0] != 'i' && prefix[0] != 'u') return std::nullopt;
+  return parse_scalar(fmt::format("{}int{}", prefix[0] == 'u' ? "u" : "", width));
 }
 
 }  // namespace
 
 std::optional<uint64_t> Component::encode(const Number& number) const {
+  // Scripts expect the results of 16-bit inputs that were cut short, as Amber's are.
+  if (kind == Kind::Float && width == 16)
+    return from_real(to_real(from_real(number.real, 32), 32), 16, Rounding::TowardZero);
   if (kind == Kind::Float) return from_real(number.real, width);
   if (!number.integer) {
     const bool is_whole = std::abs(number.real) < 0x1p53 && number.real == std::trunc(number.real);
@@ -108,32 +67,16 @@ std::optional<uint64_t> Component::encode(const Number& number) const {
 
 double Component::value_of(uint64_t bits) const {
   if (kind == Kind::Float) return to_real(bits, width);
-  return is_signed() ? static_cast<double>(sign_extend(bits, width)) : static_cast<double>(bits);
+  return kind == Kind::Signed ? static_cast<double>(sign_extend(bits, width))
+                              : static_cast<double>(bits);
 }
 
 std::string Component::text_of(uint64_t bits) const {
   using Scalar = execute::Scalar::Kind;
-  const Scalar scalar = kind == Kind::Float ? Scalar::Float
-                        : is_signed()       ? Scalar::Signed
-                                            : Scalar::Unsigned;
+  const Scalar scalar = kind == Kind::Float    ? Scalar::Float
+                        : kind == Kind::Signed ? Scalar::Signed
+                                               : Scalar::Unsigned;
   return execute::to_text({bits}, {scalar, static_cast<uint8_t>(width)});
-}
-
-uint32_t Component::to_texel(uint64_t bits) const {
-  if (kind == Kind::Unsigned) return static_cast<uint32_t>(bits);
-  if (kind == Kind::Signed) return static_cast<uint32_t>(sign_extend(bits, width));
-  const double value =
-      kind == Kind::Float ? value_of(bits) : std::max(value_of(bits) / largest_of(*this), -1.0);
-  return static_cast<uint32_t>(from_real(value, 32));
-}
-
-uint64_t Component::from_texel(uint32_t texel) const {
-  if (kind == Kind::Unsigned || kind == Kind::Signed) return texel & low_bits(width);
-  const double value = to_real(texel, 32);
-  if (kind == Kind::Float) return from_real(value, width);
-  if (std::isnan(value)) return 0;
-  const double scaled = std::clamp(value, is_signed() ? -1.0 : 0.0, 1.0) * largest_of(*this);
-  return static_cast<uint64_t>(std::llrint(scaled)) & low_bits(width);
 }
 
 uint64_t Component::load(std::span<const std::byte> item) const {
@@ -147,9 +90,55 @@ void Component::store(std::span<std::byte> item, uint64_t bits) const {
   for (uint32_t i = 0; i < width / 8; ++i) item[offset + i] = static_cast<std::byte>(bits >> i * 8);
 }
 
-std::optional<Format> parse_format(std::string_view name, bool is_std140) {
-  const std::optional<Format> format = parse_data_type(name, is_std140);
-  return format ? format : parse_image_format(name);
+Format DataType::format(Layout layout) const {
+  using Encoding = Channel::Encoding;
+  const uint32_t bytes = scalar.width / 8;
+  const bool is_strided = is_array || columns > 1;
+  const uint32_t alignment =
+      std::max(bytes * (rows == 3 ? 4 : rows), layout == Layout::Std140 && is_strided ? 16U : 1U);
+  const uint32_t stride = matrix_stride != 0 ? matrix_stride : alignment;
+  Format made{.size = columns * stride,
+              .alignment = alignment,
+              .extent = is_strided ? columns * stride : rows * bytes};
+  for (uint32_t i = 0; i < columns * rows; ++i)
+    made.components.push_back({scalar.kind, scalar.width, i / rows * stride + i % rows * bytes});
+  const Encoding encoding = scalar.kind == Kind::Float    ? Encoding::SFloat
+                            : scalar.kind == Kind::Signed ? Encoding::SInt
+                                                          : Encoding::UInt;
+  for (uint32_t i = 0; i < rows && columns == 1; ++i)
+    made.channels.push_back({encoding, scalar.width, i, i});
+  return made;
+}
+
+std::optional<DataType> parse_data_type(std::string_view name) {
+  const bool is_array = name.ends_with("[]");
+  if (is_array) name.remove_suffix(2);
+  const bool is_matrix = strip(name, "mat");
+  const uint32_t columns = is_matrix ? strip_dimension(name) : 1;
+  uint32_t rows = 1;
+  if (strip(name, is_matrix ? "x" : "vec")) {
+    rows = strip_dimension(name);
+    if (!strip(name, "<") || !name.ends_with('>')) return std::nullopt;
+    name.remove_suffix(1);
+  }
+  const std::optional<Component> scalar = parse_scalar(name);
+  if (!scalar || columns == 0 || rows < (is_matrix ? 2 : 1)) return std::nullopt;
+  return DataType{*scalar, rows, columns, is_array};
+}
+
+std::optional<DataType> parse_glsl_type(std::string_view name) {
+  const size_t shape = std::min(name.find("vec"), name.find("mat"));
+  if (shape == name.npos) {
+    if (name == "int" || name == "uint") return parse_data_type(fmt::format("{}32", name));
+    return parse_data_type(name.substr(0, name.size() - (name.ends_with("_t") ? 2 : 0)));
+  }
+  const std::optional<Component> scalar = parse_prefix(name.substr(0, shape));
+  const bool is_matrix = name[shape] == 'm';
+  name.remove_prefix(shape + 3);
+  const uint32_t first = name.empty() ? 4 : strip_dimension(name);
+  const uint32_t rows = is_matrix && strip(name, "x") ? strip_dimension(name) : first;
+  if (!scalar || first == 0 || rows == 0 || !name.empty()) return std::nullopt;
+  return DataType{*scalar, rows, is_matrix ? first : 1};
 }
 
 }  // namespace spur::cli::amber

@@ -19,6 +19,8 @@ class Names {
     return entry->second;
   }
 
+  bool has(std::string_view name) const { return entries_.contains(name); }
+
   // By the next word.
   T& take(Words& words) {
     const std::string_view name = words.take(fmt::format("the name of a {}", kind_));

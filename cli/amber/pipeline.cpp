@@ -14,10 +14,10 @@ void attach(Words& words, const Shader& shader, ComputePipeline& pipeline) {
   while (words.accept("SPECIALIZE")) {
     const uint32_t id = words.take_count("a SpecId");
     words.expect("AS");
-    const std::optional<Format> type = parse_format(words.peek());
-    if (!type || type->components.size() != 1) words.unexpected("a scalar type");
+    const std::optional<DataType> type = parse_data_type(words.peek());
+    if (!type || type->rows != 1) words.unexpected("a scalar type");
     words.take("");
-    settings.specialization[id] = take_bits(words, type->components[0]);
+    settings.specialization[id] = take_bits(words, type->scalar);
   }
 }
 
@@ -29,7 +29,12 @@ void read_ranges(Words& words, std::vector<Binding>& elements) {
       for (Binding& element : elements)
         element.range = words.accept("-1") ? std::dynamic_extent : words.take_count("a range");
     } else if (words.accept("BASE_MIP_LEVEL")) {
-      words.expect("0");
+      const uint32_t level = words.take_count("a level");
+      for (Binding& element : elements) {
+        if (!element.is_image || level >= element.buffer->levels)
+          words.fail("what is bound has no level {}", level);
+        element.base_level = level;
+      }
     } else {
       return;
     }

@@ -13,6 +13,7 @@ struct Binding {
   bool is_image = false;
   size_t offset = 0;
   size_t range = std::dynamic_extent;
+  uint32_t base_level = 0;
 };
 
 struct ComputePipeline {
@@ -27,6 +28,7 @@ struct ComputePipeline {
 
 struct Declared {
   Names<Shader> shaders{"shader"};
+  Names<Struct> structs{"struct"};
   Names<Buffer> buffers{"buffer"};
   Names<BoundSampler> samplers{"sampler"};
 };

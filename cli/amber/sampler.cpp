@@ -19,9 +19,18 @@ bool take_is_linear(Words& words) {
 }
 
 BoundSampler::Wrap take_wrap(Words& words) {
+  // Amber reads this one, and its manual has the other.
+  if (words.accept("mirror_clamp_to_edge")) return BoundSampler::Wrap::MirroredClampToEdge;
   return static_cast<BoundSampler::Wrap>(take_choice(
       words, "an address mode",
       {"repeat", "mirrored_repeat", "clamp_to_edge", "clamp_to_border", "mirrored_clamp_to_edge"}));
+}
+
+BoundSampler::Comparison take_comparison(Words& words) {
+  return static_cast<BoundSampler::Comparison>(
+      take_choice(words, "a comparison",
+                  {"never", "less", "equal", "less_or_equal", "greater", "not_equal",
+                   "greater_or_equal", "always"}));
 }
 
 std::array<uint8_t, 4> take_border(Words& words) {
@@ -36,7 +45,8 @@ std::array<uint8_t, 4> take_border(Words& words) {
 }  // namespace
 
 BoundSampler parse_sampler(Words& words) {
-  BoundSampler sampler;
+  BoundSampler sampler{.comparison = BoundSampler::Comparison::Never};
+  bool compares = false;
   while (!words.peek().empty()) {
     if (words.accept("MAG_FILTER")) {
       sampler.magnifies_linearly = take_is_linear(words);
@@ -52,6 +62,10 @@ BoundSampler parse_sampler(Words& words) {
       sampler.min_lod = static_cast<float>(take_number(words).real);
     } else if (words.accept("MAX_LOD")) {
       sampler.max_lod = static_cast<float>(take_number(words).real);
+    } else if (words.accept("COMPARE")) {
+      compares = take_choice(words, "on or off", {"off", "on"}) == 1;
+    } else if (words.accept("COMPARE_OP")) {
+      sampler.comparison = take_comparison(words);
     } else if (words.accept("UNNORMALIZED_COORDS")) {
       sampler.is_normalized = false;
     } else if (!words.accept("NORMALIZED_COORDS")) {
@@ -59,6 +73,7 @@ BoundSampler parse_sampler(Words& words) {
     }
   }
   if (!sampler.is_normalized) sampler.min_lod = sampler.max_lod = 0;
+  if (!compares) sampler.comparison.reset();
   return sampler;
 }
 

@@ -3,38 +3,19 @@
 #include "amber/dispatch.hpp"
 #include "amber/expectation.hpp"
 #include "amber/sampler.hpp"
-#include "check_report.hpp"
-#include "support/failure.hpp"
+#include "amber/vk_script.hpp"
 #include "text/file_kind.hpp"
 #include "text/lines.hpp"
 
 namespace spur::cli::amber {
 namespace {
 
-struct Command {
-  size_t line;
-  std::function<void()> run;
-};
-
-template <typename Work>
-void on_line(size_t line, Work&& work) {
-  try {
-    work();
-  } catch (const Failure& failure) {
-    throw ScriptError{line, failure.diagnostic.message};
-  }
-}
-
-void run_all(std::span<const Command> commands) {
-  for (const Command& command : commands) on_line(command.line, command.run);
-}
+constexpr std::string_view kAmberScript = "#!amber";
 
 class Script {
  public:
-  Script(std::string_view text, ShaderSources sources, RunOptions device)
-      : words_(text), sources_(std::move(sources)), device_(std::move(device)) {
-    device_.validation = lenient_validation(device_.validation);
-  }
+  Script(std::string_view text, ShaderSources sources, Device device)
+      : words_(text), sources_(std::move(sources)), device_(std::move(device)) {}
 
   Outcome run() {
     std::vector<Command> commands;
@@ -54,7 +35,12 @@ class Script {
     if (words_.accept("BUFFER") || words_.accept("IMAGE")) {
       const Words opening = words_;
       const std::string name(words_.peek());
-      declared_.buffers.declare(opening, name, parse_buffer(words_, sources_.folder));
+      declared_.buffers.declare(opening, name,
+                                parse_buffer(words_, declared_.structs, sources_.folder));
+    } else if (words_.accept("STRUCT")) {
+      const Words opening = words_;
+      const std::string name(words_.take("a name"));
+      declared_.structs.declare(opening, name, parse_struct(words_, declared_.structs));
     } else if (words_.accept("SHADER")) {
       if (!words_.accept("compute") && !words_.accept("multi"))
         words_.fail("'{}' shaders are not supported, only compute shaders", words_.peek());
@@ -72,7 +58,7 @@ class Script {
       if (!words_.accept("compute"))
         words_.fail("'{}' pipelines are not supported, only compute pipelines", words_.peek());
       ComputePipeline fresh;
-      fresh.settings.subgroup_size = device_.subgroup_size;
+      fresh.settings.subgroup_size = device_.settings.subgroup_size;
       parse_pipeline(words_, declared_,
                      pipelines_.declare(words_, std::string(words_.take("a name")), fresh));
     } else if (words_.accept("DERIVE_PIPELINE")) {
@@ -87,7 +73,7 @@ class Script {
 
   bool read_requirement() {
     if (words_.accept("DEVICE_FEATURE")) {
-      is_robust_ |= words_.take("a feature") == "robustBufferAccess";
+      device_.enable(words_.take("a feature"));
     } else if (words_.accept("DEVICE_EXTENSION") || words_.accept("INSTANCE_EXTENSION") ||
                words_.accept("DEVICE_PROPERTY")) {
       words_.take("a name");
@@ -120,9 +106,7 @@ class Script {
     if (keyword == "COPY") return {line, read_copy()};
     if (keyword != "EXPECT") words_.fail("the command '{}' is not supported", keyword);
     return {line, [this, line, test = parse_expectation(words_, declared_.buffers)] {
-              ++outcome_.expectations;
-              if (std::string miss = test(); !miss.empty())
-                outcome_.failures.push_back({line, std::move(miss)});
+              outcome_.count(line, test());
             }};
   }
 
@@ -131,12 +115,7 @@ class Script {
     const ComputePipeline& pipeline = pipelines_.take(words_);
     std::array<uint32_t, 3> workgroups{};
     for (uint32_t& count : workgroups) count = words_.take_count("a number of workgroups");
-    return [this, &pipeline, workgroups] {
-      ComputePipeline prepared = pipeline;
-      if (is_robust_) prepared.passes.emplace_back("--graphics-robust-access");
-      const RunReport report = dispatch(prepared, workgroups, device_);
-      if (report.fault) fail(ErrorKind::InvalidModule, "{}", describe(*report.fault));
-    };
+    return [this, &pipeline, workgroups] { dispatch(pipeline, workgroups, device_); };
   }
 
   std::function<void()> read_copy() {
@@ -153,8 +132,7 @@ class Script {
 
   Words words_;
   ShaderSources sources_;
-  RunOptions device_;
-  bool is_robust_ = false;
+  Device device_;
   Declared declared_;
   Names<ComputePipeline> pipelines_{"pipeline"};
   Outcome outcome_;
@@ -163,7 +141,8 @@ class Script {
 }  // namespace
 
 bool is_script(std::string_view contents) {
-  return text::without_byte_order_mark(contents).starts_with("#!amber");
+  contents = text::without_byte_order_mark(contents);
+  return contents.starts_with(kAmberScript) || is_vk_script(contents);
 }
 
 Outcome run_script(std::string_view contents, const std::filesystem::path& folder,
@@ -171,7 +150,10 @@ Outcome run_script(std::string_view contents, const std::filesystem::path& folde
   std::string text;
   for (contents = text::without_byte_order_mark(contents); !contents.empty();)
     (text += text::take_line(contents)) += '\n';
-  return Script(text, {folder, env}, device).run();
+  Device lenient{device};
+  lenient.settings.validation = lenient_validation(device.validation);
+  return text.starts_with(kAmberScript) ? Script(text, {folder, env}, lenient).run()
+                                        : run_vk_script(text, env, lenient);
 }
 
 }  // namespace spur::cli::amber

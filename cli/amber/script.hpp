@@ -1,18 +1,13 @@
-// Runs the compute part of AmberScript. The whole script is read before its first command runs.
+// Runs the compute part of AmberScript or VkScript. The whole script is read before its first
+// command runs.
 #pragma once
 
 #include <filesystem>
 
-#include "amber/words.hpp"
+#include "amber/commands.hpp"
 #include "spur/execute.hpp"
 
 namespace spur::cli::amber {
-
-struct Outcome {
-  uint64_t expectations = 0;
-  // The expectations that did not hold.
-  std::vector<ScriptError> failures;
-};
 
 bool is_script(std::string_view contents);
 

@@ -8,11 +8,12 @@
 namespace spur::cli::amber {
 namespace {
 
-std::string compile_glsl(std::string_view source, std::optional<TargetEnv> env) {
+std::string run_glslang(std::string_view source, bool is_hlsl, std::optional<TargetEnv> env) {
   const platform::TemporaryFolder folder("");
   const std::string path = (to_path(folder.path()) / "shader.comp").string();
   platform::OutputFile(path).write(std::as_bytes(std::span(source)));
   std::vector<std::string> command = {"glslang", "-V", path, "-o", path + ".spv"};
+  if (is_hlsl) command.insert(command.end(), {"-D", "-e", "main"});
   if (env) {
     std::string name(describe(*env).name);
     // glslang takes the two halves of "vulkan1.1spv1.4" apart.
@@ -48,10 +49,27 @@ ValidateOptions lenient_validation(ValidateOptions options) {
   return options;
 }
 
+Shader compile_shader(std::string_view format, std::string_view source,
+                      std::optional<TargetEnv> env, size_t line, size_t first_line) {
+  const bool is_assembly = format == "SPIRV-ASM";
+  Result<std::vector<uint32_t>> module =
+      is_assembly                   ? assemble(source, {.env = env})
+      : format.starts_with("SPIRV") ? read_module(source)
+                                    : read_module(run_glslang(source, format == "HLSL", env));
+  if (!module) {
+    const Diagnostic& error = module.error();
+    throw ScriptError{is_assembly && first_line != 0 ? first_line + error.position.line : line,
+                      error.message};
+  }
+  if (is_assembly && !env) choose_version(*module);
+  return {std::move(*module), is_assembly ? env.value_or(kDefaultTargetEnv) : kDefaultTargetEnv};
+}
+
 Shader parse_shader(Words& words, ShaderSources& sources) {
   const size_t line = words.line();
   const std::string_view format = words.take("a format");
-  if (format != "GLSL" && format != "SPIRV-ASM" && format != "SPIRV-HEX" && format != "SPIRV-BIN")
+  if (format != "GLSL" && format != "HLSL" && format != "SPIRV-ASM" && format != "SPIRV-HEX" &&
+      format != "SPIRV-BIN")
     words.fail("shaders in {} are not supported", format);
   std::optional<TargetEnv> env = sources.env;
   if (words.accept("TARGET_ENV")) {
@@ -60,22 +78,12 @@ Shader parse_shader(Words& words, ShaderSources& sources) {
     words.take("");
   }
   const bool is_inline = words.peek().empty();
-  std::string source(
+  const std::string source(
       words.accept("VIRTUAL_FILE") ? std::string(sources.virtual_files.take(words))
       : words.accept("FILE")
           ? platform::read_file((sources.folder / to_path(words.take("a file's name"))).string())
           : std::string(words.take_text()));
-  if (format == "GLSL") source = compile_glsl(source, env);
-  const bool is_assembly = format == "SPIRV-ASM";
-  Result<std::vector<uint32_t>> module =
-      is_assembly ? assemble(source, {.env = env}) : read_module(source);
-  if (!module) {
-    const Diagnostic& error = module.error();
-    throw ScriptError{is_inline && is_assembly ? line + 1 + error.position.line : line,
-                      error.message};
-  }
-  if (is_assembly && !env) choose_version(*module);
-  return {std::move(*module), is_assembly ? env.value_or(kDefaultTargetEnv) : kDefaultTargetEnv};
+  return compile_shader(format, source, env, line, is_inline ? line + 1 : 0);
 }
 
 }  // namespace spur::cli::amber

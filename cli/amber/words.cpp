@@ -97,4 +97,13 @@ std::string_view Words::take_text() {
   throw ScriptError{opening_line, "an END is missing"};
 }
 
+std::string_view Words::take_section() {
+  end_line();
+  take_line();
+  const std::string_view all = rest_;
+  // GLSL's attributes have two brackets.
+  while (!rest_.empty() && (!rest_.starts_with('[') || rest_.starts_with("[["))) take_line();
+  return all.substr(0, all.size() - rest_.size());
+}
+
 }  // namespace spur::cli::amber

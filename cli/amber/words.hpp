@@ -35,6 +35,8 @@ class Words {
   bool accept_end();
   // The lines after this one, untouched, up to one that holds only END.
   std::string_view take_text();
+  // The same, up to a line that opens a section of VkScript, or the end.
+  std::string_view take_section();
 
   template <typename... Args>
   [[noreturn]] void fail(fmt::format_string<const Args&...> format, const Args&... args) const {

@@ -52,12 +52,27 @@ struct BoundBuffer {
   std::span<std::byte> bytes;
 };
 
-// An image of one level and one layer, or a texel buffer.
+// The bits of red, green, blue and alpha as a shader sees them: of 32-bit floats or integers, or of
+// 64-bit integers.
+using Texel = std::array<uint64_t, 4>;
+
+// An image of one layer, or a texel buffer. Images that begin at the same address are one.
 struct BoundImage {
+  std::array<uint32_t, 3> size_at(uint32_t level) const {
+    const auto halved = [=](uint32_t side) { return side >> level != 0 ? side >> level : 1; };
+    return {halved(size[0]), halved(size[1]), halved(size[2])};
+  }
+
   DescriptorSlot slot;
-  std::array<uint32_t, 3> size = {1, 1, 1};  // At most 4,096 by 4,096 by 256.
-  // Row by row, the bits of four 32-bit components for each texel, as the shader sees them.
-  std::span<uint32_t> texels;
+  std::array<uint32_t, 3> size = {1, 1, 1};
+  uint32_t levels = 1;  // At most 32.
+  uint32_t samples = 1;
+  // Level by level and row by row, with the samples of a texel side by side.
+  std::span<Texel> texels;
+  // What the format keeps of a texel that is written. Without it, everything.
+  std::function<Texel(Texel)> rounded;
+  // A depth is then compared with a reference from 0 to 1.
+  bool is_unsigned_normalized = false;
 };
 
 // In the slot of an image, it makes that a combined image sampler.
@@ -69,6 +84,17 @@ struct BoundSampler {
     ClampToBorder,
     MirroredClampToEdge
   };
+  // In the order of VkCompareOp.
+  enum class Comparison : uint8_t {
+    Never,
+    Less,
+    Equal,
+    LessOrEqual,
+    Greater,
+    NotEqual,
+    GreaterOrEqual,
+    Always
+  };
 
   DescriptorSlot slot;
   bool magnifies_linearly = false;
@@ -76,8 +102,10 @@ struct BoundSampler {
   bool is_normalized = true;
   std::array<Wrap, 3> wraps = {};
   std::array<uint8_t, 4> border = {};  // Each is 0 or 1.
+  // The nearest level between these is taken.
   float min_lod = 0;
   float max_lod = 1;
+  std::optional<Comparison> comparison;
 };
 
 struct RunOptions {
@@ -110,7 +138,7 @@ struct RunOptions {
 struct RunReport {
   // What it wrote, other than to the buffers and images that were given.
   std::vector<NamedValue> outputs;
-  // The places in those where it left an undefined value.
+  // The places in those buffers where it left an undefined value.
   std::vector<std::string> undefined;
   std::optional<RunFault> fault;
   uint64_t steps = 0;  // About one for each instruction.

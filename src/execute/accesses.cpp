@@ -1,5 +1,6 @@
 // The instructions that access memory, other than a load or a store.
 #include "execute/compute.hpp"
+#include "execute/opencl.hpp"
 #include "execute/side_effects.hpp"
 #include "semantics/obligations.hpp"
 
@@ -32,12 +33,19 @@ Op modifier_of(Op atomic) {
   }
 }
 
-Type scalar_type(Scalar scalar) {
-  return {.op = Op::TypeInt, .scalar = scalar, .cells = 1, .size = scalar.bytes()};
-}
-
 Cell advanced(Cell pointer, Cell count, uint64_t step) {
   return {pointer.bits + count.bits * step, pointer.flaws | count.flaws};
+}
+
+Cell inspect_generic(Operation operation, StorageClass storage) {
+  const Cell pointer = *operation.cells(0);
+  if (operation.inst.op == Op::GenericCastToPtrExplicit)
+    return storage == operation.inst.type->storage ? pointer : Cell{0, pointer.flaws};
+  using enum MemorySemanticsMask;
+  return {storage == StorageClass::Workgroup        ? raw(WorkgroupMemory)
+          : storage == StorageClass::CrossWorkgroup ? raw(CrossWorkgroupMemory)
+                                                    : 0,
+          pointer.flaws};
 }
 
 }  // namespace
@@ -70,9 +78,12 @@ bool SideEffects::run_access(Invocation& invocation, Operation operation) {
     for (uint32_t i = 0; i < input.size(); ++i)
       operation.result()[i] = combine(Op::FAdd, inst.type->scalar, input[i], operation.result()[i],
                                       inst.floats, floats_);
+  } else if (one_of(inst.op, Op::GenericCastToPtrExplicit, Op::GenericPtrMemSemantics)) {
+    *operation.result() = inspect_generic(operation, memory_.storage_of(*operation.cells(0)));
+  } else if (inst.opencl && !inst.opencl->is_pure()) {
+    run_opencl(invocation, operation);
   } else {
-    return inst.set == ExtSet::OpenCl && inst.op == Op::ExtInst &&
-           move_vector(invocation, operation);
+    return false;
   }
   return true;
 }
@@ -144,17 +155,8 @@ void SideEffects::copy_memory(Invocation& invocation, Operation operation) {
   if (!size.is_defined()) undefined_behaviour("the size is undefined");
   const bool has_cells = program_.declarations.is_in_registers(operation.type_of(0).storage) ||
                          program_.declarations.is_in_registers(operation.type_of(1).storage);
-  if (size.bits > 1 << 16 || has_cells)
-    unsupported("a sized copy of over 64 KB, or of a shader's local variable");
-  const Type piece =
-      scalar_type({Scalar::Kind::Unsigned, static_cast<uint8_t>(size.bits % 4 == 0 ? 32 : 8)});
-  for (uint64_t offset = 0; offset < size.bits; offset += piece.size) {
-    Cell cell;
-    memory_.load(invocation, operation.type_of(1), advanced(*operation.cells(1), {offset}, 1),
-                 piece, &cell);
-    memory_.store(invocation, operation.type_of(0), advanced(*operation.cells(0), {offset}, 1),
-                  piece, &cell, inst.index);
-  }
+  if (has_cells) unsupported("a sized copy of a shader's local variable");
+  memory_.copy(invocation, *operation.cells(0), *operation.cells(1), size.bits, inst.index);
 }
 
 // Runs the form that gives a struct, in registers of its own.
@@ -200,23 +202,50 @@ void SideEffects::move_matrix(Invocation& invocation, Operation operation) {
   }
 }
 
-// vloadn and vstoren.
-bool SideEffects::move_vector(Invocation& invocation, Operation operation) {
+void SideEffects::run_opencl(Invocation& invocation, Operation operation) {
+  using Form = OpenClFunction::Form;
   const Instruction& inst = operation.inst;
-  const std::string_view name = grammar::family(ExtSet::OpenCl)->find(inst.literals[0])->name();
-  const bool loads = name == "vloadn";
-  if (!loads && name != "vstoren") return false;
+  const OpenClFunction& function = *inst.opencl;
+  if (function.form == Form::Prefetch) return;
+  if (function.form == Form::Print) return print_in_kernel(invocation, operation);
+  if (function.form != Form::Lanes) return move_vector(invocation, operation);
+  const size_t pointer = inst.operands.size() - 1;
+  const Type* type = operation.type_of(pointer).element;
+  if (!type) unsupported("a second result through an untyped pointer");
+  std::vector<Cell> stored(type->cells);
+  compute_opencl_lanes(operation, function.result, *inst.type, operation.result(), floats_);
+  compute_opencl_lanes(operation, function.stored, *type, stored.data(), floats_);
+  memory_.store(invocation, inst, pointer, *type, stored.data());
+}
+
+// vloadn, vstoren, and their forms that convert from and to 16-bit floats.
+void SideEffects::move_vector(Invocation& invocation, Operation operation) {
+  const Instruction& inst = operation.inst;
+  const OpenClFunction& function = *inst.opencl;
+  const bool loads = function.form == OpenClFunction::Form::Load;
   const size_t offset = loads ? 0 : 1;
   const Type& vector = loads ? *inst.type : operation.type_of(0);
-  const Cell pointer = advanced(*operation.cells(offset + 1), *operation.cells(offset),
-                                vector.cells * vector.element->size);
-  if (loads) {
-    memory_.load(invocation, operation.type_of(offset + 1), pointer, vector, operation.result());
-  } else {
-    memory_.store(invocation, operation.type_of(offset + 1), pointer, vector, operation.cells(0),
-                  inst.index);
+  const Type lane = Type::of(function.has_halves ? Scalar{Scalar::Kind::Float, 16} : vector.scalar);
+  const Type& pointer_type = operation.type_of(offset + 1);
+  const Cell first =
+      advanced(*operation.cells(offset + 1), *operation.cells(offset),
+               (function.is_aligned && vector.cells == 3 ? 4 : vector.cells) * lane.size);
+  const auto rounding =
+      static_cast<Rounding>(!loads && inst.literals.size() > 1 ? inst.literals[1] : 0);
+  const auto converted = [&](Cell cell, uint32_t from, uint32_t to) {
+    return from == to ? cell : Cell{from_real(to_real(cell.bits, from), to, rounding), cell.flaws};
+  };
+  for (uint32_t i = 0; i < vector.cells; ++i) {
+    const Cell pointer = advanced(first, {i}, lane.size);
+    if (loads) {
+      Cell& out = operation.result()[i];
+      memory_.load(invocation, pointer_type, pointer, lane, &out);
+      out = converted(out, lane.scalar.width, vector.scalar.width);
+    } else {
+      const Cell cell = converted(operation.cells(0)[i], vector.scalar.width, lane.scalar.width);
+      memory_.store(invocation, pointer_type, pointer, lane, &cell, inst.index);
+    }
   }
-  return true;
 }
 
 }  // namespace spur::execute

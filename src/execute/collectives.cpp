@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bitset>
 #include <cmath>
+#include <map>
 
 #include "execute/compute.hpp"
 
@@ -15,7 +16,7 @@ using Ballot = std::bitset<128>;
 bool is_derivative(Op op) { return op >= DPdx && op <= FwidthCoarse; }
 
 bool has_scope(Op op) {
-  return op == ControlBarrier || op == GroupNonUniformRotateKHR ||
+  return op == ControlBarrier || is_run_by_one(op) || op == GroupNonUniformRotateKHR ||
          (op >= GroupAll && op <= GroupSMax) ||
          (op >= GroupNonUniformElect && op <= GroupNonUniformQuadSwap);
 }
@@ -51,15 +52,21 @@ Cell identity_of(Op combiner, uint32_t width) {
 class Collective {
  public:
   Collective(const Instruction& inst, std::span<Invocation* const> group, uint32_t lanes,
-             FloatUnit& floats)
+             std::array<uint32_t, 3> local_size, FloatUnit& floats)
       : inst_(inst),
         group_(group),
         lanes_(lanes),
+        local_size_(local_size),
         floats_(floats),
         first_(has_scope(inst.op) ? 1 : 0) {}
 
   void run() {
-    if (inst_.op == ControlBarrier) return;
+    if (one_of(inst_.op, ControlBarrier, MemoryNamedBarrier)) return;
+    if (is_run_by_one(inst_.op)) {
+      for (Invocation* self : group_.subspan(1))
+        std::copy_n(result(*group_.front()), inst_.type->cells, result(*self));
+      return;
+    }
     if (const Op combiner = combiner_of(inst_.op); combiner != Nop) return reduce(combiner);
     for (Invocation* self : group_) run_in(*self);
   }
@@ -92,8 +99,8 @@ class Collective {
       case GroupNonUniformElect: *result(self) = {&self == group_.front()}; return;
       case GroupNonUniformBroadcastFirst:
       case SubgroupFirstInvocationKHR: return copy_from(self, lane_of(*group_.front()));
+      case GroupBroadcast: return copy_from(self, lane_named_by(self), other.flaws);
       case GroupNonUniformBroadcast:
-      case GroupBroadcast:
       case SubgroupReadInvocationKHR:
       case GroupNonUniformShuffle: return copy_from(self, other.bits, other.flaws);
       case GroupNonUniformShuffleXor: return copy_from(self, lane ^ other.bits, other.flaws);
@@ -108,7 +115,8 @@ class Collective {
         return copy_from(self, lane / size * size + (lane + other.bits) % size, other.flaws);
       }
       case GroupNonUniformBallot:
-      case SubgroupBallotKHR: return ballot(self);
+      case SubgroupBallotKHR:
+      case GroupNonUniformPartitionEXT: return ballot(self);
       default: break;
     }
     if (is_derivative(inst_.op)) return differentiate(self);
@@ -117,12 +125,38 @@ class Collective {
     *result(self) = reads_ballot ? read_ballot(self, other) : vote(self);
   }
 
+  // A local id may have three dimensions.
+  uint64_t lane_named_by(const Invocation& self) const {
+    uint64_t lane = 0;
+    for (uint32_t axis = std::min(inst_.operands[first_ + 1].type->cells, 3U); axis-- > 0;)
+      lane = lane * local_size_[axis] + argument(self, 1)[axis].bits;
+    return lane;
+  }
+
+  Cell has_same_value(const Invocation& one, const Invocation& other) const {
+    const Type& type = *inst_.operands[first_].type;
+    const uint32_t width = type.scalar.width;
+    Cell answer{1};
+    for (uint32_t i = 0; i < type.cells; ++i) {
+      const Cell left = argument(one)[i];
+      const Cell right = argument(other)[i];
+      if (type.scalar.is_float() ? to_real(left.bits, width) != to_real(right.bits, width)
+                                 : left.bits != right.bits)
+        answer.bits = 0;
+      answer.flaws |= left.flaws | right.flaws;
+    }
+    return answer;
+  }
+
   void ballot(Invocation& self) const {
     std::fill_n(result(self), 4, Cell());
     for (const Invocation* voter : group_) {
+      const Cell choice = inst_.op != GroupNonUniformPartitionEXT ? *argument(*voter)
+                          : voter == &self                        ? Cell{1}
+                                                                  : has_same_value(self, *voter);
       Cell& word = result(self)[lane_of(*voter) / 32 % 4];
-      word.bits |= argument(*voter)->bits << lane_of(*voter) % 32;
-      word.flaws |= argument(*voter)->flaws;
+      word.bits |= choice.bits << lane_of(*voter) % 32;
+      word.flaws |= choice.flaws;
     }
   }
 
@@ -158,20 +192,12 @@ class Collective {
         one_of(inst_.op, GroupNonUniformAny, GroupAny, SubgroupAnyKHR, GroupNonUniformQuadAnyKHR);
     const bool compares = one_of(inst_.op, GroupNonUniformAllEqual, SubgroupAllEqualKHR);
     const bool in_quad = one_of(inst_.op, GroupNonUniformQuadAllKHR, GroupNonUniformQuadAnyKHR);
-    const Type& type = *inst_.operands[first_].type;
     Cell answer{wants_any ? 0U : 1U};
     for (const Invocation* voter : group_) {
       if (in_quad && lane_of(*voter) / 4 != lane_of(self) / 4) continue;
-      for (uint32_t i = 0; i < type.cells; ++i) {
-        const Cell cell = argument(*voter)[i];
-        const uint64_t own = argument(self)[i].bits;
-        const bool holds = !compares                ? cell.bits != 0
-                           : type.scalar.is_float() ? to_real(cell.bits, type.scalar.width) ==
-                                                          to_real(own, type.scalar.width)
-                                                    : cell.bits == own;
-        if (holds == wants_any) answer.bits = wants_any ? 1 : 0;
-        answer.flaws |= cell.flaws;
-      }
+      const Cell choice = compares ? has_same_value(self, *voter) : *argument(*voter);
+      if ((choice.bits != 0) == wants_any) answer.bits = wants_any ? 1 : 0;
+      answer.flaws |= choice.flaws;
     }
     return answer;
   }
@@ -201,7 +227,7 @@ class Collective {
 
   void reduce(Op combiner) const {
     const auto kind = static_cast<GroupOperation>(inst_.literals[0]);
-    if (kind > GroupOperation::ClusteredReduce) unsupported("partitioned group operations");
+    if (kind > GroupOperation::ClusteredReduce) return reduce_partitions(combiner, kind);
     const uint64_t cluster =
         kind == GroupOperation::ClusteredReduce ? argument(*group_.front(), 1)->bits : lanes_;
     if (cluster == 0 || cluster > lanes_)
@@ -213,6 +239,26 @@ class Collective {
       for (uint32_t i = 0; i < inst_.type->cells; ++i)
         reduce_cell(combiner, kind, rest.first(count), i);
       rest = rest.subspan(count);
+    }
+  }
+
+  // Each invocation's ballot names those that share its part.
+  void reduce_partitions(Op combiner, GroupOperation partitioned) const {
+    using enum GroupOperation;
+    const GroupOperation kind = partitioned == PartitionedReduceEXT          ? Reduce
+                                : partitioned == PartitionedInclusiveScanEXT ? InclusiveScan
+                                                                             : ExclusiveScan;
+    std::map<std::vector<Invocation*>, std::vector<Invocation*>> claims;
+    for (Invocation* self : group_) {
+      std::vector<Invocation*> part;
+      std::ranges::copy_if(group_, std::back_inserter(part), [&](const Invocation* it) {
+        return (argument(*self, 1)[lane_of(*it) / 32 % 4].bits >> lane_of(*it) % 32 & 1) != 0;
+      });
+      claims[part].push_back(self);
+    }
+    for (const auto& [part, claimants] : claims) {
+      if (part != claimants) undefined_behaviour("the ballots are not a partition");
+      for (uint32_t i = 0; i < inst_.type->cells; ++i) reduce_cell(combiner, kind, part, i);
     }
   }
 
@@ -235,6 +281,7 @@ class Collective {
   const Instruction& inst_;
   std::span<Invocation* const> group_;
   uint32_t lanes_;
+  std::array<uint32_t, 3> local_size_;
   FloatUnit& floats_;
   size_t first_;
 };
@@ -245,16 +292,21 @@ bool is_collective(Op op) {
   return has_scope(op) || is_derivative(op) ||
          one_of(op, SubgroupBallotKHR, SubgroupFirstInvocationKHR, SubgroupAllKHR, SubgroupAnyKHR,
                 SubgroupAllEqualKHR, SubgroupReadInvocationKHR, GroupNonUniformQuadAllKHR,
-                GroupNonUniformQuadAnyKHR);
+                GroupNonUniformQuadAnyKHR, GroupNonUniformPartitionEXT, MemoryNamedBarrier);
+}
+
+bool is_run_by_one(Op op) {
+  return op >= GroupReserveReadPipePackets && op <= GroupCommitWritePipe;
 }
 
 bool spans_workgroup(Operation operation) {
+  if (operation.inst.op == MemoryNamedBarrier) return true;
   return has_scope(operation.inst.op) && operation.cells(0)->bits <= raw(Scope::Workgroup);
 }
 
 void run_collective(const Instruction& inst, std::span<Invocation* const> group, uint32_t lanes,
-                    FloatUnit& floats) {
-  Collective(inst, group, lanes, floats).run();
+                    std::array<uint32_t, 3> local_size, FloatUnit& floats) {
+  Collective(inst, group, lanes, local_size, floats).run();
 }
 
 }  // namespace spur::execute

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "execute/compute.hpp"
+#include "execute/image_access.hpp"
 
 namespace spur::execute {
 namespace {
@@ -112,7 +113,7 @@ bool compute_composite(Operation operation) {
     case Op::ArithmeticFenceEXT:
     case Op::PtrCastToGeneric:
     case Op::GenericCastToPtr:
-    case Op::GenericCastToPtrExplicit:
+    case Op::CreatePipeFromPipeStorage:
     case Op::PtrCastToCrossWorkgroupALTERA:
     case Op::CrossWorkgroupCastToPtrALTERA:
     case Op::CooperativeMatrixConvertNV: std::copy_n(operation.cells(0), cells, out); break;
@@ -145,6 +146,14 @@ bool compute_composite(Operation operation) {
     case Op::PtrEqual:
     case Op::PtrNotEqual:
     case Op::PtrDiff: compare_pointers(operation); break;
+    case Op::SizeOf:
+      if (!operation.type_of(0).element) return false;
+      *out = {operation.type_of(0).element->size};
+      break;
+    // A named barrier is where it was made, above how many subgroups it waits for.
+    case Op::NamedBarrierInitialize:
+      *out = {uint64_t{inst.index} << 32 | operation.cells(0)->bits, operation.cells(0)->flaws};
+      break;
     case Op::CooperativeMatrixLengthKHR:
     case Op::CooperativeMatrixLengthNV: *out = {operation.type_of(0).cells}; break;
     // A sampled image is its image in the low half, and its sampler in the high one.
@@ -154,6 +163,9 @@ bool compute_composite(Operation operation) {
       break;
     case Op::Image:
       *out = {operation.cells(0)->bits & UINT32_MAX, operation.cells(0)->flaws};
+      break;
+    case Op::ImageSparseTexelsResident:
+      *out = {is_resident(operation.cells(0)->bits), operation.cells(0)->flaws};
       break;
     default: return false;
   }

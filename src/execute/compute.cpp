@@ -21,8 +21,10 @@ bool compute(Operation operation, FloatUnit& floats) {
   if (compute_composite(operation)) return true;
   if (has_other_floats(operation)) return false;
   const Op op = operation.inst.op;
-  if (op == Op::ExtInst && operation.inst.set == ExtSet::OpenCl)
-    return compute_opencl(operation, floats);
+  if (operation.inst.opencl) {
+    if (operation.inst.opencl->is_pure()) compute_opencl(operation, floats);
+    return operation.inst.opencl->is_pure();
+  }
   const bool is_lanewise = effects(op).has(Effect::Lanewise) || op == Op::MatrixTimesScalar;
   return is_lanewise ? compute_lanes(operation, floats) : compute_vector_math(operation, floats);
 }

@@ -7,6 +7,7 @@
 
 #include "execute/compute.hpp"
 #include "execute/opencl.hpp"
+#include "execute/pipes.hpp"
 #include "semantics/effects.hpp"
 #include "semantics/layout.hpp"
 
@@ -52,6 +53,7 @@ Declarations::Declarations(const binary::View& view, const Annotations& annotati
       declare_type(inst);
     } else if (is_variable(inst.op())) {
       variables_.push_back(variable(inst));
+      definition(inst.result_id()).is_address = true;
     } else if (inst.type_id() != 0 && !is_non_semantic(inst.ext_set()) &&
                !is_debug_info(inst.ext_set())) {
       declare_constant(inst, specialization);
@@ -193,16 +195,21 @@ void Declarations::declare_constant(const InstView& inst, const Specialization& 
     case Op::SpecConstant:
       return set(inst.word(3) | (inst.word_count() > 4 ? uint64_t{inst.word(4)} << 32 : 0));
     case Op::ConstantSizeOfEXT: return set(kDescriptorSize);
+    case Op::ConstantPipeStorage: return set(handle_of_pipe_storage(view_.index_of(inst)));
     default: break;
   }
   Instruction operation = resolve(inst);
   if (inst.op() == Op::SpecConstantOp) {
     operation.op = static_cast<Op>(inst.word(3));
     operation.literals.erase(operation.literals.begin());
-    if (self.type->is_pointer()) unsupported("pointers in specialization constants");
   } else if (one_of(inst.op(), Op::ConstantNull, Op::ConstantComposite, Op::SpecConstantComposite,
                     Op::ConstantCompositeReplicateEXT, Op::SpecConstantCompositeReplicateEXT)) {
     operation.op = Op::CompositeConstruct;
+  }
+  if ((inst.op() == Op::SpecConstantOp && self.type->is_pointer()) || names_address(inst)) {
+    definition(inst.result_id()).is_address = true;
+    address_constants_.push_back(std::move(operation));
+    return;
   }
   FloatUnit floats;
   try {
@@ -212,6 +219,13 @@ void Declarations::declare_constant(const InstView& inst, const Specialization& 
     // A constant is not executed, so what would be undefined behaviour is only undefined.
     std::fill_n(registers_.begin() + self.first, self.type->cells, kUndefinedCell);
   }
+}
+
+bool Declarations::names_address(const InstView& inst) {
+  for (uint32_t at = inst.first_operand(); at < inst.word_count(); ++at) {
+    if (is_id(view_.kinds(inst)[at]) && definition(inst.word(at)).is_address) return true;
+  }
+  return false;
 }
 
 Register Declarations::allocate(uint32_t cells) {
@@ -271,7 +285,11 @@ Instruction Declarations::resolve(const InstView& inst) {
     }
   }
   if (resolved.set == ExtSet::Glsl) resolved.op = static_cast<Op>(kFirstGlslOp + inst.word(4));
-  if (resolved.set == ExtSet::OpenCl) resolved.op = opcode_of_opencl(inst.word(4));
+  if (const OpenClFunction* function =
+          resolved.set == ExtSet::OpenCl ? opencl_function(inst.word(4)) : nullptr) {
+    resolved.op = function->op;
+    if (function->op == Op::ExtInst) resolved.opencl = function;
+  }
   return resolved;
 }
 

@@ -32,12 +32,15 @@ class Declarations {
   const Annotations& annotations() const { return annotations_; }
   bool has(Capability capability) const { return capabilities_.contains(capability); }
   std::span<const Variable> global_variables() const { return variables_; }
+  // The constants that can be computed only once the variables have their addresses.
+  std::span<const Instruction> address_constants() const { return address_constants_; }
   // As every invocation starts: with the constants in place.
   const std::vector<Cell>& registers() const { return registers_; }
 
   // Whether Function and Private variables are cells among the registers, and pointers to them
   // numbers of registers. Otherwise they are bytes, like all other memory.
   bool is_in_registers(StorageClass storage) const;
+  uint32_t pointer_width() const { return pointer_width_; }
   // An address is an object's number above this many bits of offset.
   uint32_t offset_bits() const { return pointer_width_ == 32 ? 20 : 40; }
 
@@ -58,6 +61,7 @@ class Declarations {
   struct Definition {
     Type* type = nullptr;  // For a type, itself.
     Register first = 0;
+    bool is_address = false;  // A global variable, or a constant that is made from one.
   };
 
   Definition& definition(uint32_t id) { return definitions_[view_.ordinal_of(id)]; }
@@ -68,6 +72,7 @@ class Declarations {
   std::optional<uint64_t> distance(uint32_t target, Decoration literal, Decoration id,
                                    uint32_t member = Annotations::kWhole);
   void declare_constant(const binary::InstView& inst, const Specialization& specialization);
+  bool names_address(const binary::InstView& inst);
   void choose_local_memory();
 
   const binary::View& view_;
@@ -80,6 +85,7 @@ class Declarations {
   std::vector<Definition> definitions_;  // By ordinal.
   std::vector<Cell> registers_ = {kUndefinedCell};
   std::vector<Variable> variables_;
+  std::vector<Instruction> address_constants_;
 };
 
 }  // namespace spur::execute

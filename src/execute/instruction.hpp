@@ -25,6 +25,8 @@ struct FloatLicence {
   Rounding rounding = Rounding::NearestEven;
 };
 
+struct OpenClFunction;
+
 struct Instruction {
   static constexpr uint32_t kNoLoop = UINT32_MAX;
 
@@ -32,7 +34,8 @@ struct Instruction {
   // is Op::ExtInst, and the instruction's number is the first literal.
   Op op = Op::Nop;
   ExtSet set = ExtSet::Unknown;
-  uint32_t index = 0;  // In the module.
+  const OpenClFunction* opencl = nullptr;  // For one of OpenCL.std that has no opcode.
+  uint32_t index = 0;                      // In the module.
   const Type* type = nullptr;
   Register result = 0;
   std::vector<Operand> operands;  // The ids that are values or types. A type has no register.

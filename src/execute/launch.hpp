@@ -29,9 +29,8 @@ struct Launch {
   uint64_t noise = 0;  // See FloatUnit.
   StandIns stand_ins = StandIns::All;
 
-  // The sizes of the images that were provided, by the resource of their texels.
-  std::map<ResourceId, Extent> image_sizes;
-  std::map<ResourceId, BoundSampler> samplers;  // By descriptor.
+  std::map<ResourceId, const BoundImage*> images;  // By the resource of their texels.
+  std::map<ResourceId, BoundSampler> samplers;     // By descriptor.
   // Set to 1 for each block that is reached, if it is not empty.
   std::span<uint8_t> coverage;
   std::function<void(uint32_t invocation, std::string line)> on_print;

@@ -30,14 +30,26 @@ class Machine::Run {
   uint64_t steps() const { return stepper_.steps(); }
 
   void dispatch() {
-    const Extent count = stage_.workgroups();
-    if (!launch_.workgroups) {
-      const auto pick = [&](uint32_t axis) {
-        return mix(seed_, 30) % 2 == 0 ? 0
-                                       : static_cast<uint32_t>(mix(seed_, 31 + axis) % count[axis]);
-      };
-      return run_workgroup({pick(0), pick(1), pick(2)});
+    launch_.workgroups ? run_all_workgroups() : run_some_workgroup();
+    is_whole_ = true;
+    while (std::optional<Child> child = effects_.queue().next()) {
+      stage_.begin_child(std::move(*child));
+      run_all_workgroups();
     }
+  }
+
+ private:
+  void run_some_workgroup() {
+    const auto pick = [&](uint32_t axis) {
+      const uint32_t count = stage_.workgroups()[axis];
+      return mix(seed_, 30) % 2 == 0 ? 0 : static_cast<uint32_t>(mix(seed_, 31 + axis) % count);
+    };
+    run_workgroup({pick(0), pick(1), pick(2)});
+  }
+
+  void run_all_workgroups() {
+    const Extent count = stage_.workgroups();
+    if (volume_of(count) == 0) return;
     for (uint32_t z = 0; z < count[2]; ++z) {
       for (uint32_t y = 0; y < count[1]; ++y) {
         for (uint32_t x = 0; x < count[0]; ++x) run_workgroup({x, y, z});
@@ -45,12 +57,11 @@ class Machine::Run {
     }
   }
 
- private:
   void run_workgroup(Extent id) {
     stage_.begin_workgroup(id);
     stepper_.begin_workgroup();
     const bool has_workgroups = program_.entry_point.has_workgroups();
-    const bool is_whole = has_workgroups && launch_.is_whole;
+    const bool is_whole = has_workgroups && is_whole_;
     count_ = is_whole         ? stage_.size()
              : has_workgroups ? std::min(launch_.lanes, stage_.size())
                               : launch_.lanes;
@@ -61,7 +72,7 @@ class Machine::Run {
     while (!waiting_.empty()) {
       for (size_t begin = 0; begin < waiting_.size();) begin = run_subgroup(begin);
       retire();
-      if (!waiting_.empty()) pass_barrier();
+      if (!waiting_.empty() && !pass_named_barrier()) pass_barrier();
     }
     stage_.publish_shared_outputs();
   }
@@ -104,6 +115,10 @@ class Machine::Run {
     std::erase(waiting_, nullptr);
   }
 
+  uint32_t subgroup_of(const Invocation& invocation) const {
+    return invocation.local_index / launch_.subgroup_size;
+  }
+
   static bool is_at_barrier(Invocation& invocation) {
     return spans_workgroup(invocation.at_work(*invocation.next->inst));
   }
@@ -111,11 +126,9 @@ class Machine::Run {
   // Until each of its invocations has ended or waits for the workgroup. Returns where the next
   // subgroup begins.
   size_t run_subgroup(size_t begin) {
-    const auto subgroup_of = [&](size_t at) {
-      return waiting_[at]->local_index / launch_.subgroup_size;
-    };
     size_t end = begin;
-    while (end < waiting_.size() && subgroup_of(end) == subgroup_of(begin)) ++end;
+    while (end < waiting_.size() && subgroup_of(*waiting_[end]) == subgroup_of(*waiting_[begin]))
+      ++end;
     for (std::vector<Invocation*> group;; group.clear()) {
       for (size_t at = begin; at < end; ++at) {
         Invocation& each = *waiting_[at];
@@ -128,10 +141,40 @@ class Machine::Run {
     }
   }
 
+  // False if none has all the subgroups that it waits for.
+  bool pass_named_barrier() {
+    struct Arrivals {
+      std::vector<Invocation*> invocations;
+      uint32_t subgroups = 0;
+    };
+    std::map<uint64_t, Arrivals> barriers;
+    for (const std::unique_ptr<Invocation>& each : waiting_) {
+      if (each->next->inst->op != Op::MemoryNamedBarrier) continue;
+      const uint64_t handle = each->at_work(*each->next->inst).cells(0)->bits;
+      Arrivals& arrived = barriers[handle];
+      const bool is_new = arrived.invocations.empty() ||
+                          subgroup_of(*arrived.invocations.back()) != subgroup_of(*each);
+      if (is_new && arrived.subgroups == (handle & UINT32_MAX)) continue;
+      arrived.subgroups += is_new ? 1 : 0;
+      arrived.invocations.push_back(each.get());
+    }
+    for (const auto& [handle, arrived] : barriers) {
+      if (arrived.subgroups == 0 || arrived.subgroups != (handle & UINT32_MAX)) continue;
+      run_together(arrived.invocations, UINT32_MAX);
+      retire();
+      return true;
+    }
+    return false;
+  }
+
   void pass_barrier() {
     std::vector<Invocation*> group;
     for (const std::unique_ptr<Invocation>& each : waiting_) {
       if (each->position == waiting_.front()->position) group.push_back(each.get());
+    }
+    if (group.front()->next->inst->op == Op::MemoryNamedBarrier) {
+      throw Halt{Halt::Reason::UndefinedBehaviour, "too few subgroups reach this barrier",
+                 group.front()->next->inst->index, group.front()->number};
     }
     if (group.size() != count_) {
       throw Halt{Halt::Reason::UndefinedBehaviour,
@@ -146,7 +189,8 @@ class Machine::Run {
   void run_together(std::span<Invocation* const> group, uint32_t lanes) {
     const Instruction& inst = *group.front()->next->inst;
     try {
-      run_collective(inst, group, lanes, floats_);
+      if (is_run_by_one(inst.op)) effects_.run(*group.front(), inst);
+      run_collective(inst, group, lanes, stage_.local_size(), floats_);
     } catch (Halt& halt) {
       halt.instruction = inst.index;
       halt.invocation = group.front()->number;
@@ -168,6 +212,7 @@ class Machine::Run {
   Stage stage_;
   SideEffects effects_;
   Stepper stepper_;
+  bool is_whole_ = launch_.is_whole;
   uint32_t count_ = 0;  // Of the invocations that run in the workgroup.
   uint32_t started_ = 0;
   std::vector<std::unique_ptr<Invocation>> waiting_;  // In order of their local indexes.

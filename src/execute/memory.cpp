@@ -186,6 +186,31 @@ void Memory::store(Invocation& invocation, const Type& pointer_type, Cell pointe
   });
 }
 
+void Memory::copy(Invocation& invocation, Cell target, Cell source, uint64_t size,
+                  uint32_t instruction) {
+  if (size > 1 << 24) unsupported("a sized copy of over 16 MB");
+  const Type piece =
+      Type::of({Scalar::Kind::Unsigned, static_cast<uint8_t>(size % 4 == 0 ? 32 : 8)});
+  host_.inputs().unpaid_steps += size / piece.size;
+  for (uint64_t offset = 0; offset < size; offset += piece.size) {
+    Cell cell;
+    load(invocation, {source.bits + offset, source.flaws}, piece, &cell);
+    store(invocation, {target.bits + offset, target.flaws}, piece, &cell, instruction);
+  }
+}
+
+void Memory::note_storage(Cell pointer, StorageClass storage) {
+  if (program_.declarations.has(Capability::GenericPointer))
+    storages_[pointer.bits >> offset_bits_] = storage;
+}
+
+StorageClass Memory::storage_of(Cell pointer) const {
+  const uint64_t number = pointer.bits >> offset_bits_;
+  if (const auto noted = storages_.find(number); noted != storages_.end()) return noted->second;
+  return number % kOwnerCount == kInvocation ? StorageClass::Function
+                                             : StorageClass::CrossWorkgroup;
+}
+
 Cell Memory::array_length(Operation operation) {
   const bool is_untyped = operation.inst.op == Op::UntypedArrayLengthKHR;
   const Cell pointer = *operation.cells(is_untyped ? 1 : 0);

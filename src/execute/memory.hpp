@@ -41,6 +41,7 @@ class Memory {
     return {(number * kOwnerCount + owner) << offset_bits_ | offset};
   }
   uint64_t offset_of(Cell pointer) const { return pointer.bits & low_bits(offset_bits_); }
+  uint64_t object_of(Cell pointer) const { return (pointer.bits >> offset_bits_) / kOwnerCount; }
   // Nothing if it does not point into one.
   std::optional<ResourceId> resource_of(Cell pointer) const;
 
@@ -61,6 +62,21 @@ class Memory {
     store(invocation, *pointer.type, invocation.registers[pointer.first], type, value, inst.index);
   }
 
+  // Neither is a variable in registers.
+  void copy(Invocation& invocation, Cell target, Cell source, uint64_t size, uint32_t instruction);
+  // Of what a kernel's pointer leads to.
+  void load(Invocation& invocation, Cell pointer, const Type& type, Cell* out) {
+    load(invocation, generic_, pointer, type, out);
+  }
+  void store(Invocation& invocation, Cell pointer, const Type& type, const Cell* value,
+             uint32_t instruction) {
+    store(invocation, generic_, pointer, type, value, instruction);
+  }
+
+  // What a Generic pointer leads into. Without a note, that is Function or CrossWorkgroup memory.
+  void note_storage(Cell pointer, StorageClass storage);
+  StorageClass storage_of(Cell pointer) const;
+
   // OpArrayLength and its untyped form.
   Cell array_length(Operation operation);
 
@@ -80,6 +96,8 @@ class Memory {
   HostObjects& host_;
   uint32_t offset_bits_;
   std::deque<Object> shared_;
+  const Type generic_{.op = Op::TypePointer, .storage = StorageClass::Generic};
+  std::map<uint64_t, StorageClass> storages_;  // By the number of the object.
 };
 
 }  // namespace spur::execute

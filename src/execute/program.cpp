@@ -35,10 +35,9 @@ class Lowering {
     emit({.kind = Kind::Jump, .a = root.result_id()});
     for (const InstView* function : functions_) lower_function(*function);
     link();
-    for (const InstView* inst = &root + 1; inst->op() != Op::Label; ++inst) {
-      if (inst->op() == Op::FunctionParameter)
-        program_.parameters.push_back(value(inst->result_id()));
-    }
+    program_.parameters = parameters_of(root);
+    for (auto& [id, function] : program_.enqueued)
+      function = {facts(id).step, parameters_of(*view_.definition(id))};
     if (declarations_.type(root.type_id())->cells != 0) program_.result = value(root.result_id());
   }
 
@@ -46,8 +45,9 @@ class Lowering {
   // What is known of an id.
   struct Facts {
     bool is_used = false;
-    bool is_open = false;   // A function whose callees are being searched.
-    bool is_fixed = false;  // A pointer or a handle whose descriptor is the same in every run.
+    bool is_reached = false;  // A function that may run.
+    bool is_open = false;     // A function whose callees are being searched.
+    bool is_fixed = false;    // A pointer or a handle whose descriptor is the same in every run.
     bool has_array_index = false;  // A pointer that a run-time index has chosen from an array.
     uint32_t step = 0;             // Where a block or a function begins.
     Register extra = 0;  // A phi's second register, a header's trips, or what a pointer names.
@@ -65,17 +65,47 @@ class Lowering {
     emit({.kind = Kind::Move, .result = to, .a = from, .count = cells});
   }
 
+  std::vector<Operand> parameters_of(const InstView& function) {
+    std::vector<Operand> parameters;
+    for (const InstView* inst = &function + 1; inst->op() != Op::Label; ++inst) {
+      if (inst->op() == Op::FunctionParameter) parameters.push_back(value(inst->result_id()));
+    }
+    return parameters;
+  }
+
+  void use_operands(const InstView& inst) {
+    for (uint32_t at = inst.first_operand(); at < inst.word_count() && !is_ignored(inst); ++at) {
+      if (is_id(view_.kinds(inst)[at])) facts(inst.word(at)).is_used = true;
+    }
+  }
+
   void find_uses(const InstView& root) {
     for (const uint32_t listed : program_.entry_point.interface)
       facts(listed).is_used |=
           declarations_.variable(*view_.definition(listed)).initializer != nullptr;
+    for (const Instruction& constant : declarations_.address_constants())
+      use_operands(view_.instructions()[constant.index]);
+    for (std::vector<uint32_t> roots = {root.result_id()}; !roots.empty();) {
+      const uint32_t next = roots.back();
+      roots.pop_back();
+      if (!facts(next).is_reached) follow_calls(*view_.definition(next), roots);
+    }
+    // An initializer may be the address of an earlier variable.
+    const std::span<const Variable> globals = declarations_.global_variables();
+    for (size_t i = globals.size(); i-- > 0;) {
+      if (facts(globals[i].id).is_used) use_operands(*view_.definition(globals[i].id));
+    }
+  }
+
+  // What is enqueued becomes another root: it runs later, so it is no recursion.
+  void follow_calls(const InstView& root, std::vector<uint32_t>& roots) {
     struct Search {
       const InstView* function;
       const InstView* next;
     };
     std::vector<Search> stack;
     const auto open = [&](const InstView& function) {
-      facts(function.result_id()).is_open = true;
+      facts(function.result_id()).is_open = facts(function.result_id()).is_reached = true;
       functions_.push_back(&function);
       stack.push_back({&function, &function + 1});
     };
@@ -86,11 +116,14 @@ class Lowering {
         stack.pop_back();
       } else if (inst.op() == Op::FunctionCall) {
         if (facts(inst.word(3)).is_open) unsupported("recursion");
-        if (!facts(inst.word(3)).is_used) open(*view_.definition(inst.word(3)));
+        if (!facts(inst.word(3)).is_reached) open(*view_.definition(inst.word(3)));
+      } else if (inst.op() == Op::EnqueueKernel) {
+        if (view_.definition(enqueued_by(inst))->op() != Op::Function)
+          unsupported("enqueueing what is not a function");
+        roots.push_back(enqueued_by(inst));
+        program_.enqueued[roots.back()];
       }
-      for (uint32_t at = inst.first_operand(); at < inst.word_count() && !is_ignored(inst); ++at) {
-        if (is_id(view_.kinds(inst)[at])) facts(inst.word(at)).is_used = true;
-      }
+      use_operands(inst);
     }
   }
 

@@ -69,6 +69,12 @@ struct Program {
     bool is_zeroed;
   };
 
+  // A function that a kernel enqueues.
+  struct Enqueued {
+    uint32_t step;
+    std::vector<Operand> parameters;
+  };
+
   // Throws a Halt if the module needs what the interpreter lacks. With `traces`, a Trace step
   // follows each instruction.
   Program(const binary::View& view, const Annotations& annotations, EntryPoint entry,
@@ -88,6 +94,7 @@ struct Program {
 
   std::vector<Operand> parameters;
   std::optional<Operand> result;
+  std::map<uint32_t, Enqueued> enqueued;  // By id.
   // The global variables that it uses, other than those in registers.
   std::vector<Variable> globals;
   std::vector<Local> locals;
@@ -98,6 +105,9 @@ struct Program {
   // Some of its float instructions may round otherwise on another device.
   bool has_floats = false;
 };
+
+// The function of an OpEnqueueKernel.
+inline uint32_t enqueued_by(const binary::InstView& inst) { return inst.word(9); }
 
 // What the low bits of an object's number say: who has that object.
 enum Owner : uint8_t { kNobody, kInvocation, kWorkgroup, kHost, kOwnerCount };

@@ -20,6 +20,9 @@ std::string whole_of(const Resource& resource) {
     case Kind::Physical: return "device memory";
     case Kind::Parameter: return fmt::format("parameter {}", first);
     case Kind::Argument: return fmt::format("memory of parameter {}", first);
+    case Kind::Pipe:
+    case Kind::PipeCounts:
+      return fmt::format("pipe {} {}", second != 0 ? "storage" : "of parameter", first);
     case Kind::Other:
       return fmt::format("{} memory", grammar::name(OperandKind::StorageClass, first));
     case Kind::Input: return fmt::format("input location {}", first);
@@ -56,6 +59,7 @@ std::string part_of(const Resource& resource, uint64_t offset) {
       if (event == 0) return fmt::format("number of them, invocation {}", resource.index);
       return fmt::format("event {}, value {}, invocation {}", event,
                          offset % kEventBytes / kCellBytes, resource.index);
+    case Kind::PipeCounts: return offset == 0 ? "packets read" : "packets written";
     default: return fmt::format("byte {}", offset);
   }
 }

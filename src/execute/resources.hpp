@@ -18,6 +18,7 @@ struct Resource {
     Physical,      // All that addresses in the inputs lead to.
     Parameter,     // first: its number.
     Argument,      // What a parameter points to.
+    Pipe,          // first: its parameter, or its turn among pipe storages. second: 1 for those.
     Other,         // first: storage class. second: location or built-in. index: invocation.
     Input,         // first: location. index: invocation.
     BuiltInInput,  // first: which.
@@ -26,6 +27,7 @@ struct Resource {
     Output,         // first: location. second: 1 for a patch, 2 for Index 1. index: invocation.
     BuiltInOutput,  // first: which.
     Events,         // index: invocation.
+    PipeCounts,     // first and second: as for its pipe.
     Result,         // Of an exported function.
   };
 

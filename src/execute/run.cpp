@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <bit>
-#include <set>
 
+#include "execute/image_access.hpp"
 #include "execute/machine.hpp"
 #include "execute/subject.hpp"
 #include "support/failure.hpp"
@@ -13,7 +13,6 @@ using namespace execute;
 using Kind = Resource::Kind;
 
 constexpr Scalar kByte{Scalar::Kind::Unsigned, 8};
-constexpr Scalar kWord{Scalar::Kind::Unsigned, 32};
 
 const EntryPoint& choose_entry_point(const Subject& subject, const std::string& name) {
   for (const EntryPoint& each : subject.entry_points()) {
@@ -23,26 +22,25 @@ const EntryPoint& choose_entry_point(const Subject& subject, const std::string& 
   fail(ErrorKind::InvalidArgument, "the module has no entry point '{}'", name);
 }
 
+bool has_all_texels(const BoundImage& image) {
+  const auto [width, height, depth] = image.size;
+  const double largest = static_cast<double>(width) * height * depth * image.samples;
+  if (largest == 0 || largest > static_cast<double>(image.texels.size()) || image.levels - 1 >= 32)
+    return false;
+  const Extent last = image.size_at(image.levels - 1);
+  return texel_index(image, image.levels - 1, {last[0] - 1, last[1] - 1, last[2] - 1},
+                     image.samples - 1) == image.texels.size() - 1;
+}
+
 void check_options(const RunOptions& options) {
   if (!std::has_single_bit(options.subgroup_size) || options.subgroup_size < 4 ||
       options.subgroup_size > 128)
     fail(ErrorKind::InvalidArgument, "the subgroup size must be a power of two from 4 to 128");
-  for (const auto& [slot, size, texels] : options.images) {
-    if (texels.empty() || size[0] > 4096 || size[1] > 4096 || size[2] > 256 ||
-        texels.size() != size_t{4} * size[0] * size[1] * size[2])
+  for (const BoundImage& image : options.images) {
+    if (!has_all_texels(image))
       fail(ErrorKind::InvalidArgument,
-           "the image at set {}, binding {} is too large, or lacks texels", slot.set, slot.binding);
-  }
-}
-
-template <typename Visit>
-void for_each_component(const BoundImage& image, Visit&& visit) {
-  const auto [width, height, depth] = image.size;
-  for (size_t i = 0; i < image.texels.size(); ++i) {
-    const size_t texel = i / 4;
-    visit(texel_offset(texel % width, texel / width % height, texel / width / height, 0) +
-              i % 4 * kCellBytes,
-          image.texels[i]);
+           "the image at set {}, binding {} has no texels, or not as many as its size needs",
+           image.slot.set, image.slot.binding);
   }
 }
 
@@ -114,10 +112,9 @@ class Dispatch {
     for (const BoundImage& image : options_.images) {
       const ResourceId id = id_of(Kind::Texels, image.slot);
       inputs_.alias(id, first_at.try_emplace(image.texels.data(), id).first->second);
-      launch.image_sizes[id] = image.size;
-      for_each_component(image, [&](uint64_t offset, uint32_t bits) {
-        inputs_.set({{id, offset}, kWord, bits});
-      });
+      inputs_.provide(id, std::as_bytes(image.texels));
+      given_[id] = std::as_writable_bytes(image.texels);
+      launch.images[id] = &image;
     }
     for (const BoundSampler& sampler : options_.samplers)
       launch.samplers[id_of(Kind::Descriptor, sampler.slot)] = sampler;
@@ -126,25 +123,16 @@ class Dispatch {
   }
 
   void collect(HostObjects& objects) {
-    std::set<ResourceId> images;
-    for (const BoundImage& image : options_.images) {
-      images.insert(id_of(Kind::Texels, image.slot));
-      Object& object = objects[id_of(Kind::Texels, image.slot)];
-      for_each_component(image, [&](uint64_t offset, uint32_t& bits) {
-        if (object.is_written(offset))
-          bits = static_cast<uint32_t>(object.load(offset, kWord).bits);
-      });
-    }
     for (const ResourceId id : objects.touched()) {
       const auto given = given_.find(id);
-      const bool is_given = given != given_.end() || images.contains(id);
+      const bool is_given = given != given_.end();
       for (const auto& [offset, scalar, instruction] : objects[id].written()) {
         const Cell cell = objects[id].load(offset, scalar);
         if (!is_given)
           report_.outputs.push_back({resources_.describe({id, offset}), to_text(cell, scalar)});
-        if (is_given && !cell.is_defined())
+        if (is_given && !cell.is_defined() && resources_[id].kind != Kind::Texels)
           report_.undefined.push_back(resources_.describe({id, offset}));
-        for (uint32_t i = 0; given != given_.end() && i < scalar.bytes(); ++i)
+        for (uint32_t i = 0; is_given && i < scalar.bytes(); ++i)
           given->second[offset + i] =
               static_cast<std::byte>(objects[id].load(offset + i, kByte).bits);
       }

@@ -3,12 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <bit>
 
 #include "execute/compute.hpp"
 #include "semantics/effects.hpp"
 #include "semantics/storage.hpp"
-#include "text/printf_format.hpp"
 
 namespace spur::execute {
 namespace {
@@ -46,7 +44,8 @@ void SideEffects::run(Invocation& invocation, const Instruction& inst) {
     if (is_terminator(inst.op)) invocation.next = nullptr;
     return;
   }
-  if (run_access(invocation, operation) || run_image(invocation, operation) ||
+  if (pipes_.run(invocation, operation) || queue_.run(invocation, operation) ||
+      run_access(invocation, operation) || run_image(invocation, operation) ||
       compute(operation, floats_))
     return;
   const Effects kind = effects_of(inst);
@@ -161,26 +160,6 @@ void SideEffects::draw_answer(Invocation& invocation, Operation operation) {
     memory_.store(invocation, *pointer.type, invocation.registers[pointer.first],
                   *pointer.type->element, contents.data(), inst.index);
   }
-}
-
-void SideEffects::print(Invocation& invocation, Operation operation) const {
-  const binary::View& view = program_.declarations.view();
-  const std::string_view format =
-      view.definition(view.instructions()[operation.inst.index].word(5))->string(2);
-  Vec<text::ArgumentType> types;
-  Vec<uint32_t> words;
-  for (size_t i = 0; i < operation.inst.operands.size(); ++i) {
-    const Scalar scalar = operation.type_of(i).scalar;
-    const bool is_half = scalar.is_float() && scalar.width == 16;
-    types.push_back({operation.type_of(i).cells, is_half ? 32U : scalar.width,
-                     scalar.kind == Scalar::Kind::Signed});
-    for (const Cell cell : std::span(operation.cells(i), operation.type_of(i).cells)) {
-      words.push_back(
-          static_cast<uint32_t>(is_half ? from_real(to_real(cell.bits, 16), 32) : cell.bits));
-      if (scalar.width > 32) words.push_back(static_cast<uint32_t>(cell.bits >> 32));
-    }
-  }
-  launch_.on_print(invocation.number, text::expand_format(format, types, words));
 }
 
 }  // namespace spur::execute

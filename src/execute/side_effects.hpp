@@ -2,7 +2,9 @@
 // driver could do is recorded as an event, and what only a driver could know is drawn.
 #pragma once
 
+#include "execute/device_queue.hpp"
 #include "execute/floats.hpp"
+#include "execute/pipes.hpp"
 #include "execute/stage.hpp"
 
 namespace spur::execute {
@@ -11,7 +13,15 @@ class SideEffects {
  public:
   SideEffects(const Program& program, const Launch& launch, Memory& memory, Stage& stage,
               FloatUnit& floats)
-      : program_(program), launch_(launch), memory_(memory), stage_(stage), floats_(floats) {}
+      : program_(program),
+        launch_(launch),
+        memory_(memory),
+        stage_(stage),
+        floats_(floats),
+        pipes_(program, launch, memory),
+        queue_(program, launch, memory) {}
+
+  DeviceQueue& queue() { return queue_; }
 
   // Ends the invocation if the instruction does.
   void run(Invocation& invocation, const Instruction& inst);
@@ -28,18 +38,25 @@ class SideEffects {
   void copy_for_workgroup(Invocation& invocation, Operation operation);
   void split_through_pointer(Invocation& invocation, Operation operation);
   void move_matrix(Invocation& invocation, Operation operation);
-  bool move_vector(Invocation& invocation, Operation operation);
+  void run_opencl(Invocation& invocation, Operation operation);
+  void move_vector(Invocation& invocation, Operation operation);
 
   // In images.cpp.
   bool run_image(Invocation& invocation, Operation operation);
-  bool run_sample(Operation operation);
+  void point_to_texel(Invocation& invocation, Operation operation);
+  void move_texel(Invocation& invocation, Operation operation, ResourceId texels);
   ResourceId texels_of(Cell handle);
-  std::optional<uint64_t> texel_at(ResourceId texels, Operation operation, size_t sample) const;
+  const BoundImage* bound_image(ResourceId texels) const;
+  std::optional<uint64_t> texel_at(const BoundImage* image, Operation operation) const;
+
+  // In printing.cpp.
+  void print(Invocation& invocation, Operation operation) const;
+  void print_in_kernel(Invocation& invocation, Operation operation);
+  std::string string_at(Invocation& invocation, Cell pointer);
 
   void require(StandIns needed, const Instruction& inst) const;
   void record_event(Invocation& invocation, Operation operation);
   void draw_answer(Invocation& invocation, Operation operation);
-  void print(Invocation& invocation, Operation operation) const;
   std::vector<Operand> pointers_of(Operation operation) const;
 
   const Program& program_;
@@ -47,6 +64,8 @@ class SideEffects {
   Memory& memory_;
   Stage& stage_;
   FloatUnit& floats_;
+  Pipes pipes_;
+  DeviceQueue queue_;
 };
 
 }  // namespace spur::execute

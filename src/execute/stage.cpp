@@ -2,12 +2,19 @@
 
 #include <algorithm>
 
+#include "execute/compute.hpp"
+#include "execute/step_kinds.hpp"
 #include "semantics/locations.hpp"
 #include "semantics/storage.hpp"
 
 namespace spur::execute {
 
 using Kind = Resource::Kind;
+
+// Other shared variables have an initializer, and last for the whole run.
+static bool lasts_one_workgroup(const Variable& variable) {
+  return one_of(variable.storage, StorageClass::Workgroup, StorageClass::Output);
+}
 
 // Gives each scalar of a variable its location and component, or its place in a built-in.
 class Stage::SlotFinder {
@@ -95,8 +102,7 @@ Stage::Stage(const Program& program, const Launch& launch, Memory& memory)
       memory_(memory),
       inputs_(memory.host().inputs()),
       local_size_(program.modes.workgroup_size()),
-      size_(
-          saturate(uint64_t{saturate(uint64_t{local_size_[0]} * local_size_[1])} * local_size_[2])),
+      size_(volume_of(local_size_)),
       workgroups_(launch.workgroups.value_or(Extent{1, 1, 1})),
       own_objects_(static_cast<uint32_t>(program.locals.size())) {
   if (size_ == 0) unsupported("a workgroup of no invocations");
@@ -156,11 +162,30 @@ Resource Stage::resource_of(const Variable& variable, uint32_t invocation) const
           is_own ? invocation : 0};
 }
 
+void Stage::begin_child(Child child) {
+  for (uint32_t axis = 0; axis < 3; ++axis) {
+    const uint64_t side = child.range.local_size[axis];
+    workgroups_[axis] = static_cast<uint32_t>((child.range.global_size[axis] + side - 1) / side);
+  }
+  child_ = std::move(child);
+}
+
 void Stage::begin_workgroup(Extent id) {
   workgroup_ = id;
   is_first_in_workgroup_ = true;
   for (const Global& global : globals_) {
-    if (global.owner == kWorkgroup) memory_.shared()[global.number].reset(UINT64_MAX);
+    if (global.owner == kWorkgroup && lasts_one_workgroup(*global.variable))
+      memory_.shared()[global.number].reset(UINT64_MAX);
+  }
+  if (!child_) return;
+  const Range& range = child_->range;
+  for (uint32_t axis = 0; axis < 3; ++axis)
+    local_size_[axis] = std::min(range.local_size[axis],
+                                 range.global_size[axis] - id[axis] * range.local_size[axis]);
+  size_ = volume_of(local_size_);
+  for (const Cell pointer : std::span(child_->arguments).subspan(1)) {
+    Object& local = memory_.shared()[memory_.object_of(pointer)];
+    local.reset(local.size());
   }
 }
 
@@ -188,16 +213,39 @@ void Stage::begin(Invocation& invocation) {
                               : memory_.resources().id_of(resource_of(variable, invocation.number),
                                                           annotations_.name_of(variable.id));
     invocation.registers[variable.pointer] = memory_.address(global.owner, number);
+    if (is_first_in_run_)
+      memory_.note_storage(invocation.registers[variable.pointer], variable.storage);
+  }
+  compute_addresses(invocation);
+  for (const Global& global : globals_) {
+    const Variable& variable = *global.variable;
     if (global.owner == kInvocation) {
-      invocation.objects[number].reset(UINT64_MAX);
-      initialize(global, invocation, invocation.objects[number]);
-    } else if (global.owner == kWorkgroup && is_first_in_workgroup_) {
-      initialize(global, invocation, memory_.shared()[number]);
+      invocation.objects[global.number].reset(UINT64_MAX);
+      initialize(global, invocation, invocation.objects[global.number]);
+    } else if (global.owner == kWorkgroup &&
+               (lasts_one_workgroup(variable) ? is_first_in_workgroup_ : is_first_in_run_)) {
+      initialize(global, invocation, memory_.shared()[global.number]);
     }
     if (variable.storage == StorageClass::Input) fill_input(global, invocation);
   }
-  is_first_in_workgroup_ = false;
-  pass_parameters(invocation);
+  is_first_in_run_ = is_first_in_workgroup_ = false;
+  if (!child_) return pass_parameters(invocation);
+  invocation.next = &program_.steps[child_->function->step];
+  for (size_t i = 0; i < child_->arguments.size(); ++i)
+    invocation.registers[child_->function->parameters[i].first] = child_->arguments[i];
+}
+
+void Stage::compute_addresses(Invocation& invocation) {
+  FloatUnit floats;
+  for (const Instruction& constant : program_.declarations.address_constants()) {
+    const Operation operation = invocation.at_work(constant);
+    if (step_for(constant).kind == Step::Kind::Chain) {
+      memory_.chain(operation);
+    } else if (!compute(operation, floats)) {
+      unsupported("this operation on an address in a constant");
+    }
+    ++inputs_.unpaid_steps;
+  }
 }
 
 void Stage::fill_input(const Global& global, Invocation& invocation) {
@@ -233,6 +281,14 @@ std::optional<uint64_t> Stage::built_in_value(const Slot& slot,
   const auto lanes_below = [&](uint32_t end) {
     return low_bits(std::clamp(end, cell * 32, cell * 32 + slot.scalar.width) - cell * 32);
   };
+  const Extent full = child_ ? child_->range.local_size : local_size_;
+  const auto global_id = [&](uint32_t along) {
+    return uint64_t{workgroup_[along]} * full[along] + local[along];
+  };
+  const auto global_size = [&](uint32_t along) {
+    return child_ ? child_->range.global_size[along] : uint64_t{workgroups_[along]} * full[along];
+  };
+  const uint32_t offset = child_ ? child_->range.offset[axis] : 0;
   switch (static_cast<BuiltIn>(slot.resource.first)) {
     case BuiltIn::LocalInvocationId: return local[axis];
     case BuiltIn::LocalInvocationIndex: return index;
@@ -240,18 +296,20 @@ std::optional<uint64_t> Stage::built_in_value(const Slot& slot,
       return program_.entry_point.has_workgroups() ? std::optional(index) : std::nullopt;
     case BuiltIn::WorkgroupId: return workgroup_[axis];
     case BuiltIn::NumWorkgroups: return workgroups_[axis];
-    case BuiltIn::WorkgroupSize:
-    case BuiltIn::EnqueuedWorkgroupSize: return local_size_[axis];
-    case BuiltIn::GlobalInvocationId:
-      return uint64_t{workgroup_[axis]} * local_size_[axis] + local[axis];
-    case BuiltIn::GlobalSize: return uint64_t{workgroups_[axis]} * local_size_[axis];
-    case BuiltIn::GlobalOffset: return 0;
+    case BuiltIn::WorkgroupSize: return local_size_[axis];
+    case BuiltIn::EnqueuedWorkgroupSize: return full[axis];
+    case BuiltIn::GlobalInvocationId: return offset + global_id(axis);
+    case BuiltIn::GlobalLinearId:
+      return (global_id(2) * global_size(1) + global_id(1)) * global_size(0) + global_id(0);
+    case BuiltIn::GlobalSize: return global_size(axis);
+    case BuiltIn::GlobalOffset: return offset;
+    case BuiltIn::WorkDim: return child_ ? child_->range.dimensions : 3;
     case BuiltIn::SubgroupSize:
     case BuiltIn::SubgroupMaxSize: return lanes;
     case BuiltIn::SubgroupLocalInvocationId: return lane;
     case BuiltIn::SubgroupId: return index / lanes;
-    case BuiltIn::NumSubgroups:
-    case BuiltIn::NumEnqueuedSubgroups: return (size_ + lanes - 1) / lanes;
+    case BuiltIn::NumSubgroups: return (size_ + lanes - 1) / lanes;
+    case BuiltIn::NumEnqueuedSubgroups: return (volume_of(full) + lanes - 1) / lanes;
     case BuiltIn::SubgroupEqMask: return lanes_below(lane + 1) & ~lanes_below(lane);
     case BuiltIn::SubgroupGeMask: return lanes_below(lanes) & ~lanes_below(lane);
     case BuiltIn::SubgroupGtMask: return lanes_below(lanes) & ~lanes_below(lane + 1);
@@ -274,7 +332,9 @@ void Stage::pass_parameters(Invocation& invocation) {
   for (const Operand& parameter : program_.parameters) {
     Cell* cell = &invocation.registers[parameter.first];
     Resources& resources = memory_.resources();
-    if (!parameter.type->is_pointer()) {
+    if (parameter.type->op == Op::TypePipe) {
+      *cell = {number};
+    } else if (!parameter.type->is_pointer()) {
       Object& bytes = memory_.host()[Resource{Kind::Parameter, number}];
       parameter.type->for_each_scalar(
           0, 0, [&](uint64_t offset, Scalar scalar) { *cell++ = bytes.load(offset, scalar); });
@@ -282,6 +342,8 @@ void Stage::pass_parameters(Invocation& invocation) {
       unsupported("an exported function that takes a pointer to a local variable");
     } else {
       *cell = memory_.address(kHost, resources.id_of({Kind::Argument, number}));
+      if (parameter.type->storage == StorageClass::Workgroup)
+        memory_.note_storage(*cell, StorageClass::Workgroup);
     }
     ++number;
   }

@@ -6,14 +6,36 @@
 
 namespace spur::execute {
 
+inline uint32_t volume_of(Extent size) {
+  return saturate(uint64_t{saturate(uint64_t{size[0]} * size[1])} * size[2]);
+}
+
+// The invocations of a kernel that was enqueued. Its last workgroups may be smaller.
+struct Range {
+  uint32_t dimensions = 1;
+  Extent offset = {0, 0, 0};
+  Extent global_size = {1, 1, 1};
+  Extent local_size = {1, 1, 1};
+};
+
+struct Child {
+  const Program::Enqueued* function;
+  Range range;
+  // Its captured values, and then its local memory.
+  std::vector<Cell> arguments;
+};
+
 class Stage {
  public:
   Stage(const Program& program, const Launch& launch, Memory& memory);
 
   // How many invocations a workgroup has.
   uint32_t size() const { return size_; }
+  Extent local_size() const { return local_size_; }
   Extent workgroups() const { return workgroups_; }
 
+  // The workgroups that follow are of this kernel.
+  void begin_child(Child child);
   void begin_workgroup(Extent id);
   void begin(Invocation& invocation);
   // Hands over its outputs: at the end, or for the vertex that an event emits.
@@ -41,6 +63,7 @@ class Stage {
   Global place(const Variable& variable);
   Resource resource_of(const Variable& variable, uint32_t invocation) const;
   void initialize(const Global& global, Invocation& invocation, Object& object);
+  void compute_addresses(Invocation& invocation);
   void fill_input(const Global& global, Invocation& invocation);
   std::optional<uint64_t> built_in_value(const Slot& slot, const Invocation& invocation) const;
   void publish(const Global& global, Object& object, uint32_t invocation, uint32_t event);
@@ -55,6 +78,8 @@ class Stage {
   uint32_t size_;
   Extent workgroups_;
   Extent workgroup_ = {};
+  std::optional<Child> child_;
+  bool is_first_in_run_ = true;
   bool is_first_in_workgroup_ = true;
   std::vector<Global> globals_;
   uint32_t own_objects_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "execute/collectives.hpp"
+#include "execute/opencl.hpp"
 #include "semantics/effects.hpp"
 
 namespace spur::execute {
@@ -64,6 +65,9 @@ Kind kind_of(const Instruction& inst) {
   if (inst.op == Op::Load) return Kind::Load;
   if (inst.op == Op::Store) return Kind::Store;
   if (is_collective(inst.op)) return Kind::Collective;
+  if (one_of(inst.op, Op::GenericCastToPtrExplicit, Op::GenericPtrMemSemantics))
+    return Kind::Effect;
+  if (inst.opencl && inst.opencl->is_pure()) return Kind::Compute;
   const bool is_arithmetic = effects(inst.op).has(Effect::Speculatable, Effect::Lanewise);
   return is_arithmetic ? Kind::Compute : Kind::Effect;
 }

@@ -22,6 +22,10 @@ struct Member {
 };
 
 struct Type {
+  static Type of(Scalar scalar) {
+    return {.op = Op::TypeInt, .scalar = scalar, .cells = 1, .size = scalar.bytes()};
+  }
+
   bool is_struct() const { return op == Op::TypeStruct; }
   bool is_array() const { return op == Op::TypeArray || op == Op::TypeRuntimeArray; }
   bool is_matrix() const { return op == Op::TypeMatrix; }
