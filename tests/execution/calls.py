@@ -6,13 +6,12 @@ One function is called with many constant modes, and a large struct is passed ar
 
 from __future__ import annotations
 
-import argparse
 import random
 import sys
 import tempfile
 from pathlib import Path
 
-from compare import Shader, Tools
+from compare import Shader, option_parser, tools_and_seeds
 
 MODES = 10
 SHADER = """\
@@ -135,18 +134,10 @@ class ManyModes(Calls):
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--build", type=Path, default=Path("build"), help="the build folder")
-    parser.add_argument("--glslang", type=Path, required=True)
-    parser.add_argument("--driver", type=Path, required=True, help="the driver's manifest")
-    parser.add_argument("--seed", type=int, default=0, help="that of the first shader")
-    parser.add_argument("--programs", type=int, default=5, help="how many shaders")
-    options = parser.parse_args()
-
-    tools = Tools(options.build.resolve(), options.glslang, options.driver)
+    tools, seeds = tools_and_seeds(option_parser(__doc__, programs=5).parse_args())
     differing = 0
     with tempfile.TemporaryDirectory(dir=tools.build) as folder:
-        for seed in range(options.seed, options.seed + options.programs):
+        for seed in seeds:
             source = (Calls if seed % 5 < 3 else ManyModes)(seed).shader()
             shader = Shader("calls", source, "vulkan1.2", compiler_flags=("-gV",) * (seed % 2))
             module = tools.compile(shader, Path(folder))
@@ -155,7 +146,7 @@ def main() -> int:
                 if tools.execute(tools.optimize(module, shader.env, [flag])) != expected:
                     differing += 1
                     print(f"FAIL {flag}, seed {seed}\n{source}")
-    print(f"{options.programs} shaders, {differing} differences")
+    print(f"{len(seeds)} shaders, {differing} differences")
     return min(differing, 1)
 
 

@@ -86,6 +86,22 @@ class Tools:
         return [[int(word) for word in line.split()] for line in output.splitlines()]
 
 
+def option_parser(description: str | None, programs: int) -> argparse.ArgumentParser:
+    """For a script that runs `programs` seeded shaders, unless it is told another number."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--build", type=Path, default=Path("build"), help="the build folder")
+    parser.add_argument("--glslang", type=Path, required=True)
+    parser.add_argument("--driver", type=Path, required=True, help="the driver's manifest")
+    parser.add_argument("--seed", type=int, default=0, help="that of the first random program")
+    parser.add_argument("--programs", type=int, default=programs, help="how many random programs")
+    return parser
+
+
+def tools_and_seeds(options: argparse.Namespace) -> tuple[Tools, range]:
+    tools = Tools(options.build.resolve(), options.glslang, options.driver)
+    return tools, range(options.seed, options.seed + options.programs)
+
+
 def faults_of(shader: Shader, sequences: list[str], tools: Tools, folder: Path) -> Iterator[str]:
     module = tools.compile(shader, folder)
     expected = tools.execute(module.read_bytes())
@@ -103,20 +119,15 @@ def faults_of(shader: Shader, sequences: list[str], tools: Tools, folder: Path) 
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--build", type=Path, default=Path("build"), help="the build folder")
-    parser.add_argument("--glslang", type=Path, required=True)
-    parser.add_argument("--driver", type=Path, required=True, help="the driver's manifest")
+    parser = option_parser(__doc__, programs=8)
     parser.add_argument(
         "--flags", action="append", required=True, help="one sequence of optimizer flags"
     )
-    parser.add_argument("--seed", type=int, default=0, help="that of the first random program")
-    parser.add_argument("--programs", type=int, default=8, help="how many random programs")
     options = parser.parse_args()
 
-    tools = Tools(options.build.resolve(), options.glslang, options.driver)
+    tools, seeds = tools_and_seeds(options)
     failures = 0
-    for shader in shaders(range(options.seed, options.seed + options.programs)):
+    for shader in shaders(seeds):
         with tempfile.TemporaryDirectory(dir=tools.build) as folder:
             try:
                 faults = list(faults_of(shader, options.flags, tools, Path(folder)))

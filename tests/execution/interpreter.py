@@ -1,7 +1,6 @@
 #!/usr/bin/env python3
 """Checks the interpreter against a Vulkan driver, and then the optimizer with the interpreter."""
 
-import argparse
 import os
 import random
 import struct
@@ -11,7 +10,7 @@ import tempfile
 from array import array
 from pathlib import Path
 
-from compare import BUFFERS_PER_ROUND, Tools, shaders
+from compare import BUFFERS_PER_ROUND, option_parser, shaders, tools_and_seeds
 
 # As in runner/main.cpp and runner/kernel.hpp.
 MASKS = (0x3, 0xFF, 0xFFFFFFFF)
@@ -73,19 +72,14 @@ def check(shader, tools, folder, sequences):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--build", type=Path, default=Path("build"), help="the build folder")
-    parser.add_argument("--glslang", type=Path, required=True)
-    parser.add_argument("--driver", type=Path, required=True, help="the driver's manifest")
-    parser.add_argument("--seed", type=int, default=0, help="that of the first random program")
-    parser.add_argument("--programs", type=int, default=4, help="how many random programs")
+    parser = option_parser(__doc__, programs=4)
     parser.add_argument("--sequences", type=int, default=1, help="of random passes, for each")
     options = parser.parse_args()
 
     os.environ["LP_NATIVE_VECTOR_WIDTH"] = str(32 * SUBGROUP_SIZE)
-    tools = Tools(options.build.resolve(), options.glslang, options.driver)
+    tools, seeds = tools_and_seeds(options)
     failures = 0
-    for shader in shaders(range(options.seed, options.seed + options.programs)):
+    for shader in shaders(seeds):
         with tempfile.TemporaryDirectory() as folder:
             try:
                 sequences = options.sequences if shader.name.startswith("program") else 0

@@ -7,7 +7,6 @@ shaders fails too.
 
 from __future__ import annotations
 
-import argparse
 import os
 import random
 import struct
@@ -16,7 +15,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from compare import Shader, Tools
+from compare import Shader, Tools, option_parser, tools_and_seeds
 
 TO_SSA = ["--ssa-rewrite", "--eliminate-dead-code-aggressive"]
 OP_LOOP_MERGE, OP_SELECTION_MERGE = 246, 247
@@ -207,16 +206,7 @@ def check(flag: str, seeds: range, tools: Tools, folder: Path, as_kernel: bool) 
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--build", type=Path, default=Path("build"), help="the build folder")
-    parser.add_argument("--glslang", type=Path, required=True)
-    parser.add_argument("--driver", type=Path, required=True, help="the driver's manifest")
-    parser.add_argument("--seed", type=int, default=0, help="that of the first shader")
-    parser.add_argument("--programs", type=int, default=4, help="how many shaders for each pass")
-    options = parser.parse_args()
-
-    tools = Tools(options.build.resolve(), options.glslang, options.driver)
-    seeds = range(options.seed, options.seed + options.programs)
+    tools, seeds = tools_and_seeds(option_parser(__doc__, programs=4).parse_args())
     with tempfile.TemporaryDirectory(dir=tools.build) as folder:
         passed = [check(flag, seeds, tools, Path(folder), False) for flag in PASSES]
         passed += [check("-O", seeds, tools, Path(folder), False)]
