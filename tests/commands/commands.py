@@ -27,7 +27,7 @@ OpReturn
 OpFunctionEnd
 """
 WITHOUT_OUTPUT_FLAG = ("val", "lint", "objdump", "stats", "check", "run")
-WITHOUT_SECOND_NAME = ("stats", "decode", "check", "run")
+WITHOUT_SECOND_NAME = ("reflect", "stats", "decode", "check", "run")
 # What a command needs after its input.
 ARGUMENTS = {
     "opt": ["-O"],

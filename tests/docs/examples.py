@@ -31,6 +31,7 @@ std::vector<uint32_t> load(const char* path) {
 CALLERS = {
     "README.md": 'int main() { return !make_fast(load("shader.spv")); }',
     "api.md": 'int main() { return !link_and_optimize(load("main.spv"), load("library.spv")); }',
+    "reflection.md": 'int main() { return !*writes_descriptors(load("mesh.vert.spv")); }',
     "reducer.md": """bool crashes_my_compiler(std::span<const uint32_t>) { return true; }
                      int main() { return !shrink(load("shader.spv")); }""",
 }

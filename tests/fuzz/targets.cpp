@@ -10,6 +10,7 @@
 #include "spur/inspect.hpp"
 #include "spur/link.hpp"
 #include "spur/optimize.hpp"
+#include "spur/reflect.hpp"
 #include "spur/text.hpp"
 
 namespace spur::fuzz {
@@ -71,6 +72,14 @@ void check_round_trip(const Words& module) {
   if (*disassemble(*again, kPlain) != *text) throw Finding{"the text changes on a round trip"};
 }
 
+void check_reflection(const Words& module) {
+  const Result<Reflection> reflection = reflect(module);
+  if (!succeeded(reflection, "reflect")) return;
+  succeeded(to_json(*reflection), "reflect");
+  const NamedReflection twice[] = {{*reflection, "a"}, {*reflection, "b"}};
+  succeeded(merge_layouts(twice), "reflect --merge");
+}
+
 void check_decoder(std::string_view input) {
   const Words module = words_of(input);
   const Choices choices(module);
@@ -79,7 +88,10 @@ void check_decoder(std::string_view input) {
                                    choices.bit(6), choices.bit(7), choices.bit(8)};
   if (!succeeded(disassemble(module, options), "disassembling")) return;
   switch (choices.byte(2) % 8) {
-    case 0: succeeded(statistics(module), "stats"); break;
+    case 0:
+      succeeded(statistics(module), "stats");
+      check_reflection(module);
+      break;
     case 1: succeeded(lint(module), "lint"); break;
     case 2: succeeded(control_flow_graph(module, {.instructions = choices.bit(9)}), "cfg"); break;
     case 3:
