@@ -13,7 +13,9 @@ constexpr uint32_t kLargestWorkgroup = 1024;
 enum : uint32_t { kDimensions, kOffset, kGlobalSize, kLocalSize };
 
 bool is_range(const Type& type) {
-  return type.members.size() == 4 && type.cells == 10 && type.part(kDimensions).cells == 1;
+  constexpr uint32_t kCells[] = {1, 3, 3, 3};
+  return std::ranges::equal(type.members, kCells, {},
+                            [](const Member& it) { return it.type->cells; });
 }
 
 void build_range(Operation operation) {
@@ -25,7 +27,7 @@ void build_range(Operation operation) {
   for (const uint32_t member : {kGlobalSize, kLocalSize, kOffset}) {
     for (uint32_t axis = 0; axis < 3; ++axis)
       operation.result()[type.first_cell_of(member) + axis] =
-          axis < dimensions ? operation.cells(operand)[axis] : Cell();
+          axis < operation.type_of(operand).cells ? operation.cells(operand)[axis] : Cell();
     ++operand;
   }
 }
@@ -125,7 +127,9 @@ bool DeviceQueue::enqueue_kernel(Invocation& invocation, Operation operation) {
       memory_.load(invocation, bytes, *type.element, &bytes);
     child.arguments.push_back(add_object(StorageClass::Workgroup, bytes.bits));
   }
-  if (child.arguments.size() != child.function->parameters.size())
+  const std::vector<Operand>& parameters = child.function->parameters;
+  if (child.arguments.size() != parameters.size() ||
+      !std::ranges::all_of(parameters, &Type::is_pointer, &Operand::type))
     undefined_behaviour("the kernel does not get a size for each of its local pointers");
   return enqueue(invocation, operation, kCount, std::move(child));
 }

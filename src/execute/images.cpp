@@ -34,10 +34,23 @@ void answer_query(Operation operation, const BoundImage& image) {
     *operation.result() = {inst.op == Op::ImageQueryLevels ? image.levels : image.samples};
     return;
   }
-  const uint32_t level = inst.op == Op::ImageQuerySizeLod ? saturate(operation.cells(1)->bits) : 0;
+  const uint32_t level =
+      inst.op == Op::ImageQuerySizeLod
+          ? (operation.cells(1)->is_defined() ? saturate(operation.cells(1)->bits) : UINT32_MAX)
+          : 0;
   for (uint32_t axis = 0; axis < inst.type->cells; ++axis)
     operation.result()[axis] =
         level < image.levels ? Cell{image.size_at(level)[axis % 3]} : kUndefinedCell;
+}
+
+// A loop may run over the image, so most are small.
+BoundImage drawn_shape(uint64_t seed, const Resource& image) {
+  constexpr uint32_t kLargestSides[] = {3, 3, 40, 300};
+  const uint64_t key = mix(mix(mix(seed, image.first), image.second), image.index);
+  BoundImage shape{.levels = 32};
+  for (uint32_t axis = 0; axis < 3; ++axis)
+    shape.size[axis] = 1 + mix(key, axis) % kLargestSides[mix(seed, 60) % 4];
+  return shape;
 }
 
 void write_texel(Operation operation, const BoundImage* image, Object& texels, uint64_t offset) {
@@ -127,13 +140,19 @@ bool SideEffects::run_image(Invocation& invocation, Operation operation) {
   if (!is_query(op) && !moves_texel(op) && !is_sampling(op)) return false;
   const bool is_memory =
       one_of(op, Op::ImageRead, Op::ImageWrite) && !operation.type_of(1).scalar.is_float();
-  if (!is_memory && launch_.images.empty() && launch_.stand_ins != StandIns::None) return false;
+  const bool asks_size = one_of(op, Op::ImageQuerySize, Op::ImageQuerySizeLod);
+  if (!is_memory && !asks_size && launch_.images.empty() && launch_.stand_ins != StandIns::None)
+    return false;
   const Cell handle = *operation.cells(0);
+  if (asks_size && !handle.is_defined()) return false;
   const ResourceId texels = texels_of(handle);
   const BoundImage* image = bound_image(texels);
   if (!image) {
     if (is_memory) move_texel(invocation, operation, texels);
-    return is_memory;
+    if (asks_size)
+      answer_query(operation, drawn_shape(memory_.host().inputs().generator().seed(),
+                                          memory_.resources()[texels]));
+    return is_memory || asks_size;
   }
   const uint32_t axes = axes_of(program_.declarations.view(), operation.type_of(0));
   if (is_query(op)) {

@@ -15,7 +15,7 @@ T pick(const std::vector<T>& values, uint64_t random) {
 uint64_t Generator::draw_integer(uint64_t random) const {
   const uint64_t other = mix(random, 1);
   const uint64_t near_constant = pick(dictionary_->integers, other) + mix(other, 2) % 3 - 1;
-  switch (mix(seed_, 3) % 8) {
+  switch (style_of(seed_)) {
     case 0: return random % 2;
     case 1: return 1 + random % 3;
     case 2: return random % 4;
@@ -30,7 +30,12 @@ uint64_t Generator::draw_integer(uint64_t random) const {
 double Generator::draw_real(uint64_t random) const {
   const uint64_t other = mix(random, 1);
   const double fraction = to_fraction(random);
-  switch (mix(seed_, 4) % 6) {
+  switch (mix(seed_, 4) % 7) {
+    // Few values, so that some are equal.
+    case 6: {
+      constexpr double kPlain[] = {1, 0, -1, 0.5};
+      return kPlain[other % (1 + mix(seed_, 7) % 4)];
+    }
     case 0:
     case 1: return 0.1 + 0.9 * fraction;
     case 2: return 2 * fraction - 1;

@@ -21,6 +21,10 @@ class Generator {
  public:
   Generator(uint64_t seed, const Dictionary& dictionary) : seed_(seed), dictionary_(&dictionary) {}
 
+  // Which range of integers a seed prefers. They bound loops, so this decides how long it runs.
+  static constexpr uint32_t kStyles = 8;
+  static uint32_t style_of(uint64_t seed) { return mix(seed, 3) % kStyles; }
+
   uint64_t seed() const { return seed_; }
   // For anything but a pointer. The same `key` gives the same value.
   uint64_t draw(uint64_t key, Scalar scalar) const;

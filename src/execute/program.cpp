@@ -232,6 +232,7 @@ class Lowering {
 
   const Instruction& resolve(const InstView& source) {
     Instruction& inst = program_.instructions.emplace_back(declarations_.resolve(source));
+    require_values(view_, inst);
     inst.loop = loop_;
     inst.floats = program_.modes.licence_of(inst, source.result_id());
     program_.has_floats |= inst.type->scalar.is_float();

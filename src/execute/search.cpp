@@ -54,9 +54,16 @@ class Search {
     return trial - last_news_ > kPatience * wanted || std::ranges::count(findings_.reached, 0) == 0;
   }
 
+  // Of a few, the one whose style has had the fewest steps, so that long runs starve no others.
+  Recipe fresh_recipe() {
+    const auto spent = [&](uint64_t seed) { return steps_by_style_[Generator::style_of(seed)]; };
+    return {std::min({random(), random(), random()},
+                     [&](uint64_t a, uint64_t b) { return spent(a) < spent(b); })};
+  }
+
   Recipe next_recipe() {
     if (failed_ && random() % 4 != 0) return repaired(*std::exchange(failed_, std::nullopt));
-    if (kept_.empty() || random() % 2 == 0) return {random()};
+    if (kept_.empty() || random() % 2 == 0) return fresh_recipe();
     // The newest have got farthest.
     const size_t back =
         random() % 2 == 0 ? random() % std::min<size_t>(kept_.size(), 3) : random() % kept_.size();
@@ -77,7 +84,7 @@ class Search {
     for (Drawn& value : recipe.fixed) {
       if (value.scalar.is_integer()) integers.push_back(&value);
     }
-    if (integers.empty()) return {random()};
+    if (integers.empty()) return fresh_recipe();
     const size_t distance = random() % std::min<size_t>(integers.size(), size_t{1} << random() % 6);
     Drawn& suspect = *integers[random() % 3 == 0 ? distance : integers.size() - 1 - distance];
     suspect.bits = suspect.bits > 1 ? random() % 2 : 1 - suspect.bits;
@@ -108,13 +115,16 @@ class Search {
     launch.coverage = std::span(reached).first(findings_.reached.size());
     Execution first = before_.run(inputs, launch);
     findings_.steps += first.steps + kStepsPerTrial + recipe.fixed.size() + seen_.size() / 16;
+    steps_by_style_[Generator::style_of(recipe.seed)] += first.steps + kStepsPerTrial;
     const bool is_small = inputs.drawn().size() <= kMostKeptValues;
     const Recipe complete{
         recipe.seed,
         is_small ? std::vector(inputs.drawn().begin(), inputs.drawn().end()) : recipe.fixed};
     if (first.halt) {
       note_obstacle(*first.halt, false);
-      if (is_small) failed_ = complete;
+      // Until some run has ended, another style is the better bet against a long one.
+      const bool is_long = first.halt->reason == Halt::Reason::OutOfSteps;
+      if (is_small && (!is_long || findings_.runs != 0)) failed_ = complete;
     } else {
       Launch again = launch;
       again.coverage = std::span(reached).subspan(findings_.reached.size());
@@ -140,7 +150,7 @@ class Search {
   void note_obstacle(const Halt& halt, bool is_in_second) {
     findings_.obstacle = halt;
     findings_.is_obstacle_in_second = is_in_second;
-    if (halt.reason == Halt::Reason::OutOfSteps && findings_.runs == 0 && ++long_runs_ % 3 == 0)
+    if (halt.reason == Halt::Reason::OutOfSteps && findings_.runs == 0 && ++long_runs_ % 4 == 0)
       steps_per_run_ = std::min(4 * steps_per_run_, max_steps_ / 2);
   }
 
@@ -182,6 +192,7 @@ class Search {
   uint64_t random_;
   uint64_t max_steps_;
   uint64_t steps_per_run_;
+  std::array<uint64_t, Generator::kStyles> steps_by_style_ = {};
   uint32_t long_runs_ = 0;
   std::vector<uint8_t> seen_;  // For the blocks of both programs.
   uint64_t last_news_ = 0;

@@ -320,8 +320,9 @@ std::optional<uint64_t> Stage::built_in_value(const Slot& slot,
       if (cell >= 2) return std::nullopt;
       const uint64_t random = mix(inputs_.generator().seed(), 22 + cell);
       const uint64_t quad = random % (random / 1024 % 2 == 0 ? 4 : 128);
-      return from_real(static_cast<double>(2 * quad + (index >> cell & 1)) + 0.5,
-                       slot.scalar.width);
+      // A fragment that runs alone may be any of its quad.
+      const uint64_t corner = launch_.lanes == 1 ? random >> 32 : index >> cell;
+      return from_real(static_cast<double>(2 * quad + corner % 2) + 0.5, slot.scalar.width);
     }
     default: return std::nullopt;
   }

@@ -1,5 +1,7 @@
 #include "execute/step_kinds.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "execute/collectives.hpp"
@@ -76,6 +78,24 @@ Kind kind_of(const Instruction& inst) {
 
 Step step_for(const Instruction& inst) {
   return shortcut_for(inst).value_or(Step{.kind = kind_of(inst), .inst = &inst});
+}
+
+void require_values(const binary::View& view, const Instruction& inst) {
+  const grammar::Entry* entry = grammar::find(inst.op);
+  const bool is_partition = inst.op == Op::GroupNonUniformPartitionEXT;
+  if (!(entry && one_of(entry->op_class, OpClass::Pipe, OpClass::DeviceSideEnqueue)) &&
+      !is_partition && !one_of(inst.op, Op::SizeOf, Op::GenericPtrMemSemantics, Op::GroupBroadcast))
+    return;
+  const binary::InstView& source = view.instructions()[inst.index];
+  const bool names_kernel =
+      inst.op == Op::EnqueueKernel || grammar::name(inst.op).starts_with("OpGetKernel");
+  const auto is_value = [](const Operand& it) { return it.first != 0 && it.type->cells != 0; };
+  const uint32_t least_cells = is_partition ? 4 : source.type_id() != 0 ? 1 : 0;
+  if (inst.operands.size() + (names_kernel ? 1 : 0) !=
+          source.word_count() - source.first_operand() ||
+      !std::ranges::all_of(inst.operands, is_value) || inst.type->cells < least_cells)
+    unsupported(
+        fmt::format("{} with operands or a result of the wrong kind", grammar::name(inst.op)));
 }
 
 // Invocations run one at a time and see each other's stores at once, so fences and locks are idle.
