@@ -124,7 +124,8 @@ class Table {
 
   void add_entry_point(const Reflection::EntryPoint& entry_point) {
     std::map<size_t, const Reflection::Use*> uses;
-    for (const size_t index : entry_point.declared) uses[index] = nullptr;
+    for (const size_t index : reflection_.common_resources) uses[index] = nullptr;
+    for (const size_t index : entry_point.listed) uses[index] = nullptr;
     for (const Reflection::Use& use : entry_point.uses) uses[use.resource] = &use;
     add_resources(heading_of(entry_point), uses);
   }

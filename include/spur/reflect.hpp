@@ -140,8 +140,8 @@ struct Reflection {
     std::string name;
     std::string stage;  // As in "vert", "comp", "mesh" or "rgen".
     std::optional<std::array<Side, 3>> workgroup;
-    // The resources that it lists, and before SPIR-V 1.4 all that are no inputs or outputs.
-    std::vector<size_t> declared;
+    // The resources that it lists. Before SPIR-V 1.4, those are only its inputs and outputs.
+    std::vector<size_t> listed;
     // Those that it, or a function that it calls, names.
     std::vector<Use> uses;
   };
@@ -159,6 +159,8 @@ struct Reflection {
   std::vector<Resource> resources;
   std::vector<Constant> specialization_constants;
   std::map<uint32_t, Type> types;
+  // The resources that belong to every entry point, since the module is older than SPIR-V 1.4.
+  std::vector<size_t> common_resources;
 };
 
 // The name of its descriptor type; or else "input", "output", "push_constants", "atomic_counter" or

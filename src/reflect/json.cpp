@@ -1,5 +1,5 @@
 #include <algorithm>
-#include <numeric>
+#include <set>
 
 #include "reflect/json_writer.hpp"
 #include "spur/reflect.hpp"
@@ -35,7 +35,7 @@ class Document {
  public:
   explicit Document(const Reflection& reflection) : reflection_(reflection) {}
 
-  std::string write(std::span<const size_t> declared) {
+  std::string write(const std::set<size_t>& declared) {
     json_.object([&] {
       section("entryPoints", sorted_entry_points(), [&](const EntryPoint* it) { write(*it); });
       if (!reflection_.types.empty()) json_.key("types").object([&] { write_types(); });
@@ -182,17 +182,20 @@ class Document {
 };
 
 // In a library, all.
-std::vector<size_t> declared_by(const Reflection& reflection, std::string_view name) {
+std::set<size_t> declared_by(const Reflection& reflection, std::string_view name) {
+  std::set<size_t> declared(reflection.common_resources.begin(), reflection.common_resources.end());
   std::string names;
   for (const EntryPoint& each : reflection.entry_points) {
-    if (name.empty() || each.name == name) return each.declared;
+    if (name.empty() || each.name == name) {
+      declared.insert(each.listed.begin(), each.listed.end());
+      return declared;
+    }
     names += fmt::format("{} '{}'", names.empty() ? "; it has" : ",", each.name);
   }
   if (!name.empty())
     fail(ErrorKind::InvalidArgument, "the module has no entry point '{}'{}", name, names);
-  std::vector<size_t> all(reflection.resources.size());
-  std::iota(all.begin(), all.end(), 0);
-  return all;
+  for (size_t i = 0; i < reflection.resources.size(); ++i) declared.insert(i);
+  return declared;
 }
 
 }  // namespace

@@ -1,7 +1,6 @@
 #include "spur/reflect.hpp"
 
 #include <algorithm>
-#include <set>
 
 #include "execute/cell.hpp"
 #include "reflect/glsl_names.hpp"
@@ -51,6 +50,9 @@ class Reflector {
     Reflection result{.types = types_.describe_all()};
     for (const FoundResource& each : found_) {
       places_[each.variable->result_id()] = result.resources.size();
+      if (view_.header().version < kListsAllVariables &&
+          !one_of(each.resource.kind, Kind::Input, Kind::Output))
+        result.common_resources.push_back(result.resources.size());
       result.resources.push_back(each.resource);
     }
     for (const InstView& inst : view_.instructions()) {
@@ -103,7 +105,10 @@ class Reflector {
     const auto own = workgroups_.find(inst.word(2));
     if (own != workgroups_.end()) entry_point.workgroup = own->second;
     if (common_workgroup_ && has_workgroups(model)) entry_point.workgroup = common_workgroup_;
-    entry_point.declared = declared_by(inst.words().subspan(4 + name.size() / 4));
+    for (const uint32_t id : inst.words().subspan(4 + name.size() / 4)) {
+      if (const auto place = places_.find(id); place != places_.end())
+        entry_point.listed.push_back(place->second);
+    }
     for (const auto& [variable, access] : usage_.of(inst.word(2))) {
       const auto place = places_.find(variable);
       if (place == places_.end()) continue;
@@ -114,18 +119,6 @@ class Reflector {
     }
     std::ranges::sort(entry_point.uses, {}, &Reflection::Use::resource);
     return entry_point;
-  }
-
-  std::vector<size_t> declared_by(std::span<const uint32_t> interface) const {
-    std::set<size_t> declared;
-    for (const uint32_t id : interface) {
-      if (const auto place = places_.find(id); place != places_.end())
-        declared.insert(place->second);
-    }
-    for (size_t i = 0; view_.header().version < kListsAllVariables && i < found_.size(); ++i) {
-      if (!one_of(found_[i].resource.kind, Kind::Input, Kind::Output)) declared.insert(i);
-    }
-    return {declared.begin(), declared.end()};
   }
 
   uint32_t locations_of(const FoundResource& found, ExecutionModel model) const {

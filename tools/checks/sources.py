@@ -17,7 +17,7 @@ Faults = Iterator[tuple[int, str]]  # Each with its line.
 FOLDERS = [
     *("support", "grammar", "semantics", "binary", "text", "validate", "execute"),
     *("ir", "analysis", "edit", "fold", "passes", "optimize"),
-    *("specialize", "embed", "link", "reduce", "inspect", "decode", "pipeline"),
+    *("specialize", "embed", "link", "reduce", "inspect", "decode", "pipeline", "reflect"),
 ]
 
 PLATFORM_FILE = Path("src/support/platform.cpp")
