@@ -106,6 +106,13 @@ void PassFlags::add_next_stage(const std::string& path) {
        {words.begin(), words.end()}});
 }
 
+const Pipeline& PassFlags::pipeline_without_next_stage() const {
+  if (!std::ranges::all_of(steps_, &std::string::empty, &Step::next_path))
+    fail(ErrorKind::InvalidArgument, "{} does not apply here; give that stage as an input",
+         kNextStageFlag);
+  return whole_;
+}
+
 Pipeline PassFlags::pipeline_for(const Input& input, std::span<const uint32_t> module,
                                  const std::function<void(std::string_view)>& warn) const {
   if (std::ranges::all_of(steps_, &std::string::empty, &Step::next_path)) return whole_;

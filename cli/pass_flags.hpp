@@ -17,6 +17,8 @@ class PassFlags {
   // After parsing. Leaves out a --next-stage that cannot follow `module`, and says why.
   Pipeline pipeline_for(const Input& input, std::span<const uint32_t> module,
                         const std::function<void(std::string_view)>& warn) const;
+  // For a command that has all the stages at hand. Throws a Failure if there is a --next-stage.
+  const Pipeline& pipeline_without_next_stage() const;
   // The files that the flags name.
   const std::vector<std::string>& sources() const { return sources_; }
 

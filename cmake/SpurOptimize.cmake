@@ -1,7 +1,10 @@
-# spur_optimize(<target> <shader>... [FLAGS <flag>...] [DEPENDS <file>...]
-#               [OUTPUT_DIRECTORY <folder>] [OUTPUT_VARIABLE <variable>])
+# spur_optimize(<target> <shader>... [VARIANTS <table>] <common>)
+# spur_pipeline(<target> <stage>... <common>)
 #
-# Adds a target with one build rule for each shader. docs/installing.md describes the arguments.
+# <common>: [FLAGS <flag>...] [SPECIALIZE <name>=<value>...] [HEADER <file>] [HEADER_PREFIX <name>]
+#           [DEPENDS <file>...] [OUTPUT_DIRECTORY <folder>] [OUTPUT_VARIABLE <variable>]
+#
+# Each adds a target that runs the program. docs/building.md describes the arguments.
 cmake_policy(VERSION 3.20...3.25)
 
 # A result keeps its shader's relative path, so that namesakes in different folders stay apart.
@@ -26,11 +29,11 @@ function(_spur_files_in_flags result)
   set(files "")
   set(flag "")
   foreach(word IN LISTS ARGN)
-    if(NOT flag AND word MATCHES "^(--next-stage|-Oconfig)=(.+)")
+    if(NOT flag AND word MATCHES "^(--next-stage|--variants|-Oconfig)=(.+)")
       set(flag "${CMAKE_MATCH_1}")
       set(word "${CMAKE_MATCH_2}")
     elseif(NOT flag)
-      if(word MATCHES "^(--next-stage|-Oconfig)$")
+      if(word MATCHES "^(--next-stage|--variants|-Oconfig)$")
         set(flag "${word}")
       endif()
       continue()
@@ -54,10 +57,13 @@ function(_spur_files_in_flags result)
   set(${result} "${files}" PARENT_SCOPE)
 endfunction()
 
-function(spur_optimize target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "OUTPUT_DIRECTORY;OUTPUT_VARIABLE" "FLAGS;DEPENDS")
+# Sets `shaders`, `program`, `flags` and `inputs` from the caller's parsed arguments.
+macro(_spur_prepare caller)
   if(NOT DEFINED arg_UNPARSED_ARGUMENTS)
-    message(FATAL_ERROR "spur_optimize(${target}) has no shaders; they come before any keyword")
+    message(FATAL_ERROR "${caller}(${target}) has no shaders; they come before any keyword")
+  endif()
+  if(DEFINED arg_HEADER_PREFIX AND NOT DEFINED arg_HEADER)
+    message(FATAL_ERROR "${caller}(${target}): HEADER_PREFIX needs HEADER")
   endif()
   if(NOT DEFINED arg_FLAGS)
     set(arg_FLAGS -O)
@@ -72,10 +78,19 @@ function(spur_optimize target)
   elseif(TARGET spur::program)
     set(program "$<TARGET_FILE:spur::program>")
   else()
-    message(FATAL_ERROR "spur_optimize needs SPUR_BUILD_PROGRAM, or a path in SPUR_HOST_PROGRAM")
+    message(FATAL_ERROR "${caller} needs SPUR_BUILD_PROGRAM, or a path in SPUR_HOST_PROGRAM")
   endif()
 
-  _spur_files_in_flags(named_files ${arg_FLAGS})
+  set(flags ${arg_FLAGS})
+  foreach(setting IN LISTS arg_SPECIALIZE)
+    list(APPEND flags "--specialize=${setting}")
+  endforeach()
+  if(DEFINED arg_VARIANTS)
+    cmake_path(ABSOLUTE_PATH arg_VARIANTS NORMALIZE)
+    list(APPEND flags "--variants=${arg_VARIANTS}")
+  endif()
+  _spur_files_in_flags(inputs ${flags})
+  list(APPEND inputs "${program}" ${arg_DEPENDS})
 
   set(shaders "")
   foreach(shader IN LISTS arg_UNPARSED_ARGUMENTS)
@@ -83,26 +98,99 @@ function(spur_optimize target)
     list(APPEND shaders "${shader}")
   endforeach()
   list(REMOVE_DUPLICATES shaders)
-
   set(outputs "")
-  foreach(shader IN LISTS shaders)
-    _spur_result_name(name "${shader}")
-    cmake_path(SET output NORMALIZE "${arg_OUTPUT_DIRECTORY}/${name}")
-    if(output IN_LIST shaders OR output IN_LIST outputs)
-      message(FATAL_ERROR "spur_optimize(${target}): the result of ${shader} would overwrite "
-                          "${output}, which is a shader or another's result")
-    endif()
-    cmake_path(GET output PARENT_PATH folder)
-    add_custom_command(OUTPUT "${output}"
-      COMMAND "${CMAKE_COMMAND}" -E make_directory "${folder}"
-      COMMAND "${program}" opt ${arg_FLAGS} "${shader}" -o "${output}"
-      DEPENDS "${program}" "${shader}" ${named_files} ${arg_DEPENDS}
-      COMMENT "Optimizing ${name}"
-      VERBATIM)
-    list(APPEND outputs "${output}")
-  endforeach()
+endmacro()
 
-  add_custom_target(${target} ALL DEPENDS ${outputs})
+# Appends to `outputs`.
+macro(_spur_claim caller)
+  if(output IN_LIST shaders OR output IN_LIST outputs)
+    message(FATAL_ERROR "${caller}(${target}): the result of ${shader} would overwrite "
+                        "${output}, which is a shader or another's result")
+  endif()
+  list(APPEND outputs "${output}")
+endmacro()
+
+# The name that --out-dir gives the shader's result.
+function(_spur_name_in_folder result shader)
+  cmake_path(GET shader FILENAME name)
+  string(REGEX REPLACE "(\\.[sS][pP][vV])[aA][sS][mM]$" "\\1" name "${name}")
+  set(${result} "${name}" PARENT_SCOPE)
+endfunction()
+
+# One rule for all the shaders, and a library that puts the header on the include path.
+macro(_spur_embed command)
+  cmake_path(ABSOLUTE_PATH arg_HEADER BASE_DIRECTORY "${arg_OUTPUT_DIRECTORY}" NORMALIZE
+             OUTPUT_VARIABLE outputs)
+  cmake_path(GET outputs PARENT_PATH folder)
+  if(DEFINED arg_HEADER_PREFIX)
+    list(APPEND flags "--header-prefix=${arg_HEADER_PREFIX}")
+  endif()
+  add_custom_command(OUTPUT "${outputs}"
+    COMMAND "${CMAKE_COMMAND}" -E make_directory "${folder}"
+    COMMAND "${program}" ${command} ${flags} ${shaders} "--header=${outputs}"
+    DEPENDS ${shaders} ${inputs}
+    COMMENT "Embedding shaders in ${arg_HEADER}"
+    VERBATIM)
+  add_library(${target} INTERFACE "${outputs}")
+  target_include_directories(${target} INTERFACE "$<BUILD_INTERFACE:${arg_OUTPUT_DIRECTORY}>")
+endmacro()
+
+function(spur_optimize target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg ""
+    "HEADER;HEADER_PREFIX;OUTPUT_DIRECTORY;OUTPUT_VARIABLE;VARIANTS" "FLAGS;SPECIALIZE;DEPENDS")
+  _spur_prepare(spur_optimize)
+  if(DEFINED arg_HEADER)
+    _spur_embed(opt)
+  else()
+    foreach(shader IN LISTS shaders)
+      _spur_result_name(name "${shader}")
+      cmake_path(SET output NORMALIZE "${arg_OUTPUT_DIRECTORY}/${name}")
+      cmake_path(GET output PARENT_PATH folder)
+      set(destination -o "${output}")
+      # Which variants differ is only known afterwards, so their index stands for them.
+      if(DEFINED arg_VARIANTS OR "${arg_SPECIALIZE}" MATCHES "=[^=;]*,")
+        _spur_name_in_folder(stem "${shader}")
+        string(REGEX REPLACE "\\.[sS][pP][vV]$" "" stem "${stem}")
+        set(output "${folder}/${stem}.index.json")
+        set(destination --out-dir "${folder}")
+      endif()
+      _spur_claim(spur_optimize)
+      add_custom_command(OUTPUT "${output}"
+        COMMAND "${CMAKE_COMMAND}" -E make_directory "${folder}"
+        COMMAND "${program}" opt ${flags} "${shader}" ${destination}
+        DEPENDS "${shader}" ${inputs}
+        COMMENT "Optimizing ${name}"
+        VERBATIM)
+    endforeach()
+    add_custom_target(${target} ALL DEPENDS ${outputs})
+  endif()
+  if(DEFINED arg_OUTPUT_VARIABLE)
+    set(${arg_OUTPUT_VARIABLE} "${outputs}" PARENT_SCOPE)
+  endif()
+endfunction()
+
+function(spur_pipeline target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg ""
+    "HEADER;HEADER_PREFIX;OUTPUT_DIRECTORY;OUTPUT_VARIABLE;VARIANTS" "FLAGS;SPECIALIZE;DEPENDS")
+  if(DEFINED arg_VARIANTS)
+    message(FATAL_ERROR "spur_pipeline(${target}) takes no VARIANTS; call it for each")
+  endif()
+  _spur_prepare(spur_pipeline)
+  if(DEFINED arg_HEADER)
+    _spur_embed(pipeline)
+  else()
+    foreach(shader IN LISTS shaders)
+      _spur_name_in_folder(name "${shader}")
+      cmake_path(SET output NORMALIZE "${arg_OUTPUT_DIRECTORY}/${name}")
+      _spur_claim(spur_pipeline)
+    endforeach()
+    add_custom_command(OUTPUT ${outputs}
+      COMMAND "${program}" pipeline ${flags} ${shaders} --out-dir "${arg_OUTPUT_DIRECTORY}"
+      DEPENDS ${shaders} ${inputs}
+      COMMENT "Optimizing the pipeline ${target}"
+      VERBATIM)
+    add_custom_target(${target} ALL DEPENDS ${outputs})
+  endif()
   if(DEFINED arg_OUTPUT_VARIABLE)
     set(${arg_OUTPUT_VARIABLE} "${outputs}" PARENT_SCOPE)
   endif()

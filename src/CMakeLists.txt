@@ -85,3 +85,6 @@ target_link_libraries(spur_internal INTERFACE spur spur_dependencies)
 
 add_executable(spur_list_rules EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/tools/prove/list_rules.cpp)
 target_link_libraries(spur_list_rules PRIVATE spur_internal)
+
+add_executable(spur_bench_specializer EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/bench/specializer.cpp)
+target_link_libraries(spur_bench_specializer PRIVATE spur_internal)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "execute/comparison.hpp"
 #include "execute/search.hpp"
 #include "execute/subject.hpp"
 #include "support/failure.hpp"
@@ -42,10 +43,12 @@ std::vector<Specialization> variants_of(const Subject& subject, const CheckOptio
 
 class Checker {
  public:
-  Checker(const Subject& before, const Subject& after, const CheckOptions& options)
+  Checker(const Subject& before, const Subject& after, const CheckOptions& options,
+          Preparation prepare = {})
       : before_(before),
         after_(after),
         options_(options),
+        prepare_(std::move(prepare)),
         dictionary_(before.dictionary()),
         variants_(variants_of(before, options)),
         steps_left_(options.max_steps) {
@@ -115,8 +118,9 @@ class Checker {
     const uint64_t cost =
         2 * (before_.view().instructions().size() + after_.view().instructions().size());
     try {
-      const Program before(before_.view(), before_.annotations(), first, variant);
-      const Program after(after_.view(), after_.annotations(), second, variant);
+      Program before(before_.view(), before_.annotations(), first, variant);
+      Program after(after_.view(), after_.annotations(), second, variant);
+      if (prepare_) prepare_(before, after);
       if (const char* change = change_of_modes(before.modes, after.modes)) {
         report_.difference = {
             .entry_point = first.name, .what = change, .inputs = describe(variant)};
@@ -172,6 +176,7 @@ class Checker {
   const Subject& before_;
   const Subject& after_;
   const CheckOptions& options_;
+  Preparation prepare_;
   Dictionary dictionary_;
   std::vector<Specialization> variants_;
   std::map<std::pair<ExecutionModel, std::string>, const EntryPoint*> counterparts_;
@@ -180,6 +185,11 @@ class Checker {
 };
 
 }  // namespace
+
+CheckReport execute::compare(const Subject& before, const Subject& after,
+                             const CheckOptions& options, const Preparation& prepare) {
+  return Checker(before, after, options, prepare).run();
+}
 
 Result<CheckReport> check(std::span<const uint32_t> before, std::span<const uint32_t> after,
                           const CheckOptions& options) {

@@ -1,7 +1,10 @@
 // One entry point and all that it calls, lowered to a list of steps on registers.
 #pragma once
 
+#include <set>
+
 #include "execute/entry_point.hpp"
+#include "execute/feed.hpp"
 
 namespace spur::execute {
 
@@ -83,6 +86,10 @@ struct Program {
   Declarations declarations;
   EntryPoint entry_point;
   Modes modes;
+  // For a stage among others: where its inputs come from, and the only locations whose outputs
+  // count, since the rest go to the next stage.
+  FeedMaker make_feed;
+  std::optional<std::set<uint32_t>> seen_locations;
 
   // Blocks are in structured order, so of two steps in a function the earlier one runs first,
   // unless a loop comes between. A run begins at step 0.

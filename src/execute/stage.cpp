@@ -35,6 +35,7 @@ class Stage::SlotFinder {
       location_ = 0;
       built_in_.reset();
       is_flat_ = false;
+      interpolation_ = model == ExecutionModel::Fragment && !by_vertex ? 1 : 0;
       read_decorations(variable_.id, Annotations::kWhole);
       walk(by_vertex ? *type.element : type, vertex_ * type.stride);
     }
@@ -47,10 +48,20 @@ class Stage::SlotFinder {
     location_ = annotations_.find(target, Decoration::Location, member).value_or(location_);
     component_ = annotations_.find(target, Decoration::Component, member).value_or(0);
     is_flat_ |= annotations_.has(target, Decoration::Flat, member);
+    if (member == Annotations::kWhole)
+      whole_interpolation_ = interpolation_of(target, member, interpolation_);
+    interpolation_ = interpolation_of(target, member, whole_interpolation_);
     if (const auto built_in = annotations_.find(target, Decoration::BuiltIn, member)) {
       built_in_ = built_in;
       built_in_cell_ = 0;
     }
+  }
+
+  uint32_t interpolation_of(uint32_t target, uint32_t member, uint32_t around) const {
+    const auto is = [&](Decoration kind) { return annotations_.has(target, kind, member); };
+    if (around == 0 || is(Decoration::Flat) || is(Decoration::PerPrimitiveEXT)) return 0;
+    return around | (is(Decoration::NoPerspective) ? 2 : 0) | (is(Decoration::Centroid) ? 4 : 0) |
+           (is(Decoration::Sample) ? 8 : 0);
   }
 
   void walk(const Type& type, uint64_t offset) {
@@ -79,8 +90,8 @@ class Stage::SlotFinder {
                   : Resource{is_input ? Kind::Input : Kind::Output,
                              location_ + component / kComponentsPerLocation, space_};
     const uint64_t cell = built_in_ ? built_in_cell_++ : component % kComponentsPerLocation;
-    slots_.push_back(
-        {offset, scalar, resource, vertex_ * kVertexBytes + cell * kCellBytes, is_flat_});
+    slots_.push_back({offset, scalar, resource, vertex_ * kVertexBytes + cell * kCellBytes,
+                      is_flat_, interpolation_});
   }
 
   const Annotations& annotations_;
@@ -93,6 +104,8 @@ class Stage::SlotFinder {
   std::optional<uint32_t> built_in_;
   uint32_t built_in_cell_ = 0;
   bool is_flat_ = false;
+  uint32_t interpolation_ = 0;
+  uint32_t whole_interpolation_ = 0;
 };
 
 Stage::Stage(const Program& program, const Launch& launch, Memory& memory)
@@ -252,6 +265,13 @@ void Stage::fill_input(const Global& global, Invocation& invocation) {
   // Half of the seeds give all invocations the same inputs, which indexes may rely on.
   const bool is_uniform = mix(inputs_.generator().seed(), 21) % 2 == 0;
   for (const Slot& slot : global.slots) {
+    if (program_.make_feed && slot.resource.kind == Kind::Input) {
+      if (!feed_) feed_ = program_.make_feed(inputs_, launch_.noise, launch_.max_steps);
+      const Cell cell =
+          feed_({slot.resource, slot.place, slot.scalar, slot.interpolation, invocation.number});
+      invocation.objects[global.number].store(slot.offset, slot.scalar, cell, UINT32_MAX);
+      continue;
+    }
     std::optional<uint64_t> bits =
         slot.resource.kind == Kind::BuiltInInput ? built_in_value(slot, invocation) : std::nullopt;
     if (!bits) {
@@ -355,6 +375,9 @@ void Stage::publish(const Global& global, Object& object, uint32_t invocation, u
     const Cell cell = object.load(slot.offset, slot.scalar);
     if (!cell.is_defined()) continue;
     Resource resource = slot.resource;
+    if (const auto& seen = program_.seen_locations;
+        seen && resource.kind == Kind::Output && !seen->contains(resource.first))
+      continue;
     resource.index = invocation;
     memory_.host()[memory_.resources().id_of(resource, annotations_.name_of(global.variable->id))]
         .store(event * kEventBytes + slot.place, slot.scalar, cell, object.writer_of(slot.offset));

@@ -51,6 +51,7 @@ class Stage {
     Resource resource;
     uint64_t place;  // In the resource.
     bool is_flat;
+    uint32_t interpolation;  // As in FedInput.
   };
   struct Global {
     const Variable* variable;
@@ -74,6 +75,7 @@ class Stage {
   const Launch& launch_;
   Memory& memory_;
   Inputs& inputs_;
+  Feed feed_;
   Extent local_size_;
   uint32_t size_;
   Extent workgroups_;

@@ -63,6 +63,9 @@ class Command:
 def all_commands():
     usage = subprocess.check_output([BUILD / "spur", "--help"], text=True)
     for name in re.findall(r"^  (\w+)", usage, re.MULTILINE):
+        # It takes no module by itself; tests/files/pipeline has its promises.
+        if name == "pipeline":
+            continue
         yield Command(name, [BUILD / "spur", name])
         if name not in WITHOUT_SECOND_NAME:
             yield Command(name, [BUILD / f"compat/bin/spirv-{name}"])

@@ -32,6 +32,7 @@ CALLERS = {
     "README.md": 'int main() { return !make_fast(load("shader.spv")); }',
     "api.md": 'int main() { return !link_and_optimize(load("main.spv"), load("library.spv")); }',
     "reflection.md": 'int main() { return !*writes_descriptors(load("mesh.vert.spv")); }',
+    "specializing.md": 'int main() { return !without_light(load("surface.frag.spv")); }',
     "reducer.md": """bool crashes_my_compiler(std::span<const uint32_t>) { return true; }
                      int main() { return !shrink(load("shader.spv")); }""",
 }

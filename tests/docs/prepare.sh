@@ -11,6 +11,9 @@ glslang --quiet -V examples/lighting.frag -o shader.spv
 for copy in shaders/sky.spv listed.spv sky.frag.spv post/blur.comp.spv; do
   install -D shader.spv "$copy"
 done
+for stage in vert frag; do
+  glslang --quiet -V "examples/permutations/surface.$stage" -o "surface.$stage.spv"
+done
 echo listed.spv >list.txt
 install "$(type -P true)" still-crashes
 

@@ -23,8 +23,10 @@ VkPhysicalDevice first_device() {
 }
 
 VkDevice create_device(VkPhysicalDevice physical) {
+  VkPhysicalDeviceMeshShaderFeaturesEXT mesh{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_FEATURES_EXT};
   VkPhysicalDeviceShaderMaximalReconvergenceFeaturesKHR reconvergence{
-      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_MAXIMAL_RECONVERGENCE_FEATURES_KHR};
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_MAXIMAL_RECONVERGENCE_FEATURES_KHR, &mesh};
   VkPhysicalDeviceVulkan13Features v13{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES,
                                        &reconvergence};
   VkPhysicalDeviceVulkan12Features v12{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES, &v13};
@@ -32,7 +34,8 @@ VkDevice create_device(VkPhysicalDevice physical) {
   VkPhysicalDeviceFeatures2 features{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &v11};
   vkGetPhysicalDeviceFeatures2(physical, &features);
 
-  const char* const extension = VK_KHR_SHADER_MAXIMAL_RECONVERGENCE_EXTENSION_NAME;
+  const char* const extensions[] = {VK_KHR_SHADER_MAXIMAL_RECONVERGENCE_EXTENSION_NAME,
+                                    VK_EXT_MESH_SHADER_EXTENSION_NAME};
   const float priority = 1;
   const VkDeviceQueueCreateInfo queue{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
                                       .queueCount = 1,
@@ -41,8 +44,8 @@ VkDevice create_device(VkPhysicalDevice physical) {
                                 .pNext = &features,
                                 .queueCreateInfoCount = 1,
                                 .pQueueCreateInfos = &queue,
-                                .enabledExtensionCount = 1,
-                                .ppEnabledExtensionNames = &extension};
+                                .enabledExtensionCount = 2,
+                                .ppEnabledExtensionNames = extensions};
   VkDevice device = {};
   check(vkCreateDevice(physical, &info, nullptr, &device), "creating the device");
   return device;

@@ -1,6 +1,10 @@
-// Draws two triangles with a vertex and a fragment shader that need no resources, and prints the
-// bits of each pixel on a line.
+// Draws two triangles with shaders that need no resources, and prints the bits of each pixel on a
+// line. Each file's name begins with its stage, as in vert.spv.
+#include <algorithm>
+#include <filesystem>
 #include <iostream>
+#include <map>
+#include <vector>
 
 #include "device.hpp"
 
@@ -12,20 +16,38 @@ constexpr uint32_t kVertexCount = 6;
 constexpr uint32_t kChannels = 4;
 constexpr VkRect2D kArea = {{0, 0}, {kSide, kSide}};
 
-VkPipeline compile(VkDevice device, VkShaderModule vertex, VkShaderModule fragment) {
+using Stages = std::vector<VkPipelineShaderStageCreateInfo>;
+
+VkShaderStageFlagBits stage_of(const std::filesystem::path& path) {
+  const std::map<std::string, VkShaderStageFlagBits> stages = {
+      {"vert", VK_SHADER_STAGE_VERTEX_BIT},
+      {"tesc", VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT},
+      {"tese", VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT},
+      {"geom", VK_SHADER_STAGE_GEOMETRY_BIT},
+      {"task", VK_SHADER_STAGE_TASK_BIT_EXT},
+      {"mesh", VK_SHADER_STAGE_MESH_BIT_EXT},
+      {"frag", VK_SHADER_STAGE_FRAGMENT_BIT}};
+  return stages.at(path.filename().string().substr(0, 4));
+}
+
+bool has(const Stages& stages, VkShaderStageFlagBits wanted) {
+  return std::ranges::count(stages, wanted, &VkPipelineShaderStageCreateInfo::stage) != 0;
+}
+
+VkPipeline compile(VkDevice device, const Stages& stages) {
   const VkPipelineLayoutCreateInfo no_resources{VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO};
   VkPipelineLayout layout = {};
   check(vkCreatePipelineLayout(device, &no_resources, nullptr, &layout), "creating a layout");
 
-  constexpr VkStructureType kStage = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO;
-  const VkPipelineShaderStageCreateInfo stages[] = {
-      {kStage, nullptr, 0, VK_SHADER_STAGE_VERTEX_BIT, vertex, "main"},
-      {kStage, nullptr, 0, VK_SHADER_STAGE_FRAGMENT_BIT, fragment, "main"}};
+  const VkPipelineTessellationStateCreateInfo patches{
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_TESSELLATION_STATE_CREATE_INFO, .patchControlPoints = 3};
   const VkPipelineVertexInputStateCreateInfo no_attributes{
       VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO};
   const VkPipelineInputAssemblyStateCreateInfo assembly{
       .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
-      .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST};
+      .topology = has(stages, VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT)
+                      ? VK_PRIMITIVE_TOPOLOGY_PATCH_LIST
+                      : VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST};
   const VkViewport whole{0, 0, kSide, kSide, 0, 1};
   const VkPipelineViewportStateCreateInfo viewport{
       VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO, nullptr, 0, 1, &whole, 1, &kArea};
@@ -45,21 +67,23 @@ VkPipeline compile(VkDevice device, VkShaderModule vertex, VkShaderModule fragme
       .pColorAttachmentFormats = &Image::kFormat};
   const VkGraphicsPipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
                                           .pNext = &target,
-                                          .stageCount = 2,
-                                          .pStages = stages,
+                                          .stageCount = static_cast<uint32_t>(stages.size()),
+                                          .pStages = stages.data(),
                                           .pVertexInputState = &no_attributes,
                                           .pInputAssemblyState = &assembly,
+                                          .pTessellationState = &patches,
                                           .pViewportState = &viewport,
                                           .pRasterizationState = &rasterization,
                                           .pMultisampleState = &one_sample,
                                           .pColorBlendState = &blending,
                                           .layout = layout};
   VkPipeline pipeline = {};
-  check(vkCreateGraphicsPipelines(device, {}, 1, &info, nullptr, &pipeline), "compiling the pair");
+  check(vkCreateGraphicsPipelines(device, {}, 1, &info, nullptr, &pipeline),
+        "compiling the stages");
   return pipeline;
 }
 
-Buffer draw(const Device& device, VkPipeline pipeline) {
+Buffer draw(const Device& device, VkPipeline pipeline, bool has_mesh) {
   const Image image = device.make_image(kSide, {});
   const Buffer pixels = device.make_buffer(size_t{kSide} * kSide * kChannels);
   const VkRenderingAttachmentInfo color{.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
@@ -75,7 +99,12 @@ Buffer draw(const Device& device, VkPipeline pipeline) {
   VkCommandBuffer commands = device.begin();
   vkCmdBeginRendering(commands, &rendering);
   vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
-  vkCmdDraw(commands, kVertexCount, 1, 0, 0);
+  if (has_mesh) {
+    reinterpret_cast<PFN_vkCmdDrawMeshTasksEXT>(
+        vkGetDeviceProcAddr(device.handle(), "vkCmdDrawMeshTasksEXT"))(commands, 1, 1, 1);
+  } else {
+    vkCmdDraw(commands, kVertexCount, 1, 0, 0);
+  }
   vkCmdEndRendering(commands);
   flush(commands);
   vkCmdCopyImageToBuffer(commands, image.handle, VK_IMAGE_LAYOUT_GENERAL, pixels.handle, 1, &all);
@@ -83,10 +112,14 @@ Buffer draw(const Device& device, VkPipeline pipeline) {
   return pixels;
 }
 
-void run(const std::string& vertex_path, const std::string& fragment_path) {
+void run(const std::vector<std::string>& paths) {
   const Device device;
-  const Buffer pixels = draw(device, compile(device.handle(), device.read_shader(vertex_path),
-                                             device.read_shader(fragment_path)));
+  Stages stages;
+  for (const std::string& path : paths)
+    stages.push_back({VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, nullptr, 0,
+                      stage_of(path), device.read_shader(path), "main"});
+  const Buffer pixels =
+      draw(device, compile(device.handle(), stages), has(stages, VK_SHADER_STAGE_MESH_BIT_EXT));
   for (size_t i = 0; i < pixels.words.size(); ++i)
     std::cout << pixels.words[i] << (i % kChannels == kChannels - 1 ? '\n' : ' ');
 }
@@ -96,8 +129,8 @@ void run(const std::string& vertex_path, const std::string& fragment_path) {
 
 int main(int count, char** arguments) {
   try {
-    if (count != 3) throw std::runtime_error("usage: run_draw VERTEX FRAGMENT");
-    spur::runner::run(arguments[1], arguments[2]);
+    if (count < 3) throw std::runtime_error("usage: run_draw STAGE...");
+    spur::runner::run({arguments + 1, arguments + count});
   } catch (const std::exception& error) {
     std::cerr << "run_draw: " << error.what() << '\n';
     return 1;
