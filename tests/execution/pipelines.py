@@ -165,7 +165,8 @@ class Body:
         )
 
     def value(self, varying):
-        return f"{varying.vector}({', '.join(self.number(varying.base) for _ in range(varying.lanes))})"
+        numbers = [self.number(varying.base) for _ in range(varying.lanes)]
+        return f"{varying.vector}({', '.join(numbers)})"
 
     def write(self, varying):
         rng = self.rng

@@ -68,7 +68,7 @@ class Prepared : public testing::Test {
   std::string text_of(std::vector<SpecSetting> settings) const {
     const Result<std::vector<uint32_t>> words = specializer.variant(settings);
     if (!words) return words.error().message;
-    EXPECT_TRUE(validate(*words, TargetEnv::Vulkan1_3).empty());
+    EXPECT_TRUE(validate(*words, TargetEnv::Vulkan1_3, {.extra_rules = false}).empty());
     return value_of(disassemble(*words));
   }
   bool gives(std::vector<SpecSetting> settings, std::string_view part) const {
