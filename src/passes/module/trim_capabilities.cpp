@@ -8,6 +8,7 @@
 #include "ir/images.hpp"
 #include "ir/preamble.hpp"
 #include "ir/writer.hpp"
+#include "passes/module/capability_uses.hpp"
 
 namespace spur::passes {
 namespace {
@@ -35,6 +36,7 @@ constexpr Capability kTrimmable[] = {ComputeDerivativeGroupLinearKHR,
                                      Groups,
                                      ImageMSArray,
                                      ImageQuery,
+                                     Int8,
                                      Int16,
                                      Int64,
                                      InterpolationFunction,
@@ -51,6 +53,8 @@ constexpr Capability kTrimmable[] = {ComputeDerivativeGroupLinearKHR,
                                      StorageInputOutput16,
                                      StoragePushConstant16,
                                      UniformAndStorageBuffer16BitAccess,
+                                     VariablePointers,
+                                     VariablePointersStorageBuffer,
                                      VulkanMemoryModelDeviceScope};
 
 bool is_trimmable(Capability capability) {
@@ -69,6 +73,10 @@ class Trimmer {
     note_grammar();
     for (const Type type : module_.section<Type>(Section::Globals)) note_type(type);
     for_each_record(module_, [&](Inst inst) { note_image_access(inst); });
+    if (module_.features.has(VariablePointersStorageBuffer) && uses_variable_pointers(module_)) {
+      needed_.insert(VariablePointers);
+      needed_.insert(VariablePointersStorageBuffer);
+    }
 
     Vec<Capability> removed;
     CapabilitySet removed_set;
@@ -153,8 +161,9 @@ class Trimmer {
 
   void note_type(Type type) {
     if (type.width() == 64) needed_.insert(type.is_int() ? Int64 : Float64);
+    if (type.width() == 8 && type.is_int()) note_narrow_type(type, Int8);
     if (type.width() == 16) {
-      needed_.insert(type.is_int() ? Int16 : Float16);
+      note_narrow_type(type, type.is_int() ? Int16 : Float16);
       holds_16_bits_.insert(type);
       // Then a storage capability is what allows the type at all, or accesses name no type.
       if (type.has(Trait::StorageOnly) || module_.may_contain(Op::TypeUntypedPointerKHR)) {
@@ -173,6 +182,13 @@ class Trimmer {
         if (holds_16_bits_.contains(part)) holds_16_bits_.insert(type);
       });
     }
+  }
+
+  // A valid module has at most two such types for each capability, which bounds the walks.
+  void note_narrow_type(Type type, Capability arithmetic) {
+    constexpr uint32_t kMaxWalks = 8;
+    if (needed_.contains(arithmetic) || !module_.features.has(arithmetic)) return;
+    if (++narrow_types_ > kMaxWalks || !is_only_stored(type)) needed_.insert(arithmetic);
   }
 
   void note_16_bit_storage(StorageClass storage) {
@@ -228,6 +244,7 @@ class Trimmer {
   CapabilitySet needed_;
   ExtensionSet needed_extensions_;
   InstSet holds_16_bits_;
+  uint32_t narrow_types_ = 0;
 };
 
 }  // namespace
