@@ -52,6 +52,11 @@ class GlobalCollector {
     for (const Inst entry_point : module_.section(Section::EntryPoints))
       keep_interface(entry_point);
     for (const Inst mode : module_.section(Section::ExecutionModes)) keep_inputs(mode);
+    if (module_.may_contain(Op::ConditionalCapabilityINTEL, Op::ConditionalExtensionINTEL)) {
+      for (const Section section : {Section::Capabilities, Section::Extensions}) {
+        for (const Inst declaration : module_.section(section)) keep_inputs(declaration);
+      }
+    }
     for (const Inst inst : module_.section(Section::Functions)) {
       keep_inputs(inst);
       if (const auto function = inst.as<Function>()) keep_body(function);
