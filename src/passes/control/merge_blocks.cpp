@@ -2,6 +2,7 @@
 
 #include "analysis/legality.hpp"
 #include "edit/blocks.hpp"
+#include "edit/cfg_editor.hpp"
 
 namespace spur::passes {
 namespace {
@@ -70,6 +71,7 @@ class ChainMerger {
     // different trips meet again. Other exits come only from the construct's own level.
     if (roles.merged_header && roles.merged_header.is_loop_header())
       return !needs_its_company(head_);
+    if (!head_.module().features.is_structured()) return true;
     const Block around = cfg_.construct(head_);
     const Block declared_by = cfg_.header_merging_at(next) ? cfg_.header_merging_at(next)
                                                            : cfg_.header_continuing_at(next);
@@ -87,17 +89,40 @@ class ChainMerger {
   Roles roles_;
 };
 
+struct Merging {
+  bool changed = false;
+  bool dropped_loop = false;
+};
+
+Merging merge_chains(Function function) {
+  const Cfg& cfg = Cfg::of(function);
+  Merging result;
+  for (const Block block : cfg.dominator_order()) {
+    if (block.is_erased() || !block.terminator().is_jump()) continue;
+    result.changed |= ChainMerger(block, cfg).run();
+    // All the rest of such a loop is unreachable.
+    if (block.is_loop_header() && block.terminator().jump_target() == block.merge_block() &&
+        function.module().features.is_structured()) {
+      block.merge().erase();
+      result = {true, true};
+    }
+  }
+  return result;
+}
+
 }  // namespace
 
 bool merge_blocks(Function function) {
   if (!function.entry().next()) return false;
-  const Cfg& cfg = Cfg::of(function);
-  bool changed = false;
-  for (const Block block : cfg.dominator_order()) {
-    if (!block.is_erased() && block.terminator().is_jump())
-      changed |= ChainMerger(block, cfg).run();
+  const Merging first = merge_chains(function);
+  // A loop may have held nothing but the one that went.
+  constexpr uint32_t kMaxRounds = 4;
+  bool has_leftovers = first.dropped_loop;
+  for (uint32_t round = 0; has_leftovers; ++round) {
+    remove_unreachable_blocks(function);
+    has_leftovers = round < kMaxRounds && merge_chains(function).dropped_loop;
   }
-  return changed;
+  return first.changed;
 }
 
 }  // namespace spur::passes

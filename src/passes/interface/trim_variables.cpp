@@ -43,25 +43,40 @@ Type shortened(Type type, uint32_t count) {
   return result;
 }
 
-}  // namespace
+// With the inputs that no entry point lists.
+Vec<StageVariable> candidates(Module& module) {
+  Vec<StageVariable> found = stage_variables(module);
+  for (const auto variable : module.section<Variable>(Section::Globals)) {
+    if (variable.storage() == StorageClass::Input && !variable.is_used() &&
+        !variable.has(Trait::BuiltIn))
+      found.push_back({variable, false});
+  }
+  return found;
+}
 
-bool trim_stage_variables(Module& module, StorageClass storage, bool vertex_only) {
+bool may_trim(StageVariable stage, bool vertex_only) {
   using enum ExecutionModel;
   // Arrays must match between stages, so only those at the pipeline's two ends may shrink.
-  const ExecutionModel outer_stage = storage == StorageClass::Input ? Vertex : Fragment;
-  bool trims_arrays = true;
-  for (const auto entry_point : module.section<EntryPoint>(Section::EntryPoints)) {
-    const ExecutionModel model = entry_point.model();
+  const ExecutionModel outer_stage =
+      stage.variable.storage() == StorageClass::Input ? Vertex : Fragment;
+  for (const Use use : stage.variable.uses()) {
+    if (!use.user().is(Op::EntryPoint)) continue;
+    const ExecutionModel model = EntryPoint(use.user()).model();
     if (model != Vertex && (vertex_only || !one_of(model, Fragment, Geometry, TessellationControl,
                                                    TessellationEvaluation)))
       return false;
-    trims_arrays &= model == outer_stage;
+    if (stage.type().is_array() && model != outer_stage) return false;
   }
+  return stage.type().is_array() || stage.type().is_struct();
+}
+
+}  // namespace
+
+bool trim_stage_variables(Module& module, StorageClass storage, bool vertex_only) {
   bool changed = false;
-  for (const StageVariable stage : stage_variables(module)) {
+  for (const StageVariable stage : candidates(module)) {
     const Type type = stage.type();
-    if (stage.variable.storage() != storage || !(type.is_array() ? trims_arrays : type.is_struct()))
-      continue;
+    if (stage.variable.storage() != storage || !may_trim(stage, vertex_only)) continue;
     const std::optional<uint32_t> count = used_prefix(stage);
     if (!count || *count >= type.element_count()) continue;
     const Type trimmed = shortened(type, *count);
