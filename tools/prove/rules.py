@@ -30,7 +30,7 @@ class Node:
         return {self.name}.union(*(operand.names() for operand in self.operands))
 
     def is_constant(self) -> bool:
-        return not self.names() & {"x", "y", "z"}
+        return not self.names() & {"x", "y", "z", "w"}
 
 
 @dataclass(frozen=True)

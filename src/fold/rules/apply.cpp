@@ -146,11 +146,30 @@ class Application {
                        [](Inst operation) { return operation.has_one_use(); });
   }
 
+  // Whether `node`, an operand of the replacement, is the scalar that a vector is scaled by.
+  bool is_scale(const Node* node) const {
+    return rule_.to.nodes[0].op == Op::VectorTimesScalar && node == skip(rule_.to.nodes + 1);
+  }
+
+  // A product of two scales may overflow where the vector would not have. That is permitted, but
+  // too likely in 16 bits, and certain for constants that the other rules have left apart.
+  bool can_build(const Node* node) const {
+    if (!is_scale(node)) return true;
+    const auto is_suited = [&](Inst operation) {
+      return operation.block() == root_.block() && !operation.has(Trait::RelaxedPrecision);
+    };
+    return root_.type().lane_type().width() >= 32 &&
+           std::ranges::all_of(match_.operations(), is_suited) &&
+           !(match_.variables[node[1].value].is_constant() &&
+             match_.variables[node[2].value].is_constant());
+  }
+
   // One operation on variables.
   Inst build_operation(const Node* node) const {
     OperandList operands;
     for (int i = 1; i <= node->value; ++i) operands.push_back(match_.variables[node[i].value]);
-    const Inst made = Builder::before(root_).make(node->op, root_.type(), operands);
+    const Type type = is_scale(node) ? root_.type().lane_type() : root_.type();
+    const Inst made = Builder::before(root_).make(node->op, type, operands);
     root_.module().copy_decorations(root_, made);
     return made;
   }
@@ -158,12 +177,15 @@ class Application {
   Inst rewrite() const {
     const Node* const first = rule_.to.nodes + 1;
     const Node* const end = skip(rule_.to.nodes);
-    // The constants come first, as they alone can fail.
+    // Whatever can fail comes before the first edit.
     OperandList operands;
     for (const Node* node = first; node != end; node = skip(node)) {
       Inst operand = node->kind != Node::Operation ? match_.variables[node->value] : Inst();
-      if (!operand && is_constant_expression(node) && !(operand = computed_constant(node)))
+      if (!operand && is_constant_expression(node)) {
+        if (!(operand = computed_constant(node))) return {};
+      } else if (!operand && !can_build(node)) {
         return {};
+      }
       operands.push_back(operand);
     }
     for (const Inst operation : inner()) absorb_precision(root_, operation);

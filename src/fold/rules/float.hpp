@@ -56,6 +56,10 @@ inline constexpr Rule kFloatArithmetic[] = {
     {scale(scale(x, c1), c2), scale(x, fmul(c1, c2)), kRegroups},
     {scale(scale(c1, x), c2), scale(scale(c1, c2), x), kRegroups},
     {scale(fmul(x, c1), c2), fmul(x, scale(c1, c2)), kRegroups},
+    // Scalars first: their product is one multiplication, and not one for each lane.
+    {scale(scale(x, y), z), scale(x, fmul(y, z)), kRegroups},
+    {scale(fmul(scale(x, y), z), w), scale(fmul(x, z), fmul(y, w)), kRegroups},
+    {fmul(scale(x, y), scale(z, w)), scale(fmul(x, z), fmul(y, w)), kRegroups},
 
     {fdiv(x, 1), x, kDropsOperation},
     {fdiv(x, -1), fneg(x), kDropsOperation},

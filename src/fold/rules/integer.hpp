@@ -50,6 +50,12 @@ inline constexpr Rule kIntegerArithmetic[] = {
     {umod(x, 1), 0},
     {srem(x, 1), 0},
     {smod(x, 1), 0},
+    // A divisor of zero is undefined behaviour.
+    {udiv(x, x), 1},
+    {sdiv(x, x), 1},
+    {umod(x, x), 0},
+    {srem(x, x), 0},
+    {smod(x, x), 0},
     {umod(umod(x, y), y), umod(x, y)},
 
     {sabs(sabs(x)), sabs(x)},

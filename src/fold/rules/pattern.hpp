@@ -21,7 +21,7 @@ struct Node {
   int16_t value;
 };
 
-inline constexpr uint32_t kVariableCount = 5;
+inline constexpr uint32_t kVariableCount = 6;
 
 // Its nodes are in prefix order.
 struct Pattern {
@@ -76,8 +76,9 @@ struct Rule {
 inline constexpr Pattern x({Node::Any, {}, 0});
 inline constexpr Pattern y({Node::Any, {}, 1});
 inline constexpr Pattern z({Node::Any, {}, 2});
-inline constexpr Pattern c1({Node::Constant, {}, 3});
-inline constexpr Pattern c2({Node::Constant, {}, 4});
+inline constexpr Pattern w({Node::Any, {}, 3});
+inline constexpr Pattern c1({Node::Constant, {}, 4});
+inline constexpr Pattern c2({Node::Constant, {}, 5});
 inline constexpr Pattern lane_width({Node::LaneWidth, {}, 0});
 
 }  // namespace spur::fold::rules

@@ -31,9 +31,17 @@ constexpr uint32_t folded_size(const Pattern& pattern) {
   return size;
 }
 
-static_assert(std::all_of(kRules.begin(), kRules.end(),
-                          [](const Rule& rule) { return folded_size(rule.to) < rule.from.size; }),
-              "folding ends only if every rule makes its expression smaller");
+constexpr auto count_scalings(const Pattern& pattern) {
+  return std::ranges::count(pattern.nodes, Op::VectorTimesScalar, &Node::op);
+}
+
+constexpr bool makes_progress(const Rule& rule) {
+  return std::pair(folded_size(rule.to), count_scalings(rule.to)) <
+         std::pair(uint32_t{rule.from.size}, count_scalings(rule.from));
+}
+
+static_assert(std::all_of(kRules.begin(), kRules.end(), makes_progress),
+              "folding ends only if every rule makes its expression smaller, or scales less often");
 
 constexpr Summary summarize(const Pattern& pattern, const Index& index) {
   Summary summary = 0;
@@ -101,7 +109,7 @@ constexpr Index build_index() {
 }
 
 std::string take_text(const Node*& next) {
-  constexpr const char* kVariableNames[kVariableCount] = {"x", "y", "z", "c1", "c2"};
+  constexpr const char* kVariableNames[kVariableCount] = {"x", "y", "z", "w", "c1", "c2"};
   const Node node = *next++;
   if (node.kind == Node::Literal) return std::to_string(node.value);
   if (node.kind == Node::LaneWidth) return "width";
