@@ -8,60 +8,43 @@
 #include "analysis/memory.hpp"
 #include "analysis/uniformity.hpp"
 #include "analysis/value_origins.hpp"
+#include "edit/layout_conversion.hpp"
 #include "edit/pointers.hpp"
 #include "edit/values.hpp"
+#include "passes/memory/constant_tables.hpp"
 
 namespace spur::passes {
 namespace {
 
 using namespace ir;
 
-// A local variable whose every part is stored once, and otherwise only loaded.
-struct Filling {
-  Variable variable;
-  Vec<Store, 1> stores;  // In the order in which they run.
-};
-
-using Path = decltype(Place::path);
-
-// Whether the paths, which are sorted, name each part of the type once from `level` down.
-bool cover_exactly(std::span<const Path> paths, Type type, uint32_t level = 0) {
-  if (paths.front().size() == level) return paths.size() == 1;
-  uint32_t index = 0;
-  for (; !paths.empty() && index < type.element_count(); ++index) {
-    size_t count = 0;
-    while (count < paths.size() && paths[count][level] == literal(index)) ++count;
-    if (count == 0 || !cover_exactly(paths.first(count), type.element(index), level + 1))
-      return false;
-    paths = paths.subspan(count);
+// Before SPIR-V 1.4, a value changes its layout element by element.
+bool is_cheap_to_convert(Type from, Type to) {
+  constexpr uint32_t kMaxParts = 64;
+  if (from == to) return true;
+  Vec<Type> parts = {from};
+  for (uint32_t done = 0; done < parts.size(); ++done) {
+    const Type part = parts[done];
+    if (!part.is_struct() && !part.is_array()) continue;
+    if (part.element_count() > kMaxParts - parts.size()) return false;
+    for (uint32_t i = 0; i < part.element_count(); ++i) parts.push_back(part.element(i));
   }
-  return paths.empty() && index == type.element_count();
+  return !from.has(Trait::StorageOnly, Trait::Opaque) && can_convert_layout(from, to);
 }
 
-bool is_filled_once(const Filling& filling) {
-  constexpr uint32_t kMaxDepth = 16;
-  std::vector<Path> paths;
-  for (const Store store : filling.stores) {
-    const Place place = place_of(store.pointer());
-    if (!place || place.path.size() > kMaxDepth || place.type() != store.value().type() ||
-        std::ranges::any_of(place.path, &Operand::is_id))
-      return false;
-    paths.push_back(place.path);
-  }
-  std::ranges::sort(paths, [](const Path& a, const Path& b) {
-    return std::ranges::lexicographical_compare(a, b, {}, &Operand::value, &Operand::value);
-  });
-  return !paths.empty() && cover_exactly(paths, filling.variable.value_type());
+Block block_of(Inst place) { return place.is(Op::Label) ? Block(place) : place.block(); }
+
+// Only a store of this invocation, or something that it does to synchronize, changes the memory.
+bool changes_only_by_writes(Load load, Variable root) {
+  using enum StorageClass;
+  return one_of(root.storage(), Uniform, StorageBuffer, Workgroup, Private, Function) &&
+         load.module().features.is_structured() && !is_coherent(load.pointer()) &&
+         !root.value_type().has(Trait::Opaque, Trait::LogicalPointer);
 }
 
-std::optional<Filling> find_filling(Variable variable) {
-  Filling filling{variable};
-  const bool is_simple = !variable.initializer() && all_accesses(variable, [&](Use use) {
-    if (!use.user().is(Op::Load) && !is_store_target(use)) return false;
-    if (const auto store = use.user().as<Store>()) filling.stores.push_back(store);
-    return is_plain_access(use.user());
-  });
-  return is_simple && is_filled_once(filling) ? std::optional(filling) : std::nullopt;
+bool may_overwrite(Inst inst, Inst pointer) {
+  if (!effects_of(inst).has(Effect::Writes)) return false;
+  return !inst.is(Op::Store) || !is_plain_access(inst) || may_alias(Store(inst).pointer(), pointer);
 }
 
 Type indexed_type(Type type, AccessChain chain) {
@@ -73,97 +56,136 @@ Type indexed_type(Type type, AccessChain chain) {
 class CopyPropagator {
  public:
   explicit CopyPropagator(Function function)
-      : function_(function),
-        module_(function.module()),
+      : module_(function.module()),
+        cfg_(Cfg::of(function)),
         position_(module_),
-        table_of_(module_),
-        last_store_(module_) {}
+        tables_(module_),
+        filled_at_(module_) {}
 
   bool run(std::vector<Filling>& fillings) {
-    uint32_t count = 0;
-    for (const Block block : cfg().dominator_order()) {
-      for (const Inst inst : block.insts()) position_.set(inst, ++count);
-    }
-    budget_ = 4 * count + 1024;
-    const auto position = [&](Inst inst) { return position_[inst]; };
-    for (Filling& filling : fillings) std::ranges::sort(filling.stores, {}, position);
+    bool changed = false;
+    std::erase_if(fillings, [&](const Filling& filling) {
+      const bool is_table = ConstantTables::is_table(filling);
+      if (is_table) changed |= tables_.add(filling);
+      return is_table || filling.fills.empty();
+    });
+    if (fillings.empty()) return changed;
+
+    number_instructions();
+    const auto end_position = [&](const Fill& fill) { return position_[fill.end]; };
+    for (Filling& filling : fillings) std::ranges::stable_sort(filling.fills, {}, end_position);
     std::erase_if(fillings, [&](const Filling& filling) { return !is_one_sequence(filling); });
     for (const Filling& filling : fillings)
-      last_store_.set(filling.variable, filling.stores.back());
+      filled_at_.set(filling.variable, filling.fills.back().end);
     // Earlier copies first, so that a copy of a copy reaches the original.
-    std::ranges::sort(fillings, {}, [&](const Filling& it) { return position(it.stores.back()); });
-    bool changed = false;
-    for (const Filling& filling : fillings) {
-      const Inst value = filling.stores[0].value();
-      const bool is_table = value.is_constant() && !value.type().is_scalar() &&
-                            filling.stores[0].pointer() == filling.variable;
-      changed |= is_table ? share_table(filling.stores[0]) : forward_copy(filling);
-    }
+    std::ranges::stable_sort(fillings, {},
+                             [&](const Filling& it) { return end_position(it.fills.back()); });
+    for (const Filling& filling : fillings) changed |= forward_copy(filling);
     return changed;
   }
 
  private:
+  // A load of the copy, and the type that it would have in the source.
+  struct Read {
+    Load load;
+    Type source_type;
+  };
   // The place that a variable is a copy of, and the loads that read it.
   struct Source {
     Place place;
     Vec<Load, 4> loads;
+    Inst begin;  // Nothing of the copy runs before it.
+    bool may_change = false;
   };
 
-  const Cfg& cfg() const { return Cfg::of(function_); }
+  void number_instructions() {
+    uint32_t count = 0;
+    for (const Block block : cfg_.dominator_order()) {
+      position_.set(block, ++count);
+      for (const Inst inst : block.insts()) {
+        if (!inst.has(Trait::DebugInfo)) position_.set(inst, ++count);
+      }
+    }
+    budget_ = 8 * count + 1024;
+  }
 
+  // Either may be a block, which stands for its start.
   bool precedes(Inst first, Inst second) const {
-    if (first.block() == second.block()) return position_[first] < position_[second];
-    return cfg().dominates(first.block(), second.block());
+    if (block_of(first) == block_of(second)) return position_[first] < position_[second];
+    return cfg_.dominates(block_of(first), block_of(second));
   }
 
   bool is_one_sequence(const Filling& filling) const {
-    for (uint32_t i = 1; i < filling.stores.size(); ++i) {
-      if (!precedes(filling.stores[i - 1], filling.stores[i])) return false;
+    for (uint32_t i = 1; i < filling.fills.size(); ++i) {
+      const Fill& earlier = filling.fills[i - 1];
+      const Fill& later = filling.fills[i];
+      if (earlier.end != later.end && !precedes(earlier.end, later.begin)) return false;
     }
     return true;
   }
 
-  // Before the store the contents are undefined, so they may as well be the constant.
-  bool share_table(Store store) {
-    const Variable variable(store.pointer());
-    const Inst table = store.value();
-    store.erase();
-    last_store_.set(variable, {});
-    const Variable known = table_of_[table];
-    if (known && known.type() == variable.type() && !known.is_decorated()) {
-      variable.replace_with(known);
-    } else {
-      variable.append_operand(table);
-      table_of_.set(table, variable);
-    }
-    return true;
-  }
-
-  bool stays_unchanged_after(Load load) const {
-    const auto root = root_of(load.pointer()).as<Variable>();
-    if (!root || !is_plain_access(load)) return false;
-    if (sharing_of(root) == Sharing::ReadOnly) return true;
-    if (root.initializer() && table_of_[root.initializer()] == root) return true;
-    return last_store_[root] && precedes(last_store_[root], load);
+  bool stays_unchanged_after(Load load, Variable root) const {
+    return sharing_of(root) == Sharing::ReadOnly || tables_.contains(root) ||
+           (filled_at_[root] && precedes(filled_at_[root], load));
   }
 
   Source find_source(const Filling& filling) {
-    Source source;
+    Source source{.begin = filling.fills[0].begin};
     const auto accept = [&](Load load) {
+      const auto root = root_of(load.pointer()).as<Variable>();
+      if (!root || !is_plain_access(load)) return false;
       // Their places differ only in literals, so one load speaks for all of its block.
       if (source.loads.empty() || source.loads.back().block() != load.block())
         source.loads.push_back(load);
-      return stays_unchanged_after(load);
+      if (precedes(load, source.begin)) source.begin = load;
+      if (stays_unchanged_after(load, root)) return true;
+      source.may_change = true;
+      return changes_only_by_writes(load, root);
     };
-    for (const Store store : filling.stores) {
-      Place whole = origin_of(store.value(), accept, budget_);
-      for (Path part = place_of(store.pointer()).path; !part.empty();) {
+    for (const Fill& fill : filling.fills) {
+      Place whole = origin_of(fill.store.value(), accept, budget_);
+      for (auto part = fill.path; !part.empty();) {
         if (whole.path.empty() || whole.path.pop() != part.pop()) return {};
       }
       if (!whole || (source.place && whole != source.place)) return {};
       source.place = whole;
     }
-    return source;
+    const auto is_ready = [&](Operand index) {
+      if (!index.is_id) return true;
+      const Inst value = module_.at(index.value);
+      return value.is_global() || value.is(Op::FunctionParameter) ||
+             precedes(value, filling.fills[0].begin);
+    };
+    return std::ranges::all_of(source.place.path, is_ready) ? source : Source();
+  }
+
+  // The innermost of the pointers that led to the source that holds all of it.
+  static Inst enclosing_pointer(const Source& source) {
+    Inst pointer = source.loads[0].pointer();
+    while (place_of(pointer).path.size() > source.place.path.size())
+      pointer = AccessChain(pointer).base();
+    return pointer;
+  }
+
+  // Walks back from each read to the beginning of the copy, which dominates them all.
+  bool may_change_before(std::span<const Read> reads, const Source& source) {
+    const Inst pointer = enclosing_pointer(source);
+    InstSet passed(module_);
+    Vec<Inst> pending;
+    for (const Read& read : reads) pending.push_back(read.load);
+    while (!pending.empty()) {
+      for (Inst inst = pending.pop(); inst != source.begin && passed.insert(inst);
+           inst = inst.previous()) {
+        if (!inst.has(Trait::DebugInfo)) {
+          if (budget_ == 0 || may_overwrite(inst, pointer)) return true;
+          --budget_;
+        }
+        if (inst.previous()) continue;
+        for (const Block block : cfg_.predecessors(inst.block())) pending.push_back(block.last());
+        break;
+      }
+    }
+    return false;
   }
 
   // Any index will do for a local variable, but not for every source.
@@ -181,57 +203,51 @@ class CopyPropagator {
   }
 
   bool is_uniform(Inst value) {
-    if (!uniformity_) uniformity_.emplace(cfg());
+    if (!uniformity_) uniformity_.emplace(cfg_);
     return uniformity_->is_uniform(value);
   }
 
   bool can_read_source_instead(Inst load, Type source_type, const Filling& filling,
                                const Source& source) const {
     constexpr uint32_t kMaxBlocks = 8;
-    if (load.type() != source_type || !precedes(filling.stores.back(), load)) return false;
+    if (!is_cheap_to_convert(source_type, load.type()) || !precedes(filling.fills.back().end, load))
+      return false;
     // An image is accessed where it is used, and that does not move.
     if (source_type.has(Trait::Opaque) || std::ranges::none_of(source.place.path, &Operand::is_id))
       return true;
     return source.loads.size() <= kMaxBlocks && std::ranges::all_of(source.loads, [&](Load read) {
-             return may_move_to(read, load.block(), cfg());
+             return may_move_to(read, load.block(), cfg_);
            });
   }
 
-  // The source's pointer is made at the first store, so the chains that stay must come after it.
-  bool can_redirect(const Filling& filling, const Source& source) {
+  // Nothing if the source cannot serve them all. Its pointer is made where the filling begins, so
+  // the chains that stay must come after that.
+  std::optional<Vec<Read>> find_reads(const Filling& filling, const Source& source) {
     struct Pointer {
       Inst inst;
       Type source_type;
       bool is_available;
     };
+    Vec<Read> reads;
     Vec<Pointer> pointers = {{filling.variable, source.place.type(), true}};
     while (!pointers.empty()) {
       const Pointer pointer = pointers.pop();
       for (const Use use : pointer.inst.uses()) {
         const Inst user = use.user();
         if (const auto chain = user.as<AccessChain>()) {
-          if (!can_index(pointer.source_type, chain, source.place.variable.storage())) return false;
+          if (!can_index(pointer.source_type, chain, source.place.variable.storage()))
+            return std::nullopt;
           pointers.push_back({chain, indexed_type(pointer.source_type, chain),
-                              pointer.is_available && precedes(filling.stores[0], chain)});
-        } else if (user.is(Op::Load) &&
-                   !(pointer.is_available &&
-                     can_read_source_instead(user, pointer.source_type, filling, source))) {
-          return false;
+                              pointer.is_available && precedes(filling.fills[0].begin, chain)});
+        } else if (const auto load = user.as<Load>()) {
+          if (!pointer.is_available ||
+              !can_read_source_instead(load, pointer.source_type, filling, source))
+            return std::nullopt;
+          reads.push_back({load, pointer.source_type});
         }
       }
     }
-    return true;
-  }
-
-  Inst make_pointer(const Place& place, Store first_store) {
-    if (place.path.empty()) return place.variable;
-    OperandList indexes;
-    for (const Operand index : place.path)
-      indexes.push_back(index.is_id ? index : module_.uint_constant(index.value));
-    const Inst pointer =
-        Builder::before(first_store).access_chain(place.type(), place.variable, indexes);
-    position_.set(pointer, position_[first_store]);
-    return pointer;
+    return reads;
   }
 
   bool forward_copy(const Filling& filling) {
@@ -241,25 +257,44 @@ class CopyPropagator {
     const Type type = source.place.type();
     const bool is_alike = type.op() == variable.value_type().op() ||
                           (type.is_any_array() && variable.value_type().is_array());
-    if (!is_alike || !can_redirect(filling, source)) return false;
+    const std::optional<Vec<Read>> reads = is_alike ? find_reads(filling, source) : std::nullopt;
+    if (!reads || (source.may_change && may_change_before(*reads, source))) return false;
 
-    const Inst pointer = pointer_to(source, filling.stores[0]);
+    const Inst pointer = pointer_to(source, filling.fills[0].begin);
     Vec<Inst> values;
-    for (const Store store : filling.stores) {
-      values.push_back(store.value());
-      store.erase();
+    for (const Fill& fill : filling.fills) {
+      values.push_back(fill.store.value());
+      fill.store.erase();
     }
     retype_chains(variable, type, source.place.variable.storage());
     for (const Use use : variable.uses()) use.set(pointer);
     variable.erase();
+    for (const Read& read : *reads) retype_load(read);
     for (const Inst value : values) erase_if_unused(value);
     return true;
   }
 
-  Inst pointer_to(const Source& source, Store first_store) {
+  Inst pointer_to(const Source& source, Inst begin) {
     const Inst loaded_from = source.loads[0].pointer();
-    return place_of(loaded_from) == source.place ? loaded_from
-                                                 : make_pointer(source.place, first_store);
+    if (place_of(loaded_from) == source.place) return loaded_from;
+    if (source.place.path.empty()) return source.place.variable;
+    OperandList indexes;
+    for (const Operand index : source.place.path)
+      indexes.push_back(index.is_id ? index : module_.uint_constant(index.value));
+    const Inst pointer =
+        Builder::before(begin).access_chain(source.place.type(), source.place.variable, indexes);
+    position_.set(pointer, position_[begin]);
+    return pointer;
+  }
+
+  void retype_load(const Read& read) {
+    if (read.load.type() == read.source_type) return;
+    const Builder builder = Builder::before(read.load);
+    const Load load = builder.load(read.load.pointer());
+    position_.set(load, position_[read.load]);
+    const Inst converted = convert_layout(load, read.load.type(), builder);
+    copy_value_decorations(read.load, converted);
+    read.load.replace_with(converted);
   }
 
   // Erases the chains that led only to the stores.
@@ -281,26 +316,44 @@ class CopyPropagator {
     }
   }
 
-  Function function_;
   Module& module_;
-  uint32_t budget_ = 0;  // Of steps in origin_of(), which keeps the pass linear.
+  const Cfg& cfg_;
+  uint32_t budget_ = 0;  // Of steps back from a value or a read, which keeps the pass linear.
   SideTable<uint32_t> position_;
-  SideTable<Variable> table_of_;
-  SideTable<Store> last_store_;
+  ConstantTables tables_;
+  SideTable<Inst> filled_at_;
   std::optional<Uniformity> uniformity_;
 };
+
+// If one OpCopyMemory is all that writes the variable, makes a load and a store of it.
+bool lower_only_copy(Variable variable) {
+  CopyMemory copy;
+  const bool is_only_write = all_accesses(variable, [&](Use use) {
+    if (use.user().is(Op::Load)) return true;
+    if (copy || !is_plain_copy(use.user())) return false;
+    copy = CopyMemory(use.user());
+    return copy.target() == variable;
+  });
+  if (copy && is_only_write) lower_copy(copy);
+  return copy && is_only_write;
+}
 
 }  // namespace
 
 bool propagate_array_copies(Function function) {
+  const Vec<Variable> variables = local_variables(function);
+  bool changed = false;
+  if (function.module().may_contain(Op::CopyMemory)) {
+    for (const Variable variable : variables) changed |= lower_only_copy(variable);
+  }
   std::vector<Filling> fillings;
-  for (const Variable variable : local_variables(function)) {
+  for (const Variable variable : variables) {
     const Type type = variable.value_type();
     if (!type.is_scalar() && type.element_count() == 0) continue;
     if (std::optional<Filling> filling = find_filling(variable))
       fillings.push_back(std::move(*filling));
   }
-  return !fillings.empty() && CopyPropagator(function).run(fillings);
+  return (!fillings.empty() && CopyPropagator(function).run(fillings)) || changed;
 }
 
 }  // namespace spur::passes

@@ -1,0 +1,65 @@
+#include "passes/memory/constant_tables.hpp"
+
+#include <algorithm>
+
+#include "fold/constants.hpp"
+
+namespace spur::passes {
+namespace {
+
+using namespace ir;
+
+// One instruction must hold the elements.
+constexpr uint32_t kMaxFills = 1 << 15;
+
+// The constant that the fills make of the part of `type` at `level`.
+Inst assemble(std::span<const Fill> fills, Type type, uint32_t level = 0) {
+  if (fills.front().path.size() == level) return fills.front().store.value();
+  OperandList elements;
+  while (!fills.empty()) {
+    size_t count = 1;
+    while (count < fills.size() && fills[count].path[level] == fills[0].path[level]) ++count;
+    elements.push_back(assemble(fills.first(count), type.element(elements.size()), level + 1));
+    fills = fills.subspan(count);
+  }
+  return type.module().composite_constant(type, elements);
+}
+
+bool can_stand_for(Variable table, Variable other) {
+  for (const Annotation annotation : table.annotations()) {
+    const bool is_harmless =
+        annotation.is_name() || annotation.kind() == Decoration::NonWritable ||
+        (annotation.kind() == Decoration::RelaxedPrecision && other.has(Trait::RelaxedPrecision));
+    if (!is_harmless) return false;
+  }
+  return table.type() == other.type();
+}
+
+}  // namespace
+
+bool ConstantTables::is_table(const Filling& filling) {
+  const Type type = filling.variable.value_type();
+  if (type.is_scalar() || !fold::has_constants(type) || filling.fills.size() > kMaxFills)
+    return false;
+  if (filling.fills.empty()) return filling.variable.initializer().is_constant();
+  return std::ranges::all_of(filling.fills, [](const Fill& fill) {
+    return fill.store.value().is_constant() && std::ranges::none_of(fill.path, &Operand::is_id);
+  });
+}
+
+// Before its store a part is undefined, so it may as well be the constant.
+bool ConstantTables::add(const Filling& filling) {
+  const Variable variable = filling.variable;
+  const bool is_stored = !filling.fills.empty();
+  if (is_stored) variable.append_operand(assemble(filling.fills, variable.value_type()));
+  for (const Fill& fill : filling.fills) fill.store.erase();
+  const Variable known = holder_of_[variable.initializer()];
+  if (known && can_stand_for(known, variable)) {
+    variable.replace_with(known);
+    return true;
+  }
+  holder_of_.set(variable.initializer(), variable);
+  return is_stored;
+}
+
+}  // namespace spur::passes

@@ -1,0 +1,113 @@
+#include "passes/memory/fillings.hpp"
+
+#include <algorithm>
+
+#include "analysis/memory.hpp"
+#include "analysis/scalar_evolution.hpp"
+#include "edit/pointers.hpp"
+
+namespace spur::passes {
+namespace {
+
+using namespace ir;
+
+constexpr uint32_t kMaxDepth = 16;
+
+// Whether `index` takes each value below `count` once, in a trip of `loop` that runs `block`.
+bool steps_through(Inst index, uint32_t count, const Loop& loop, Block block) {
+  const Block test = loop.leading_test();
+  if (!test || constant_trips(loop, test) != count || block == test || block == loop.header ||
+      !loop.cfg.dominates(block, loop.latch) || !has_evolution(index) ||
+      count > low_bits(index.type().width()) / 2)
+    return false;
+  return evolution_of(index) == Affine{index.type().width(), 0, {{loop.header, 1}}};
+}
+
+// Takes in one enclosing loop for each index that is not a constant.
+bool take_in_loops(Fill& fill, Type type) {
+  struct Counter {
+    Inst index;
+    uint32_t count;
+  };
+  Vec<Counter, 4> counters;
+  for (const Operand index : fill.path) {
+    if (index.is_id) counters.push_back({fill.store.at(index.value), type.element_count()});
+    type = type.element(index.is_id ? 0 : index.value);
+  }
+  Block block = fill.store.block();
+  if (!counters.empty() && !has_structured_loops(block.function())) return false;
+  while (!counters.empty()) {
+    const Cfg& cfg = Cfg::of(block.function());
+    const std::optional<Loop> loop =
+        cfg.loop(block) ? Loop::at(cfg.loop(block), cfg) : std::nullopt;
+    if (!loop) return false;
+    Counter* const counted = std::ranges::find_if(counters, [&](Counter counter) {
+      return counter.count != 0 && steps_through(counter.index, counter.count, *loop, block);
+    });
+    if (counted == counters.end()) return false;
+    std::swap(*counted, counters.back());
+    counters.pop();
+    fill.begin = loop->entering_block().terminator();
+    fill.end = block = loop->merge;
+  }
+  return true;
+}
+
+std::optional<Fill> fill_of(Store store) {
+  const Place place = place_of(store.pointer());
+  if (!place || place.path.size() > kMaxDepth || place.type() != store.value().type())
+    return std::nullopt;
+  Fill fill{store, place.path, store, store};
+  return take_in_loops(fill, place.variable.value_type()) ? std::optional(fill) : std::nullopt;
+}
+
+// Whether the fills name each part of the type once from `level` down.
+bool cover_exactly(std::span<const Fill> fills, Type type, uint32_t level = 0) {
+  const Fill& first = fills.front();
+  if (first.path.size() == level) {
+    return std::ranges::all_of(fills.subspan(1), [&](const Fill& other) {
+      return other.path.size() == level && first.store.value().is_constant() &&
+             other.store.value() == first.store.value();
+    });
+  }
+  const auto is_counted = [&](const Fill& fill) { return fill.path[level].is_id; };
+  if (std::ranges::all_of(fills, is_counted))
+    return cover_exactly(fills, type.element(0), level + 1);
+  uint32_t index = 0;
+  for (; !fills.empty() && index < type.element_count(); ++index) {
+    size_t count = 0;
+    while (count < fills.size() && fills[count].path[level] == literal(index)) ++count;
+    if (count == 0 || !cover_exactly(fills.first(count), type.element(index), level + 1))
+      return false;
+    fills = fills.subspan(count);
+  }
+  return fills.empty() && index == type.element_count();
+}
+
+}  // namespace
+
+std::optional<Filling> find_filling(Variable variable) {
+  Vec<Store> stores;
+  const bool is_simple = all_accesses(variable, [&](Use use) {
+    if (!use.user().is(Op::Load) && !is_store_target(use)) return false;
+    if (const auto store = use.user().as<Store>()) stores.push_back(store);
+    return is_plain_access(use.user());
+  });
+  if (!is_simple || stores.empty() != static_cast<bool>(variable.initializer()))
+    return std::nullopt;
+  Filling filling{variable};
+  for (const Store store : stores) {
+    std::optional<Fill> fill = fill_of(store);
+    if (!fill) return std::nullopt;
+    filling.fills.push_back(std::move(*fill));
+  }
+  // All counters are alike.
+  const auto key = [](Operand index) { return index.is_id ? UINT32_MAX : index.value; };
+  std::ranges::stable_sort(filling.fills, [&](const Fill& a, const Fill& b) {
+    return std::ranges::lexicographical_compare(a.path, b.path, {}, key, key);
+  });
+  if (!stores.empty() && !cover_exactly(filling.fills, variable.value_type())) return std::nullopt;
+  return filling;
+}
+
+}  // namespace spur::passes
