@@ -1,0 +1,315 @@
+#include "analysis/value_ranges.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace spur::ir {
+namespace {
+
+// For one question. What lies beyond them may have any value.
+constexpr uint32_t kMaxSteps = 40;
+constexpr uint32_t kMaxDepth = 12;
+constexpr uint32_t kMaxGuardsSearched = 48;
+constexpr uint32_t kMaxTermsOfTest = 8;
+constexpr uint32_t kMaxPhiInputs = 8;
+constexpr uint32_t kMaxCases = 64;
+constexpr uint32_t kMaxGuesses = 3;
+
+constexpr Relation kEquals{Order::Unsigned, Relation::kEqual};
+
+// Signedness is no part of a value's bits.
+Inst without_cast(Inst value) {
+  if (!value.is(Op::Bitcast) || value.has(Trait::RelaxedPrecision)) return value;
+  const Type source = Unary(value).input().type().lane_type();
+  const bool keeps_lanes = source.is_int() && source.width() == value.type().lane_type().width();
+  return keeps_lanes ? Unary(value).input() : value;
+}
+
+// A device may keep only 16 bits of a relaxed value, and extend them either way.
+bool survives_relaxing(const IntRange& range) {
+  return range.greatest(Order::Unsigned) <= INT16_MAX;
+}
+
+// The one value of a 32-bit selector that leads to `target`.
+std::optional<uint32_t> only_case(Terminator branch, Block target) {
+  if (branch.selector().type().width() != 32 || branch.default_target() == target ||
+      branch.operand_count() > 2 * kMaxCases)
+    return std::nullopt;
+  std::optional<uint32_t> found;
+  for (uint32_t i = 2; i + 1 < branch.operand_count(); i += 2) {
+    if (branch.operand(i + 1) != target) continue;
+    if (found) return std::nullopt;
+    found = branch.word(i);
+  }
+  return found;
+}
+
+}  // namespace
+
+ValueRanges::ValueRanges(const Cfg& cfg, BuiltInRanges& built_ins)
+    : cfg_(cfg),
+      module_(cfg.function().module()),
+      built_ins_(built_ins),
+      contexts_(cfg.size(), 0),
+      guarded_(module_),
+      loop_phi_ordinal_(module_) {
+  for (const Block block : cfg.dominator_order().subspan(1)) {
+    const std::span<const Block> sources = cfg.predecessors(block);
+    const bool has_one_entrance =
+        sources.size() == 1 || (sources.size() == 2 && cfg.dominates(block, sources[0]));
+    const Block dominator = cfg.immediate_dominator(block);
+    contexts_[Cfg::index(block)] =
+        has_one_entrance ? along_edge(dominator, block) : context_of(dominator);
+  }
+}
+
+uint32_t ValueRanges::width_of(Type type) {
+  const Type lane = type.lane_type();
+  if (lane.is_bool()) return 1;
+  return lane.is_int() && lane.width() <= 64 ? lane.width() : 0;
+}
+
+IntRange ValueRanges::of(Inst value, uint32_t lane, Block block) {
+  steps_left_ = kMaxSteps;
+  return find(value, lane, context_of(block));
+}
+
+uint8_t ValueRanges::compare(Inst left, Inst right, uint32_t lane, Order order, Block block) {
+  steps_left_ = kMaxSteps;
+  return outcomes(left, right, lane, order, context_of(block));
+}
+
+bool ValueRanges::knows_more_at(Block block, Inst value) const {
+  const bool is_in_block = !value.is_global() && !value.is(Op::FunctionParameter);
+  return context_of(block) != (is_in_block ? context_of(value.block()) : 0);
+}
+
+ValueRanges::Context ValueRanges::add_guard(Guard guard) {
+  guarded_.insert(module_.at(guard.left));
+  if (guard.right != 0) guarded_.insert(module_.at(guard.right));
+  guards_.push_back(guard);
+  return guards_.size();
+}
+
+ValueRanges::Context ValueRanges::assuming(Inst condition, bool holds, Context context) {
+  struct Term {
+    Inst test;
+    bool holds;
+  };
+  Vec<Term, kMaxTermsOfTest + 2> terms = {{condition, holds}};
+  for (uint32_t done = 0; done < terms.size() && done < kMaxTermsOfTest; ++done) {
+    const auto [test, is_true] = terms[done];
+    if (test.is_constant() || test.is_undef()) continue;
+    context = add_guard({test.handle(), 0, is_true, kEquals, context});
+    if (const std::optional<Relation> relation = Relation::of(test.op())) {
+      if (test.has(Trait::RelaxedPrecision)) continue;
+      context = add_guard({without_cast(Binary(test).left()).handle(),
+                           without_cast(Binary(test).right()).handle(), 0,
+                           is_true ? *relation : relation->negated(), context});
+    } else if (test.is(Op::LogicalNot)) {
+      terms.push_back({Unary(test).input(), !is_true});
+    } else if (is_true ? test.is(Op::LogicalAnd, Op::All) : test.is(Op::LogicalOr, Op::Any)) {
+      test.for_each_id([&, side = is_true](Inst part) { terms.push_back({part, side}); });
+    }
+  }
+  return context;
+}
+
+ValueRanges::Context ValueRanges::along_edge(Block from, Block to) {
+  const Terminator branch = from.terminator();
+  const Context context = context_of(from);
+  if (branch.is_conditional() && branch.if_true() != branch.if_false())
+    return assuming(branch.selector(), branch.if_true() == to, context);
+  const std::optional<uint32_t> value = branch.is_switch() ? only_case(branch, to) : std::nullopt;
+  if (!value) return context;
+  return add_guard({without_cast(branch.selector()).handle(), 0, *value, kEquals, context});
+}
+
+// Turns each guard so that `value` is on its left.
+template <typename Visit>
+void ValueRanges::for_each_guard(Inst value, Context context, Visit&& visit) {
+  if (context == 0 || !guarded_.contains(value)) return;
+  for (uint32_t searched = 0; context != 0 && searched < kMaxGuardsSearched; ++searched) {
+    Guard guard = guards_[context - 1];
+    context = guard.outer;
+    if (guard.right == value.handle()) {
+      std::swap(guard.left, guard.right);
+      guard.relation = guard.relation.swapped();
+    }
+    if (guard.left == value.handle() && !module_.at(guard.right).is_erased()) visit(guard);
+  }
+}
+
+IntRange ValueRanges::find(Inst value, uint32_t lane, Context context) {
+  const uint32_t width = width_of(value.type());
+  SPUR_ASSERT(width != 0);
+  if (const auto constant = value.as<Constant>()) {
+    const Inst scalar = value.type().is_vector() ? constant.element(lane) : value;
+    return scalar && scalar.is_constant() ? IntRange::exactly(width, Constant(scalar).bits())
+                                          : IntRange::any(width);
+  }
+  if (steps_left_ == 0 || depth_ == kMaxDepth) return IntRange::any(width);
+  --steps_left_;
+  ++depth_;
+  IntRange range = derive(value, lane, context);
+  if (value.has(Trait::RelaxedPrecision) && !survives_relaxing(range)) range = IntRange::any(width);
+  for_each_guard(value, context, [&](const Guard& guard) {
+    const IntRange other = guard.right != 0 ? find(module_.at(guard.right), lane, guard.outer)
+                                            : IntRange::exactly(width, guard.bits);
+    if (other.width() == width) range = range.where(guard.relation, other);
+  });
+  --depth_;
+  return range;
+}
+
+IntRange ValueRanges::derive(Inst value, uint32_t lane, Context context) {
+  const uint32_t width = width_of(value.type());
+  switch (value.op()) {
+    case Op::Load: {
+      const uint64_t greatest = built_ins_.greatest(Load(value), lane);
+      return greatest < low_bits(width) ? IntRange::between(width, Order::Unsigned, 0, greatest)
+                                        : IntRange::any(width);
+    }
+    case Op::Phi:
+      if (Phi(value).input_count() > kMaxPhiInputs) return IntRange::any(width);
+      return cfg_.has_back_edge(value.block()) ? of_loop_phi(Phi(value))
+                                               : of_inputs(Phi(value), lane, false);
+    case Op::Select: return of_select(Select(value), lane, context);
+    case Op::Bitcast:
+    case Op::CompositeExtract:
+    case Op::CompositeInsert:
+    case Op::CompositeConstruct:
+    case Op::VectorShuffle: return of_moved_lane(value, lane, context);
+    default: return of_operation(value, lane, context);
+  }
+}
+
+IntRange ValueRanges::of_operation(Inst value, uint32_t lane, Context context) {
+  const uint32_t width = width_of(value.type());
+  if (const std::optional<Relation> relation = Relation::of(value.op())) {
+    const uint8_t possible =
+        outcomes(Binary(value).left(), Binary(value).right(), lane, relation->order, context);
+    if ((possible & ~relation->outcomes) == 0) return IntRange::exactly(width, 1);
+    return (possible & relation->outcomes) == 0 ? IntRange::exactly(width, 0)
+                                                : IntRange::any(width);
+  }
+  const uint32_t count = ranged_operand_count(value.op());
+  // A kernel's conversion may saturate.
+  const bool is_modified =
+      value.is(Op::UConvert, Op::SConvert) && value.has(Trait::OtherDecoration);
+  if (count == 0 || is_modified) return IntRange::any(width);
+  IntRange operands[3];
+  for (uint32_t i = 0; i < count; ++i) {
+    if (!applies_to(value.operand(i).type())) return IntRange::any(width);
+    operands[i] = find(value.operand(i), lane, context);
+    if (value.has(Trait::RelaxedPrecision) && !survives_relaxing(operands[i]))
+      operands[i] = IntRange::any(operands[i].width());
+  }
+  return range_of_operation(value.op(), width, {operands, count});
+}
+
+IntRange ValueRanges::of_moved_lane(Inst value, uint32_t lane, Context context) {
+  Inst source;
+  if (value.is(Op::Bitcast)) {
+    if (without_cast(value) != value) source = without_cast(value);
+  } else if (const auto extract = value.as<Extract>()) {
+    if (extract.composite().type().is_vector() && extract.index_count() == 1) {
+      source = extract.composite();
+      lane = extract.index(0);
+    }
+  } else if (const auto insert = value.as<Insert>()) {
+    source = insert.index(0) == lane ? insert.object() : insert.composite();
+  } else if (const auto shuffle = value.as<Shuffle>()) {
+    lane = shuffle.selector(lane);
+    const Type first = shuffle.first().type();
+    if (first.is_vector()) source = lane < first.lanes() ? shuffle.first() : shuffle.second();
+    if (lane >= first.lanes()) lane -= first.lanes();
+  } else {
+    for (uint32_t i = 0; i < value.operand_count() && !source; ++i) {
+      const Type part = value.operand(i).type();
+      if (lane < part.lanes() || part.has_unknown_lanes()) {
+        source = value.operand(i);
+      } else {
+        lane -= part.lanes();
+      }
+    }
+  }
+  const uint32_t width = width_of(value.type());
+  const bool is_found = source && width_of(source.type()) == width &&
+                        (!source.type().is_vector() || lane < source.type().lanes());
+  return is_found ? find(source, lane, context) : IntRange::any(width);
+}
+
+IntRange ValueRanges::of_select(Select select, uint32_t lane, Context context) {
+  const Inst condition = select.condition();
+  const uint32_t guard_count = guards_.size();
+  const auto arm = [&](bool side) {
+    return find(side ? select.if_true() : select.if_false(), lane,
+                condition.type().is_bool() ? assuming(condition, side, context) : context);
+  };
+  const IntRange if_true = arm(true);
+  const IntRange range = if_true.united_with(arm(false));
+  guards_.resize(guard_count);
+  return range;
+}
+
+// An input may be of an earlier trip of a loop, so only what was known on its edge applies to it.
+IntRange ValueRanges::of_inputs(Phi phi, uint32_t lane, bool back_edges) {
+  const uint32_t guard_count = guards_.size();
+  std::optional<IntRange> range;
+  for (uint32_t input = 0; input < phi.input_count(); ++input) {
+    const Block source = phi.predecessor(input);
+    if (!cfg_.is_reachable(source) || Cfg::is_back_edge(source, phi.block()) != back_edges)
+      continue;
+    const IntRange more = find(phi.value(input), lane, along_edge(source, phi.block()));
+    range = range ? range->united_with(more) : more;
+  }
+  guards_.resize(guard_count);
+  return range.value_or(IntRange::any(width_of(phi.type())));
+}
+
+// Guesses a range, and keeps it if a trip that starts inside it also ends inside it. Nothing else
+// may be remembered while a guess is on trial.
+IntRange ValueRanges::of_loop_phi(Phi phi) {
+  if (const uint32_t known = loop_phi_ordinal_[phi]) return loop_phi_ranges_[known - 1];
+  const IntRange any = IntRange::any(width_of(phi.type()));
+  const std::span<const Block> sources = cfg_.predecessors(phi.block());
+  if (is_guessing_ || phi.type().is_vector() || sources.size() != 2 ||
+      !cfg_.dominates(phi.block(), sources[0]))
+    return any;
+  const uint32_t index = loop_phi_ranges_.size();
+  loop_phi_ranges_.push_back(any);
+  loop_phi_ordinal_.set(phi, index + 1);
+  const uint32_t steps_left = std::exchange(steps_left_, kMaxSteps);
+  const IntRange initial = of_inputs(phi, 0, false);
+
+  IntRange proved = any;
+  IntRange guess = initial;
+  is_guessing_ = true;
+  for (uint32_t round = 0; round <= kMaxGuesses; ++round) {
+    loop_phi_ranges_[index] = guess;
+    steps_left_ = kMaxSteps;
+    const IntRange next = of_inputs(phi, 0, true);
+    if (guess.contains(next)) {
+      proved = initial.united_with(next);
+      break;
+    }
+    guess = guess.widened_by(next);
+  }
+  is_guessing_ = false;
+  steps_left_ = steps_left;
+  return loop_phi_ranges_[index] = proved;
+}
+
+uint8_t ValueRanges::outcomes(Inst left, Inst right, uint32_t lane, Order order, Context context) {
+  if (!applies_to(left.type()) || width_of(left.type()) != width_of(right.type()))
+    return Relation::kAny;
+  const IntRange first = find(left, lane, context);
+  uint8_t possible = first.compared_with(find(right, lane, context), order);
+  for_each_guard(without_cast(left), context, [&](const Guard& guard) {
+    if (guard.right == without_cast(right).handle()) possible &= guard.relation.outcomes_in(order);
+  });
+  return possible;
+}
+
+}  // namespace spur::ir

@@ -1,0 +1,73 @@
+// The range of an integer or a Boolean at a place in a function. It comes from the operations that
+// made the value, the tests that lead to the place, the loops that carry the value, and the
+// workgroup's size. Nothing is computed until it is asked for, and a question takes bounded time.
+#pragma once
+
+#include "analysis/built_in_ranges.hpp"
+#include "analysis/cfg.hpp"
+#include "analysis/int_range.hpp"
+#include "ir/side_table.hpp"
+
+namespace spur::ir {
+
+// A snapshot of the branches. Values may be replaced by equal ones meanwhile.
+class ValueRanges {
+ public:
+  ValueRanges(const Cfg& cfg, BuiltInRanges& built_ins);
+
+  // Whether it is a scalar or a vector of Booleans, or of integers of up to 64 bits.
+  static bool applies_to(Type type) { return width_of(type) != 0; }
+
+  // Of one lane, which a scalar ignores. `block` is reachable, and `value` is available in it.
+  IntRange of(Inst value, uint32_t lane, Block block);
+  // The outcomes that comparing one lane of the two can have there.
+  uint8_t compare(Inst left, Inst right, uint32_t lane, Order order, Block block);
+  // Whether more tests are known to have passed at `block` than where `value` is defined.
+  bool knows_more_at(Block block, Inst value) const;
+
+ private:
+  // One more than the index of the innermost guard; 0 if there is none.
+  using Context = uint32_t;
+
+  // What a test has shown, in every lane: `left` stands in the relation to `right`, or to `bits`
+  // if that is null.
+  struct Guard {
+    Handle left;
+    Handle right;
+    uint64_t bits;
+    Relation relation;
+    Context outer;
+  };
+
+  static uint32_t width_of(Type type);
+
+  Context context_of(Block block) const { return contexts_[Cfg::index(block)]; }
+  Context add_guard(Guard guard);
+  Context assuming(Inst condition, bool holds, Context context);
+  Context along_edge(Block from, Block to);
+  template <typename Visit>
+  void for_each_guard(Inst value, Context context, Visit&& visit);
+
+  IntRange find(Inst value, uint32_t lane, Context context);
+  IntRange derive(Inst value, uint32_t lane, Context context);
+  IntRange of_operation(Inst value, uint32_t lane, Context context);
+  IntRange of_moved_lane(Inst value, uint32_t lane, Context context);
+  IntRange of_select(Select select, uint32_t lane, Context context);
+  IntRange of_inputs(Phi phi, uint32_t lane, bool back_edges);
+  IntRange of_loop_phi(Phi phi);
+  uint8_t outcomes(Inst left, Inst right, uint32_t lane, Order order, Context context);
+
+  const Cfg& cfg_;
+  Module& module_;
+  BuiltInRanges& built_ins_;
+  Vec<Guard, 32> guards_;
+  Vec<Context, 32> contexts_;
+  InstSet guarded_;
+  SideTable<uint32_t> loop_phi_ordinal_;
+  Vec<IntRange> loop_phi_ranges_;
+  bool is_guessing_ = false;
+  uint32_t steps_left_ = 0;
+  uint32_t depth_ = 0;
+};
+
+}  // namespace spur::ir
