@@ -1,5 +1,6 @@
 #include "analysis/legality.hpp"
 
+#include "analysis/int_range.hpp"
 #include "analysis/memory.hpp"
 #include "ir/chain.hpp"
 #include "ir/images.hpp"
@@ -74,6 +75,33 @@ bool relies_on_uniform_index(Inst handle) {
   return false;
 }
 
+bool stays_in_bounds(AccessChain chain) {
+  Type type = chain.base().type().pointee();
+  for (uint32_t level = 0; level < chain.index_count(); ++level) {
+    const std::optional<uint32_t> index = index_value(chain.index(level));
+    if (!index || *index >= type.element_count()) return false;
+    type = type.element(*index);
+  }
+  return true;
+}
+
+bool is_in_bounds_of_variable(Inst pointer) {
+  const auto chain = pointer.as<AccessChain>();
+  return chain ? chain.base().is(Op::Variable) && stays_in_bounds(chain) : pointer.is(Op::Variable);
+}
+
+// Neither 0 nor -1 in any lane.
+bool is_safe_divisor(Inst value) {
+  const auto divisor = value.as<Constant>();
+  if (!divisor || value.type().has_unknown_lanes()) return false;
+  for (uint32_t lane = 0; lane < value.type().lanes(); ++lane) {
+    const auto number = value.type().is_vector() ? divisor.element(lane).as<Constant>() : divisor;
+    if (!number || one_of(number.bits(), uint64_t{0}, low_bits(number.type().width())))
+      return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 bool may_delete_unused_variable(Inst global) {
@@ -113,6 +141,25 @@ bool may_speculate(Inst inst) {
   // A pointer that is cast to the wrong storage class is undefined behaviour at once.
   return effects_of(inst).has(Effect::Speculatable) && !works_on_cooperative_matrix(inst) &&
          !(inst.is(Op::Bitcast) && inst.type().is_pointer());
+}
+
+bool needs_no_guard(Inst inst) {
+  if (inst.as<AccessChain>()) return is_in_bounds_of_variable(inst);
+  if (const auto load = inst.as<Load>()) {
+    return is_always_readable(load.pointer().type().storage()) &&
+           is_in_bounds_of_variable(load.pointer()) && is_read_only_load(load);
+  }
+  if (inst.is(Op::UDiv, Op::SDiv, Op::UMod, Op::SRem, Op::SMod))
+    return is_safe_divisor(Binary(inst).right());
+  return may_speculate(inst);
+}
+
+bool takes_either_signedness(Inst inst) {
+  if (inst.has(Trait::RelaxedPrecision)) return false;
+  return Relation::of(inst.op()) || inst.as<AccessChain>() ||
+         inst.is(Op::IAdd, Op::ISub, Op::IMul, Op::SNegate, Op::SDiv, Op::SRem, Op::SMod, Op::Not,
+                 Op::BitwiseAnd, Op::BitwiseOr, Op::BitwiseXor, Op::ShiftLeftLogical,
+                 Op::ShiftRightLogical, Op::ShiftRightArithmetic, Op::ConvertSToF, Op::ConvertUToF);
 }
 
 bool takes_any_operands(Inst inst) { return may_speculate(inst) && !makes_promise(inst); }

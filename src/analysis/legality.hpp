@@ -21,6 +21,10 @@ bool may_delete_loop_around(Inst read, const Cfg& cfg);
 
 // Whether it may run where it did not, once edit/values.hpp has made it drop_promises().
 bool may_speculate(Inst inst);
+// The same, also counting the accesses and divisions that their constant operands make harmless.
+bool needs_no_guard(Inst inst);
+// Whether each integer operand may be of a signed or an unsigned type, to the same effect.
+bool takes_either_signedness(Inst inst);
 // Whether it is harmless as it stands with any operands, undefined ones too.
 bool takes_any_operands(Inst inst);
 // Whether a branch on `selector` may run where it did not.

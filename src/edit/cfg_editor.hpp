@@ -44,6 +44,10 @@ bool remove_unreachable_blocks(Function function);
 // breaks allow: a switch, a selection or none.
 bool dissolve_trivial_constructs(Function function);
 
+// Where a loop that cannot repeat is left from inside a switch, leaves one construct at a time, so
+// that the loop can be dissolved.
+bool route_breaks_out_of_switches(Function function);
+
 // Makes the earliest conditional branch to `merge` that has no declaration its selection header.
 void declare_first_exit(Block merge, const Cfg& cfg);
 

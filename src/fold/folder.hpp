@@ -22,6 +22,8 @@ class Folder {
   // constant or OpUndef. Null if that is not known. Changes nothing but the module's constants.
   ir::Inst evaluate(ir::Inst inst, std::span<const ir::Inst> arguments) const;
 
+  bool grants(ir::Inst inst, Freedom needed) const { return policy_.grants(inst, needed); }
+
  private:
   FloatPolicy policy_;
 };

@@ -6,14 +6,20 @@
 #include "passes/control/empty_blocks.hpp"
 #include "passes/control/if_conversion.hpp"
 #include "passes/control/merge_blocks.hpp"
+#include "passes/loops/hoist.hpp"
 #include "passes/memory/borrowed_copies.hpp"
 #include "passes/memory/copy_propagation.hpp"
+#include "passes/memory/output_shadows.hpp"
 #include "passes/memory/promote.hpp"
 #include "passes/memory/resource_phis.hpp"
 #include "passes/memory/scalar_replacement.hpp"
+#include "passes/scalar/branch_sharing.hpp"
 #include "passes/scalar/constant_propagation.hpp"
 #include "passes/scalar/dead_code.hpp"
+#include "passes/scalar/range_folding.hpp"
+#include "passes/scalar/shortcuts.hpp"
 #include "passes/scalar/simplify.hpp"
+#include "passes/scalar/vectorize.hpp"
 
 namespace spur {
 namespace {
@@ -23,6 +29,7 @@ using namespace passes;
 // A round is repeated only when it opened new ground, such as a level of nested loops unrolled.
 // The bounds keep the cost linear; real shaders stay well inside them.
 constexpr uint32_t kMaxValueRounds = 12;
+constexpr uint32_t kMaxRangeRounds = 2;
 constexpr uint32_t kMaxControlRounds = 3;
 
 }  // namespace
@@ -31,7 +38,8 @@ FunctionCleaner::FunctionCleaner(PassContext& context, CleanerPolicy policy)
     : observer_(context.observer),
       policy_(policy),
       folder_(context.module, context.settings.strict_float),
-      unroller_(policy.unrolling) {}
+      unroller_(policy.unrolling),
+      built_ins_(context.module) {}
 
 template <typename Work>
 bool FunctionCleaner::step(std::string_view name, Work&& work) {
@@ -44,17 +52,32 @@ bool FunctionCleaner::clean(ir::Function function) {
   function_ = function;
   changed_ = false;
   if (function.entry().next()) step("unreachable blocks", ir::remove_unreachable_blocks);
+  if (policy_.finishes) step("outputs", shadow_outputs);
   lift_variables();
   settle_values();
   remove_dead_code();
-  for (uint32_t round = 0; round < kMaxControlRounds && tidy_control_flow(); ++round) {
+  for (uint32_t round = 0; round < kMaxControlRounds; ++round) {
+    bool exposed = tidy_control_flow();
+    if (policy_.finishes)
+      exposed |= step("vectors", [&](ir::Function f) { return vectorize(f, folder_); });
+    if (!exposed) break;
     simplify();
     remove_dead_code();
   }
+  if (policy_.finishes) finish();
   step("merge blocks", merge_blocks);
   changed_ |= observer_.uncounted_step("image handles", function,
                                        [&] { return ir::localize_image_handles(function); });
   return changed_;
+}
+
+void FunctionCleaner::finish() {
+  if (!policy_.saves_size) {
+    step("hoisting",
+         [](ir::Function f) { return hoist_loop_invariants(f, Hoisting::WithinRegisters); });
+  }
+  step("shortcuts", [&](ir::Function f) { return take_shortcuts(f, policy_.saves_size); });
+  if (policy_.saves_size) step("sharing", share_across_branches);
 }
 
 bool FunctionCleaner::lift_variables() {
@@ -79,6 +102,7 @@ void FunctionCleaner::remove_dead_code() {
 }
 
 void FunctionCleaner::settle_values() {
+  uint32_t range_rounds = 0;
   for (uint32_t round = 0; round < kMaxValueRounds; ++round) {
     bool again = simplify();
     if (round == 0 && may_have_loop_constant(function_))
@@ -87,7 +111,11 @@ void FunctionCleaner::settle_values() {
     if (step("unroll", [&](ir::Function f) { return unroller_.run(f); })) continue;
     again |= lift_variables();
     if (policy_.legalizes) again |= step("resource phis", resolve_resource_phis);
-    if (!again && !step("array copies", propagate_array_copies)) break;
+    if (again) continue;
+    again = step("array copies", propagate_array_copies);
+    if (!policy_.legalizes && range_rounds++ < kMaxRangeRounds)
+      again |= step("ranges", [&](ir::Function f) { return fold_by_ranges(f, built_ins_); });
+    if (!again) break;
   }
 }
 
@@ -95,10 +123,14 @@ void FunctionCleaner::settle_values() {
 bool FunctionCleaner::tidy_control_flow() {
   if (!function_.entry().next()) return false;
   step("merge blocks", merge_blocks);
-  bool exposed = step("if-conversion", convert_selections);
+  const auto convert = [&](ir::Function f) {
+    return convert_selections(f, policy_.saves_size ? kConversionForSize : kConversionForSpeed);
+  };
+  bool exposed = step("if-conversion", convert);
   step("empty blocks", bypass_empty_blocks);
+  if (!policy_.saves_size) step("nested breaks", ir::route_breaks_out_of_switches);
   if (step("trivial constructs", ir::dissolve_trivial_constructs)) {
-    step("if-conversion", convert_selections);
+    step("if-conversion", convert);
     exposed = true;
   }
   return exposed;

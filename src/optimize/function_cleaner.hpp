@@ -1,6 +1,7 @@
 // The sequence of engines that every recipe runs on one function.
 #pragma once
 
+#include "analysis/built_in_ranges.hpp"
 #include "fold/folder.hpp"
 #include "passes/loops/unroll.hpp"
 #include "passes/pass.hpp"
@@ -15,6 +16,8 @@ struct CleanerPolicy {
   bool merges_returned_resources = false;
   // Variables stay in memory where their copies or their phis would take more room.
   bool saves_size = false;
+  // The function is neither inlined nor cleaned again, so it can take its last shape.
+  bool finishes = false;
 };
 
 class FunctionCleaner {
@@ -31,11 +34,13 @@ class FunctionCleaner {
   void remove_dead_code();
   void settle_values();
   bool tidy_control_flow();
+  void finish();
 
   StepObserver& observer_;
   CleanerPolicy policy_;
   fold::Folder folder_;
   passes::LoopUnroller unroller_;
+  ir::BuiltInRanges built_ins_;
   ir::Function function_;
   bool changed_ = false;
 };

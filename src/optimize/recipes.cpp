@@ -11,6 +11,7 @@
 #include "passes/interface/flatten_descriptors.hpp"
 #include "passes/interface/interface_variables.hpp"
 #include "passes/interface/interpolation.hpp"
+#include "passes/memory/block_loads.hpp"
 #include "passes/memory/call_arguments.hpp"
 #include "passes/memory/pointer_operands.hpp"
 #include "passes/memory/pointer_types.hpp"
@@ -18,10 +19,12 @@
 #include "passes/memory/resource_phis.hpp"
 #include "passes/memory/unread_globals.hpp"
 #include "passes/memory/value_parameters.hpp"
+#include "passes/module/compact_constants.hpp"
 #include "passes/module/dead_globals.hpp"
 #include "passes/module/dead_members.hpp"
 #include "passes/module/duplicates.hpp"
 #include "passes/module/forward_references.hpp"
+#include "passes/module/trim_capabilities.hpp"
 
 namespace spur {
 namespace {
@@ -48,6 +51,7 @@ class Recipe {
   void inline_calls(CleanerPolicy cleaning) {
     if (!module_.may_contain(Op::FunctionCall)) return;
     cleaning.unrolling = Unrolling::Shrinking;
+    cleaning.finishes = false;
     Policy policy(context_, cleaning);
     step("wrap kills", wrap_kills);
     step("inline", [&](ir::Module& module) {
@@ -125,18 +129,21 @@ bool optimize_for_speed(PassContext& context) {
   Recipe recipe(context);
   recipe.inline_calls<InlineEverything>({});
   recipe.localize_globals();
-  recipe.clean_functions({});
+  recipe.clean_functions({.finishes = true});
   recipe.sweep();
   return recipe.changed();
 }
 
 bool optimize_for_size(PassContext& context) {
-  constexpr CleanerPolicy kCleaning{.unrolling = Unrolling::Shrinking, .saves_size = true};
+  constexpr CleanerPolicy kCleaning{
+      .unrolling = Unrolling::Shrinking, .saves_size = true, .finishes = true};
   Recipe recipe(context);
   recipe.step("duplicates",
               [](ir::Module& module) { return remove_duplicates(module, StructNames::Respected); });
   recipe.inline_calls<InlineWhereSmaller>(kCleaning);
-  recipe.step("value parameters", pass_parameters_by_value);
+  // A callee may now shrink to less than its calls.
+  if (recipe.step("value parameters", pass_parameters_by_value))
+    recipe.inline_calls<InlineWhereSmaller>(kCleaning);
   recipe.localize_globals();
   recipe.clean_functions(kCleaning);
   recipe.sweep();
@@ -144,6 +151,9 @@ bool optimize_for_size(PassContext& context) {
     return remove_dead_members(module, NestedStructs::KeepTheirLayout);
   };
   if (recipe.step("dead members", remove_members)) recipe.sweep();
+  if (recipe.step("block loads", load_blocks_whole)) recipe.sweep();
+  if (recipe.step("constants", compact_constants)) recipe.sweep();
+  recipe.step("capabilities", trim_capabilities);
   recipe.step("dead imports", remove_dead_imports);
   return recipe.changed();
 }

@@ -68,7 +68,7 @@ def each(count, text):
 
 def nest(name, levels, innermost):
     opening = f"""%{name}_value@ = OpLoad %uint %out
-                  %{name}_test@ = OpIEqual %bool %{name}_value@ %one
+                  %{name}_test@ = OpINotEqual %bool %{name}_value@ %one
                   OpSelectionMerge %{name}_merge@ None
                   OpBranchConditional %{name}_test@ %{name}_then@ %{name}_merge@
                   %{name}_then@ = OpLabel

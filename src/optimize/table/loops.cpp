@@ -41,6 +41,10 @@ bool with_count(PassContext& context) {
   return on_loops(context.module, [&](ir::Function function) { return kStep(function, count); });
 }
 
+bool hoist_everything(ir::Function function) {
+  return hoist_loop_invariants(function, Hoisting::Everything);
+}
+
 constexpr PassInfo kRows[] = {
     {"--loop-fission",
      "Split outermost loops that keep more than this many values alive into independent loops.",
@@ -49,7 +53,7 @@ constexpr PassInfo kRows[] = {
      "Join adjacent loops with equal trip counts, if at most this many values are then alive.",
      with_count<fuse_loops>, "<registers>", check_positive},
     {"--loop-invariant-code-motion", "Move what is the same in every trip out of loops.",
-     on_loops<hoist_loop_invariants>},
+     on_loops<hoist_everything>},
     {kPeeling,
      "Give the first or last trips of a counted loop a loop of their own, where that removes a "
      "branch.",

@@ -15,7 +15,7 @@ constexpr PassInfo kRows[] = {
            optimize_for_speed),
     {.flag = "-Os",
      .summary = "Optimize for size: like -O, but inline and unroll only where that shrinks the "
-                "module, and drop unused struct members. The module never grows.",
+                "module, and drop unused struct members and capabilities. The module never grows.",
      .run = optimize_for_size,
      .kind = PassKind::Recipe,
      .never_grows = true},

@@ -11,8 +11,6 @@ namespace {
 
 using namespace ir;
 
-// In simple operations, for both arms together: about what a divergent branch costs.
-constexpr uint32_t kBudget = 12;
 constexpr uint32_t kBudgetIfAsked = 64;
 constexpr uint32_t kCostlyOperation = 4;
 // Inner selections that were converted leave a chain of blocks.
@@ -70,12 +68,12 @@ bool select_at_merge(Block header, const Cfg& cfg) {
 // Both ways of a branch, up to the block where they meet. Other edges may lead there too.
 class Diamond {
  public:
-  explicit Diamond(Block fork) : fork_(fork), branch_(fork.terminator()) {}
+  Diamond(Block fork, uint32_t budget) : fork_(fork), branch_(fork.terminator()), budget_(budget) {}
 
   bool convert() {
     const uint32_t control = fork_.control();
     if (has_any(control, SelectionControlMask::DontFlatten)) return false;
-    budget_ = has_any(control, SelectionControlMask::Flatten) ? kBudgetIfAsked : kBudget;
+    if (has_any(control, SelectionControlMask::Flatten)) budget_ = kBudgetIfAsked;
     const Arm on_true = follow(branch_.if_true());
     const Arm on_false = on_true.join ? follow(branch_.if_false()) : Arm();
     const Block join = on_false.join;
@@ -119,7 +117,7 @@ class Diamond {
     for (const Inst inst : block.insts()) {
       if (inst.has(Trait::DebugInfo) || inst == block.last()) continue;
       cost_ += effects(inst.op()).has(Effect::Costly) ? kCostlyOperation : 1;
-      if (cost_ > budget_ || !may_speculate(inst)) return false;
+      if (cost_ > budget_ || !needs_no_guard(inst)) return false;
     }
     return true;
   }
@@ -168,7 +166,7 @@ class Diamond {
   Vec<Block> blocks_;
   Vec<Choice> choices_;
   uint32_t cost_ = 0;
-  uint32_t budget_ = 0;
+  uint32_t budget_;
 };
 
 }  // namespace
@@ -184,14 +182,14 @@ bool convert_phis(Function function) {
   return changed;
 }
 
-bool convert_selections(Function function) {
+bool convert_selections(Function function, uint32_t budget) {
   if (!function.entry().next()) return false;
   const std::span<const Block> blocks = Cfg::of(function).dominator_order();
   bool changed = false;
   for (size_t i = blocks.size(); i-- > 0;) {
     const Block block = blocks[i];
     if (!block.is_erased() && !block.is_loop_header() && block.terminator().is_conditional())
-      changed |= Diamond(block).convert();
+      changed |= Diamond(block, budget).convert();
   }
   return changed;
 }

@@ -4,10 +4,10 @@
 
 #include "analysis/legality.hpp"
 #include "analysis/memory.hpp"
+#include "analysis/register_demand.hpp"
 #include "analysis/scalar_evolution.hpp"
 #include "edit/blocks.hpp"
 #include "edit/values.hpp"
-#include "fold/constants.hpp"
 #include "ir/side_table.hpp"
 
 namespace spur::passes {
@@ -15,22 +15,12 @@ namespace {
 
 using namespace ir;
 
-bool stays_in_bounds(AccessChain chain) {
-  Type type = chain.base().type().pointee();
-  for (uint32_t level = 0; level < chain.index_count(); ++level) {
-    const std::optional<uint32_t> index = index_value(chain.index(level));
-    if (!index || *index >= type.element_count()) return false;
-    type = type.element(*index);
-  }
-  return true;
-}
-
-bool is_in_bounds_of_variable(Inst pointer) {
-  const auto chain = pointer.as<AccessChain>();
-  return chain ? chain.base().is(Op::Variable) && stays_in_bounds(chain) : pointer.is(Op::Variable);
-}
-
-bool is_division(Inst inst) { return inst.is(Op::UDiv, Op::SDiv, Op::UMod, Op::SRem, Op::SMod); }
+// Up to this many registers, a GPU runs as many invocations as it can.
+constexpr uint32_t kFreeRegisters = 24;
+// The estimate runs high, as a driver drops unused lanes and reorders.
+constexpr uint32_t kOverestimate = 4;
+constexpr int kMaxLevelsLeft = 8;
+constexpr uint32_t kMaxUsesSeen = 16;
 
 // Whether it gives the same result before the loop, provided that it would have run at all.
 bool is_movable(Inst inst) {
@@ -40,22 +30,12 @@ bool is_movable(Inst inst) {
           inst.type().lane_type().is_scalar());
 }
 
-bool needs_no_guard(Inst inst) {
-  if (inst.as<AccessChain>()) return is_in_bounds_of_variable(inst);
-  if (const auto load = inst.as<Load>()) {
-    return is_always_readable(load.pointer().type().storage()) &&
-           is_in_bounds_of_variable(load.pointer());
-  }
-  if (is_division(inst)) {
-    const uint64_t divisor = fold::splat_bits(Binary(inst).right()).value_or(0);
-    return divisor != 0 && divisor != low_bits(inst.type().lane_type().width());
-  }
-  return may_speculate(inst);
-}
-
 class Hoister {
  public:
-  explicit Hoister(Function function) : cfg_(Cfg::of(function)), left_loop_(function.module()) {}
+  Hoister(Function function, Hoisting hoisting)
+      : cfg_(Cfg::of(function)), left_loop_(function.module()) {
+    if (hoisting == Hoisting::WithinRegisters) demand_.emplace(cfg_);
+  }
 
   bool run() {
     for (const Block block : cfg_.order()) {
@@ -70,20 +50,31 @@ class Hoister {
   struct Level {
     Block header;
     uint32_t end;
+    Block latch;
     Block test;     // A leading test that the first trip passes, or null.
     Block body;     // What follows that test.
     Block certain;  // The next block that the first trip is certain to reach.
     Block preheader;
+    int64_t spare_registers = 0;
+    int64_t taken = 0;  // By what has left this loop and those around it.
   };
 
   void enter(const Loop& loop) {
-    Level level{.header = loop.header, .end = Cfg::index(loop.merge), .certain = loop.header};
+    Level level{.header = loop.header,
+                .end = Cfg::index(loop.merge),
+                .latch = loop.latch,
+                .certain = loop.header};
     const Block test = loop.leading_test();
     if (test && constant_trips(loop, test) > 0) {
       level.test = test;
       level.body = loop.staying_successor(test);
     }
     if (loop.entering_block().terminator().is_jump()) level.preheader = loop.entering_block();
+    if (demand_) {
+      const int64_t allowed = std::max(demand_->peak(), kFreeRegisters) + kOverestimate;
+      level.taken = nest_.empty() ? 0 : nest_.back().taken;
+      level.spare_registers = allowed - demand_->peak_in_loop(loop.header) - level.taken;
+    }
     nest_.push_back(level);
   }
 
@@ -97,16 +88,50 @@ class Hoister {
       if (!is_movable(inst)) continue;
       Level* const outermost = outermost_invariant_level(inst);
       if (outermost == nest_.end()) continue;
-      if (needs_no_guard(inst)) {
-        if (!is_certain || outermost != &nest_.back()) drop_promises(inst);
-        hoist(inst, *outermost);
-      } else if (is_certain) {
-        hoist(inst, nest_.back());
-      }
+      const bool is_harmless = needs_no_guard(inst);
+      if (!is_harmless && !is_certain) continue;
+      Level* const level = affordable_level(inst, is_harmless ? outermost : &nest_.back());
+      if (!level) continue;
+      if (!is_certain || level != &nest_.back()) drop_promises(inst);
+      hoist(inst, *level);
     }
     Level& level = nest_.back();
     if (is_certain)
       level.certain = block == level.test ? level.body : block.terminator().jump_target();
+  }
+
+  // Whether the loop has no more need of `value` once `user` has left.
+  bool is_last_use_in_loop(Inst value, Inst user) const {
+    if (demand_->of(value) == 0) return false;
+    uint32_t seen = 0;
+    for (const Use use : value.uses()) {
+      if (++seen > kMaxUsesSeen) return false;
+      const Inst other = use.user();
+      if (other != user && !left_loop_[other] &&
+          Cfg::index(other.block()) >= Cfg::index(nest_.back().header))
+        return false;
+    }
+    return true;
+  }
+
+  // The outermost level, from `wanted` inwards, that has registers for it. Takes them.
+  Level* affordable_level(Inst inst, Level* wanted) {
+    if (!demand_) return wanted;
+    int64_t needed = demand_->of(inst);
+    inst.for_each_id([&](Inst operand) {
+      if (is_last_use_in_loop(operand, inst)) needed -= demand_->of(operand);
+    });
+    // What only some trips compute is not worth a register in all of them.
+    if (needed > 0 && !cfg_.dominates(inst.block(), nest_.back().latch)) return nullptr;
+    Level* found = nullptr;
+    for (Level* level = nest_.end(); level != wanted && nest_.end() - level < kMaxLevelsLeft;) {
+      --level;
+      if (needed > 0 && needed > level->spare_registers) break;
+      level->spare_registers -= needed;
+      level->taken += needed;
+      found = level;
+    }
+    return found;
   }
 
   Level* outermost_invariant_level(Inst inst) {
@@ -134,6 +159,7 @@ class Hoister {
   }
 
   const Cfg& cfg_;
+  std::optional<RegisterDemand> demand_;
   Vec<Level> nest_;
   SideTable<Block> left_loop_;  // The header that a hoisted value now stands before.
   bool changed_ = false;
@@ -141,8 +167,8 @@ class Hoister {
 
 }  // namespace
 
-bool hoist_loop_invariants(Function function) {
-  return has_structured_loops(function) && Hoister(function).run();
+bool hoist_loop_invariants(Function function, Hoisting hoisting) {
+  return has_structured_loops(function) && Hoister(function, hoisting).run();
 }
 
 }  // namespace spur::passes

@@ -1,5 +1,7 @@
 #include "passes/module/dead_members.hpp"
 
+#include <algorithm>
+
 #include "analysis/call_graph.hpp"
 #include "ir/more_ops.hpp"
 
@@ -9,6 +11,10 @@ namespace {
 using namespace ir;
 
 constexpr uint32_t kDead = UINT32_MAX;
+constexpr uint32_t kNoOffset = UINT32_MAX;
+constexpr uint32_t kVectorSize = 16;
+// Fewer take no more words than the array that would stand for them.
+constexpr uint32_t kMinPaddedMembers = 3;
 
 // Elsewhere the layout is implicit and shared with other stages.
 bool allows_removal(Variable variable) {
@@ -30,6 +36,11 @@ void for_each_selection(Inst inst, Visit&& visit) {
     if (type.is_struct() && element) visit(type, i, index);
     type = element;
   }
+}
+
+bool suits_padding(Annotation annotation) {
+  return one_of(annotation.kind(), Decoration::Offset, Decoration::NonWritable,
+                Decoration::NonReadable);
 }
 
 class MemberRemover {
@@ -63,11 +74,20 @@ class MemberRemover {
     }
     if (shrinking.empty()) return false;
     for (const Inst inst : selectors_) renumber(inst);
+    is_padding_.resize(new_index_.size());
+    for (const Padding& padding : paddings_) make_padding(padding);
     for (const Type type : shrinking) shrink(type);
     return true;
   }
 
  private:
+  struct Padding {
+    Type type;
+    uint32_t member;
+    Type element;
+    uint32_t length;
+  };
+
   uint32_t& new_index(Type type, uint32_t member) {
     return new_index_[first_member_[type] + member];
   }
@@ -121,17 +141,73 @@ class MemberRemover {
     }
   }
 
+  // Puts an array of vectors in place of each long run of dead members that starts and ends on a
+  // multiple of 16 bytes. Every layout rule then gives the later members the offsets that they had.
+  void plan_paddings(Type type, uint32_t count, Vec<bool>& stays) {
+    const Type vector = padding_element(type);
+    if (!vector) return;
+    const Vec<uint32_t> offsets = offsets_of(type);
+    if (!std::is_sorted(offsets.begin(), offsets.begin() + count)) return;
+    const auto is_aligned = [&](uint32_t member) { return offsets[member] % kVectorSize == 0; };
+    for (uint32_t next = 0; next < count; ++next) {
+      uint32_t first = next;
+      while (new_index(type, next) == kDead) ++next;
+      uint32_t end = next;
+      while (first < end && !is_aligned(first)) ++first;
+      while (first < end && !is_aligned(end)) --end;
+      if (end - first < kMinPaddedMembers || offsets[end] == offsets[first]) continue;
+      std::fill(stays.begin() + first + 1, stays.begin() + end, false);
+      paddings_.push_back({type, first, vector, (offsets[end] - offsets[first]) / kVectorSize});
+    }
+  }
+
+  // A vector that the struct holds already, so that its alignment stays.
+  static Type padding_element(Type type) {
+    for (uint32_t member = 0; member < type.operand_count(); ++member) {
+      const Type part = type.element(member);
+      const Type vector = part.is_matrix() && part.element_count() == 4 ? part.element(0) : part;
+      if (vector.lanes() == 4 && vector.lane_type().width() == 32) return vector;
+    }
+    return {};
+  }
+
+  static Vec<uint32_t> offsets_of(Type type) {
+    Vec<uint32_t> offsets(type.operand_count(), kNoOffset);
+    for (const Annotation annotation : type.annotations()) {
+      if (annotation.is_of_member() && annotation.member() < offsets.size() &&
+          annotation.kind() == Decoration::Offset)
+        offsets[annotation.member()] = annotation.value();
+    }
+    return offsets;
+  }
+
   uint32_t number_members(Type type) {
     uint32_t kept =
         is_whole_.contains(type) || has_no_gaps_.contains(type) ? type.operand_count() : 0;
     while (!is_whole_.contains(type) && kept > 0 && new_index(type, kept - 1) == kDead) --kept;
+    Vec<bool> stays(kept, true);
+    if (kept != 0 && !is_whole_.contains(type)) plan_paddings(type, kept, stays);
     uint32_t count = 0;
     for (uint32_t member = 0; member < type.operand_count(); ++member) {
-      if (member < kept || new_index(type, member) != kDead) new_index(type, member) = count++;
+      if (member < kept ? stays[member] : new_index(type, member) != kDead)
+        new_index(type, member) = count++;
     }
     // Drivers dislike empty blocks.
     if (count == 0) new_index(type, 0) = count++;
     return count;
+  }
+
+  void make_padding(const Padding& padding) {
+    const Inst length = module_.uint_constant(padding.length);
+    for (const Inst part : {length, Inst(length.type())}) {
+      const Inst first = *module_.globals();
+      if (part != first) part.move_before(first);
+    }
+    const Inst array = module_.add(Section::Globals, Op::TypeArray, {}, {padding.element, length});
+    array.move_before(padding.type);
+    module_.decorate(array, Decoration::ArrayStride, {literal(kVectorSize)});
+    padding.type.set_operand(padding.member, array);
+    is_padding_[first_member_[padding.type] + padding.member] = true;
   }
 
   void renumber(Inst inst) {
@@ -157,8 +233,10 @@ class MemberRemover {
       const bool is_of_member = annotation.is(Op::MemberName, Op::MemberDecorate,
                                               Op::MemberDecorateString, Op::MemberDecorateIdEXT);
       if (!is_of_member || annotation.member() >= type.operand_count()) continue;
+      const bool is_stale =
+          is_padding_[first_member_[type] + annotation.member()] && !suits_padding(annotation);
       annotation.set_member(new_index(type, annotation.member()));
-      if (annotation.member() == kDead) annotation.erase();
+      if (is_stale || annotation.member() == kDead) annotation.erase();
     }
     OperandList members;
     for (uint32_t member = 0; member < type.operand_count(); ++member) {
@@ -175,6 +253,8 @@ class MemberRemover {
   InstSet is_whole_;
   InstSet has_no_gaps_;
   Vec<Inst, 32> selectors_;
+  Vec<Padding> paddings_;
+  Vec<bool> is_padding_;  // Runs like those of new_index_.
 };
 
 }  // namespace

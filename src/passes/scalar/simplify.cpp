@@ -4,6 +4,7 @@
 #include "analysis/memory.hpp"
 #include "edit/cfg_editor.hpp"
 #include "edit/values.hpp"
+#include "ir/builder.hpp"
 #include "passes/scalar/memory_tracker.hpp"
 #include "passes/scalar/value_table.hpp"
 
@@ -11,6 +12,12 @@ namespace spur::passes {
 namespace {
 
 using namespace ir;
+
+bool only_negates_branch(Inst negation) {
+  const Inst test = Unary(negation).input();
+  return !test.is_constant() && !test.is(Op::LogicalNot) && negation.has_one_use() &&
+         (*negation.uses()).user().is(Op::BranchConditional);
+}
 
 class Simplifier {
  public:
@@ -63,6 +70,10 @@ class Simplifier {
       case Op::Branch:
       case Op::Variable:
       case Op::UntypedVariableKHR: return;
+      case Op::LogicalNot:
+        // Swapping the arms costs nothing, and keeps the one test that `a || b` uses twice.
+        if (policy_.folds && only_negates_branch(inst)) return;
+        break;
       case Op::Undef:
         if (policy_.folds) replace(inst, module_.undef(inst.type()));
         return;
@@ -135,7 +146,29 @@ class Simplifier {
     return true;
   }
 
+  // An input is in registers already, so one load of a vector can serve all its lanes.
+  bool widen_input_load(Load load) {
+    const auto chain = load.pointer().as<AccessChain>();
+    const auto input = chain ? chain.base().as<Variable>() : Variable();
+    if (!input || input.storage() != StorageClass::Input || !input.value_type().is_vector() ||
+        chain.index_count() != 1 || load.operand_count() != 1 || load.has(Trait::OtherDecoration))
+      return false;
+    const uint32_t lane = index_value(chain.index(0)).value_or(UINT32_MAX);
+    if (lane >= input.value_type().lanes() || input.value_type().has(Trait::StorageOnly) ||
+        !is_read_only_load(load))
+      return false;
+    const Load whole = Builder::before(load).load(input);
+    if (input.has(Trait::RelaxedPrecision)) module_.decorate(whole, Decoration::RelaxedPrecision);
+    load.rewrite(Op::CompositeExtract, {whole, literal(lane)});
+    erase_if_unused(chain);
+    result_.changed = true;
+    visit_load(whole);
+    number(load);
+    return true;
+  }
+
   void visit_load(Load load) {
+    if (policy_.folds && policy_.memory == TrackedMemory::All && widen_input_load(load)) return;
     if (!is_tracked(load.pointer())) {
       memory_.note_read(load);
       return;

@@ -55,7 +55,7 @@ uint32_t hash_of(Inst inst, uint32_t memory_version) {
 
 }  // namespace
 
-Inst ValueTable::find_or_add(Inst inst, uint32_t memory_version) {
+ValueTable::Entry& ValueTable::entry_for(Inst inst, uint32_t memory_version) {
   uint32_t& ordinal = index_.find_or_add(hash_of(inst, memory_version), [&](uint32_t known) {
     const Entry entry = entries_[known - 1];
     const Inst other = inst.at(entry.inst);
@@ -67,9 +67,17 @@ Inst ValueTable::find_or_add(Inst inst, uint32_t memory_version) {
   if (ordinal == 0) {
     entries_.push_back({inst.handle(), memory_version});
     ordinal = entries_.size();
-    return {};
   }
-  Entry& entry = entries_[ordinal - 1];
+  return entries_[ordinal - 1];
+}
+
+Inst ValueTable::find_anywhere_or_add(Inst inst) {
+  const Inst known = inst.at(entry_for(inst, 0).inst);
+  return known != inst ? known : Inst();
+}
+
+Inst ValueTable::find_or_add(Inst inst, uint32_t memory_version) {
+  Entry& entry = entry_for(inst, memory_version);
   const Inst known = inst.at(entry.inst);
   if (known == inst) return {};
   if (known.block() == inst.block()) return known;

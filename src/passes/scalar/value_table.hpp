@@ -13,12 +13,16 @@ class ValueTable {
   // An earlier instruction that gives the same value and is available at `inst`; otherwise null,
   // and `inst` is remembered. A load also passes the version of the memory that it reads.
   ir::Inst find_or_add(ir::Inst inst, uint32_t memory_version = 0);
+  // The first equal instruction, whether or not it can serve.
+  ir::Inst find_anywhere_or_add(ir::Inst inst);
 
  private:
   struct Entry {
     ir::Handle inst;
     uint32_t memory_version;
   };
+
+  Entry& entry_for(ir::Inst inst, uint32_t memory_version);
 
   const ir::Cfg& cfg_;
   bool spans_blocks_;

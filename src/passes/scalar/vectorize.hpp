@@ -1,0 +1,12 @@
+#pragma once
+
+#include "fold/folder.hpp"
+
+namespace spur::passes {
+
+// Where a vector is put together from like operations on scalars, or products are summed, does the
+// operations on vectors, if that takes fewer instructions. Leaves the scalars for dead code
+// removal.
+bool vectorize(ir::Function function, const fold::Folder& folder);
+
+}  // namespace spur::passes
