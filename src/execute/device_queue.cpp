@@ -211,8 +211,9 @@ std::optional<Child> DeviceQueue::next() {
     const auto ready = std::ranges::find_if(pending_, is_ready);
     if (ready == pending_.end())
       undefined_behaviour("an enqueued command waits for an event that never completes");
-    Command command = std::move(*ready);
-    pending_.erase(ready);
+    std::list<Command> taken;
+    taken.splice(taken.end(), pending_, ready);
+    Command& command = taken.front();
     const bool is_cancelled =
         std::ranges::any_of(command.awaited, [&](uint32_t it) { return events_[it].has_failed; });
     running_ = command.event;

@@ -1,5 +1,7 @@
 #include "reflect/module_index.hpp"
 
+#include <algorithm>
+
 #include "semantics/operations/lanes.hpp"
 #include "support/failure.hpp"
 

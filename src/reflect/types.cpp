@@ -1,5 +1,7 @@
 #include "reflect/types.hpp"
 
+#include <algorithm>
+
 #include "reflect/glsl_names.hpp"
 #include "semantics/effects.hpp"
 #include "semantics/locations.hpp"
