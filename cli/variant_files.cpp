@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cctype>
 #include <nlohmann/json.hpp>
 #include <set>
 

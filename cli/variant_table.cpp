@@ -1,6 +1,7 @@
 #include "variant_table.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <nlohmann/json.hpp>
 #include <set>
 

@@ -191,8 +191,7 @@ class Generator {
 };
 
 TEST(RandomFlow, EveryVariantIsValidAndTheSame) {
-  const char* const count = std::getenv("SPUR_SEEDS");
-  for (uint32_t seed = 0; seed < (count ? std::stoul(count) : 45); ++seed) {
+  for (uint32_t seed = 0; seed < 90; ++seed) {
     const std::string text = Generator(seed).module();
     const std::vector<uint32_t> module = value_of(assemble(text));
     Pipeline passes;
