@@ -53,7 +53,11 @@ std::optional<Cell> float_lane(Op op, Scalar result, const LaneOperands& operand
   if (real.kind() == kNotModelled) return std::nullopt;
   if (!real) return Cell{result.is_float() ? FloatFormat(result.width).quiet_nan() : 0, kUndefined};
   if (!result.is_float()) return Cell{*real != 0, operands.flaws};
-  const bool varies = !is_exact(op) && (licence.is_loose || !is_correctly_rounded(op));
+  // No order of a sum rounds where 0 is added to a number that is too large to be flushed.
+  const bool adds_nothing = one_of(op, Op::FAdd, Op::FSub) && (reals[0] == 0) != (reals[1] == 0) &&
+                            std::abs(*real) >= 0x1p-14;
+  const bool varies =
+      !is_exact(op) && !adds_nothing && (licence.is_loose || !is_correctly_rounded(op));
   Cell cell =
       floats.write(varies ? floats.disturb(*real, result.width) : *real, result.width, licence);
   cell.flaws |= operands.flaws;

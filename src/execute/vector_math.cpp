@@ -260,7 +260,10 @@ void convert_packed(Operation operation, FloatUnit& floats) {
   for (uint32_t lane = 0; lane < lanes; ++lane) {
     if (packs) {
       const Cell cell = operation.cells(0)[lane];
-      word.bits |= packing.pack(floats.disturb(to_real(cell.bits, 32), 32)) << lane * packing.width;
+      // A zero keeps its sign here; what computed it has had its own noise.
+      const double real = to_real(cell.bits, 32);
+      word.bits |= packing.pack(real == 0 ? real : floats.disturb(real, 32))
+                   << lane * packing.width;
       word.flaws |= cell.flaws;
     } else {
       const double real =
