@@ -46,6 +46,10 @@ class IntRange {
   uint64_t zeros() const { return zeros_; }
   uint64_t ones() const { return ones_; }
   uint64_t possible_ones() const { return ~zeros_ & mask(); }
+  bool is_any() const {
+    return (zeros_ | ones_ | bounds_[0].low | bounds_[1].low) == 0 &&
+           (bounds_[0].high & bounds_[1].high) == mask();
+  }
   bool is_non_negative() const { return (zeros_ & bias(Order::Signed)) != 0; }
   std::optional<uint64_t> only_value() const {
     return (zeros_ | ones_) == mask() ? std::optional(ones_) : std::nullopt;

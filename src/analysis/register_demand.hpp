@@ -7,7 +7,7 @@
 
 namespace spur::ir {
 
-// A snapshot.
+// A snapshot of the graph. The peaks are found when they are first asked for.
 class RegisterDemand {
  public:
   explicit RegisterDemand(const Cfg& cfg);
@@ -15,12 +15,14 @@ class RegisterDemand {
   // None for what GPUs keep elsewhere: Booleans, handles, and what is loaded from uniform memory
   // or computed from that with integers.
   uint32_t of(Inst value) const { return registers_[value]; }
-  uint32_t peak() const { return peak_; }
-  uint32_t peak_in_loop(Block header) const { return peaks_[Cfg::index(header)]; }
+  // How far the loop's peak is below the function's, or below `floor` if that is higher.
+  uint32_t headroom(Block loop_header, uint32_t floor);
 
  private:
   uint32_t count_registers(Inst value) const;
+  void find_peaks();
 
+  const Cfg& cfg_;
   SideTable<uint32_t> registers_;
   Vec<uint32_t, 32> peaks_;  // Of each block, or of the loop that it heads.
   uint32_t peak_ = 0;

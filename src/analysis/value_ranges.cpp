@@ -204,6 +204,8 @@ IntRange ValueRanges::of_operation(Inst value, uint32_t lane, Context context) {
     operands[i] = find(value.operand(i), lane, context);
     if (value.has(Trait::RelaxedPrecision) && !survives_relaxing(operands[i]))
       operands[i] = IntRange::any(operands[i].width());
+    if (value.is(Op::IAdd, Op::ISub, Op::BitwiseXor) && operands[i].is_any())
+      return IntRange::any(width);
   }
   return range_of_operation(value.op(), width, {operands, count});
 }
@@ -248,7 +250,7 @@ IntRange ValueRanges::of_select(Select select, uint32_t lane, Context context) {
                 condition.type().is_bool() ? assuming(condition, side, context) : context);
   };
   const IntRange if_true = arm(true);
-  const IntRange range = if_true.united_with(arm(false));
+  const IntRange range = if_true.is_any() ? if_true : if_true.united_with(arm(false));
   guards_.resize(guard_count);
   return range;
 }
@@ -263,6 +265,7 @@ IntRange ValueRanges::of_inputs(Phi phi, uint32_t lane, bool back_edges) {
       continue;
     const IntRange more = find(phi.value(input), lane, along_edge(source, phi.block()));
     range = range ? range->united_with(more) : more;
+    if (range->is_any()) break;
   }
   guards_.resize(guard_count);
   return range.value_or(IntRange::any(width_of(phi.type())));
@@ -286,7 +289,7 @@ IntRange ValueRanges::of_loop_phi(Phi phi) {
   IntRange proved = any;
   IntRange guess = initial;
   is_guessing_ = true;
-  for (uint32_t round = 0; round <= kMaxGuesses; ++round) {
+  for (uint32_t round = 0; round <= kMaxGuesses && !guess.is_any(); ++round) {
     loop_phi_ranges_[index] = guess;
     steps_left_ = kMaxSteps;
     const IntRange next = of_inputs(phi, 0, true);
@@ -305,7 +308,9 @@ uint8_t ValueRanges::outcomes(Inst left, Inst right, uint32_t lane, Order order,
   if (!applies_to(left.type()) || width_of(left.type()) != width_of(right.type()))
     return Relation::kAny;
   const IntRange first = find(left, lane, context);
-  uint8_t possible = first.compared_with(find(right, lane, context), order);
+  const bool is_open = first.is_any() && !right.is_constant();
+  uint8_t possible =
+      is_open ? Relation::kAny : first.compared_with(find(right, lane, context), order);
   for_each_guard(without_cast(left), context, [&](const Guard& guard) {
     if (guard.right == without_cast(right).handle()) possible &= guard.relation.outcomes_in(order);
   });

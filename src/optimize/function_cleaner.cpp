@@ -97,6 +97,13 @@ bool FunctionCleaner::simplify() {
   return result.unsettled;
 }
 
+// True if values may simplify further.
+bool FunctionCleaner::use_ranges() {
+  SimplifyResult result;
+  step("ranges", [&](ir::Function f) { return (result = fold_by_ranges(f, built_ins_)).changed; });
+  return result.unsettled;
+}
+
 void FunctionCleaner::remove_dead_code() {
   step("dead code", [](ir::Function f) { return passes::remove_dead_code(f); });
 }
@@ -113,8 +120,7 @@ void FunctionCleaner::settle_values() {
     if (policy_.legalizes) again |= step("resource phis", resolve_resource_phis);
     if (again) continue;
     again = step("array copies", propagate_array_copies);
-    if (!policy_.legalizes && range_rounds++ < kMaxRangeRounds)
-      again |= step("ranges", [&](ir::Function f) { return fold_by_ranges(f, built_ins_); });
+    if (policy_.finishes && range_rounds++ < kMaxRangeRounds) again |= use_ranges();
     if (!again) break;
   }
 }

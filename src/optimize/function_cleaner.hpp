@@ -31,6 +31,7 @@ class FunctionCleaner {
   bool step(std::string_view name, Work&& work);
   bool lift_variables();
   bool simplify();
+  bool use_ranges();
   void remove_dead_code();
   void settle_values();
   bool tidy_control_flow();

@@ -33,9 +33,7 @@ bool is_movable(Inst inst) {
 class Hoister {
  public:
   Hoister(Function function, Hoisting hoisting)
-      : cfg_(Cfg::of(function)), left_loop_(function.module()) {
-    if (hoisting == Hoisting::WithinRegisters) demand_.emplace(cfg_);
-  }
+      : cfg_(Cfg::of(function)), hoisting_(hoisting), left_loop_(function.module()) {}
 
   bool run() {
     for (const Block block : cfg_.order()) {
@@ -55,8 +53,7 @@ class Hoister {
     Block body;     // What follows that test.
     Block certain;  // The next block that the first trip is certain to reach.
     Block preheader;
-    int64_t spare_registers = 0;
-    int64_t taken = 0;  // By what has left this loop and those around it.
+    int64_t taken = 0;  // Registers, by what has left this loop and those around it.
   };
 
   void enter(const Loop& loop) {
@@ -70,11 +67,7 @@ class Hoister {
       level.body = loop.staying_successor(test);
     }
     if (loop.entering_block().terminator().is_jump()) level.preheader = loop.entering_block();
-    if (demand_) {
-      const int64_t allowed = std::max(demand_->peak(), kFreeRegisters) + kOverestimate;
-      level.taken = nest_.empty() ? 0 : nest_.back().taken;
-      level.spare_registers = allowed - demand_->peak_in_loop(loop.header) - level.taken;
-    }
+    level.taken = nest_.empty() ? 0 : nest_.back().taken;
     nest_.push_back(level);
   }
 
@@ -116,7 +109,8 @@ class Hoister {
 
   // The outermost level, from `wanted` inwards, that has registers for it. Takes them.
   Level* affordable_level(Inst inst, Level* wanted) {
-    if (!demand_) return wanted;
+    if (hoisting_ == Hoisting::Everything) return wanted;
+    if (!demand_) demand_.emplace(cfg_);
     int64_t needed = demand_->of(inst);
     inst.for_each_id([&](Inst operand) {
       if (is_last_use_in_loop(operand, inst)) needed -= demand_->of(operand);
@@ -126,8 +120,9 @@ class Hoister {
     Level* found = nullptr;
     for (Level* level = nest_.end(); level != wanted && nest_.end() - level < kMaxLevelsLeft;) {
       --level;
-      if (needed > 0 && needed > level->spare_registers) break;
-      level->spare_registers -= needed;
+      if (needed > 0 &&
+          needed + level->taken > demand_->headroom(level->header, kFreeRegisters) + kOverestimate)
+        break;
       level->taken += needed;
       found = level;
     }
@@ -159,6 +154,7 @@ class Hoister {
   }
 
   const Cfg& cfg_;
+  Hoisting hoisting_;
   std::optional<RegisterDemand> demand_;
   Vec<Level> nest_;
   SideTable<Block> left_loop_;  // The header that a hoisted value now stands before.

@@ -30,7 +30,7 @@ class RangeFolder {
   RangeFolder(Function function, BuiltInRanges& built_ins)
       : module_(function.module()), cfg_(Cfg::of(function)), built_ins_(built_ins) {}
 
-  bool run() {
+  SimplifyResult run() {
     for (const Block block : cfg_.dominator_order()) {
       block_ = block;
       for (const Inst inst : block.insts()) visit(inst);
@@ -42,7 +42,7 @@ class RangeFolder {
       remove_unreachable_blocks(function);
       sort_blocks(function);
     }
-    return changed_;
+    return result_;
   }
 
  private:
@@ -88,10 +88,8 @@ class RangeFolder {
       case Op::UMod:
       case Op::SRem:
       case Op::SMod: fold_division(Binary(inst)); return;
-      case Op::ShiftRightLogical:
-      case Op::ShiftRightArithmetic: fold_to_constant(inst); return;
       default:
-        if (Relation::of(inst.op())) fold_to_constant(inst);
+        if (Relation::of(inst.op())) fold_comparison(Binary(inst));
     }
   }
 
@@ -132,18 +130,29 @@ class RangeFolder {
     } else {
       inst.rewrite(Op::Bitcast, {value});
     }
-    changed_ = true;
+    result_.changed = true;
+    result_.unsettled |= value.is_constant();
   }
 
   void rewrite(Inst inst, Op op, Operands operands) {
     inst.rewrite(op, operands);
-    changed_ = true;
+    result_.changed = true;
   }
 
-  bool fold_to_constant(Inst inst) {
-    const Inst constant = constant_for(inst);
-    if (constant) replace(inst, constant);
-    return static_cast<bool>(constant);
+  // The commonest comparison is the dearest to judge, and the least likely to be decided.
+  bool only_ends_loop(Binary test) const {
+    const Block header = cfg_.loop_around(block_);
+    const Terminator branch = block_.terminator();
+    const Inst counter = test.left();
+    return header && branch.is_conditional() && branch.selector() == test &&
+           branch.if_false() == header.merge_block() && counter.is(Op::Phi) &&
+           counter.block() == header &&
+           (block_ == header || block_ == header.terminator().jump_target());
+  }
+
+  void fold_comparison(Binary test) {
+    if (const Inst constant = only_ends_loop(test) ? Inst() : constant_for(test))
+      replace(test, constant);
   }
 
   // Value numbering leaves one comparison for all the places that make it.
@@ -154,7 +163,7 @@ class RangeFolder {
       return;
     if (const Inst constant = constant_for(condition)) {
       user.set_operand(index, constant);
-      changed_ = true;
+      result_ = {true, true};
     }
   }
 
@@ -229,7 +238,7 @@ class RangeFolder {
     const IntRange possible = range(selector, 0);
     if (const std::optional<uint64_t> bits = possible.only_value()) {
       branch.set_selector(module_.constant(selector.type(), *bits));
-      changed_ = true;
+      result_ = {true, true};
     } else if (possible.width() == 32 && block_.merge() &&
                live_cases(branch, possible).size() != branch.operand_count() &&
                has_no_fall_through(block_, cfg_)) {
@@ -270,7 +279,7 @@ class RangeFolder {
         if (phi.predecessor(input) == header) phi.remove_input(input);
       }
     }
-    changed_ = true;
+    result_ = {true, true};
   }
 
   Module& module_;
@@ -279,12 +288,12 @@ class RangeFolder {
   std::optional<ValueRanges> ranges_;
   Block block_;
   Vec<Narrowing, 1> narrowings_;
-  bool changed_ = false;
+  SimplifyResult result_;
 };
 
 }  // namespace
 
-bool fold_by_ranges(Function function, BuiltInRanges& built_ins) {
+SimplifyResult fold_by_ranges(Function function, BuiltInRanges& built_ins) {
   return RangeFolder(function, built_ins).run();
 }
 

@@ -85,7 +85,7 @@ TEST(IntRange, HoldsEveryResultOfEveryOperation) {
       for (uint32_t i = 0; i < count; ++i)
         ranges.push_back(operands.emplace_back(examples.of_width(width)).range);
       const IntRange result = range_of_operation(op, result_width, ranges);
-      const bool is_anything = result.contains(IntRange::any(result_width));
+      const bool is_anything = result.is_any();
       bounded += is_anything ? 0 : 1;
 
       std::vector<Lane> chosen;
