@@ -65,7 +65,7 @@ bool FunctionCleaner::clean(ir::Function function) {
     remove_dead_code();
   }
   if (policy_.finishes) finish();
-  step("merge blocks", merge_blocks);
+  merge_blocks();
   changed_ |= observer_.uncounted_step("image handles", function,
                                        [&] { return ir::localize_image_handles(function); });
   return changed_;
@@ -108,6 +108,10 @@ void FunctionCleaner::remove_dead_code() {
   step("dead code", [](ir::Function f) { return passes::remove_dead_code(f); });
 }
 
+void FunctionCleaner::merge_blocks() {
+  step("merge blocks", policy_.saves_size ? passes::merge_blocks : merge_blocks_for_speed);
+}
+
 void FunctionCleaner::settle_values() {
   uint32_t range_rounds = 0;
   for (uint32_t round = 0; round < kMaxValueRounds; ++round) {
@@ -128,7 +132,7 @@ void FunctionCleaner::settle_values() {
 // True if values may simplify further.
 bool FunctionCleaner::tidy_control_flow() {
   if (!function_.entry().next()) return false;
-  step("merge blocks", merge_blocks);
+  merge_blocks();
   const auto convert = [&](ir::Function f) {
     return convert_selections(f, policy_.saves_size ? kConversionForSize : kConversionForSpeed);
   };

@@ -33,6 +33,7 @@ class FunctionCleaner {
   bool simplify();
   bool use_ranges();
   void remove_dead_code();
+  void merge_blocks();
   void settle_values();
   bool tidy_control_flow();
   void finish();

@@ -35,10 +35,20 @@ bool needs_its_company(Block block) {
   return false;
 }
 
+bool is_long(Block block) {
+  constexpr uint32_t kShort = 8;
+  uint32_t size = 0;
+  for (const Inst inst : block.insts()) {
+    if (!inst.has(Trait::DebugInfo) && ++size > kShort) return true;
+  }
+  return false;
+}
+
 // Each chain is followed from its first block, so that an instruction moves once.
 class ChainMerger {
  public:
-  ChainMerger(Block head, const Cfg& cfg) : head_(head), cfg_(cfg), roles_(roles_of(head)) {}
+  ChainMerger(Block head, const Cfg& cfg, bool keeps_bodies)
+      : head_(head), cfg_(cfg), keeps_bodies_(keeps_bodies), roles_(roles_of(head)) {}
 
   bool run() {
     bool changed = false;
@@ -66,6 +76,7 @@ class ChainMerger {
     if (next.merge() && next.merge_block() == head_) return false;
     if (!roles.is_declared()) return true;
     if (roles_.is_declared() || roles_.is_case || head_ == head_.function().entry()) return false;
+    if (keeps_bodies_ && roles.continued_header && is_long(head_)) return false;
     if (head_.module().features.reconverges_maximally) return false;
     // A break may come from any depth, but it moves the block to where invocations that left in
     // different trips meet again. Other exits come only from the construct's own level.
@@ -86,6 +97,7 @@ class ChainMerger {
 
   Block head_;
   const Cfg& cfg_;
+  bool keeps_bodies_;
   Roles roles_;
 };
 
@@ -94,12 +106,12 @@ struct Merging {
   bool dropped_loop = false;
 };
 
-Merging merge_chains(Function function) {
+Merging merge_chains(Function function, bool keeps_bodies) {
   const Cfg& cfg = Cfg::of(function);
   Merging result;
   for (const Block block : cfg.dominator_order()) {
     if (block.is_erased() || !block.terminator().is_jump()) continue;
-    result.changed |= ChainMerger(block, cfg).run();
+    result.changed |= ChainMerger(block, cfg, keeps_bodies).run();
     // All the rest of such a loop is unreachable.
     if (block.is_loop_header() && block.terminator().jump_target() == block.merge_block() &&
         function.module().features.is_structured()) {
@@ -110,19 +122,22 @@ Merging merge_chains(Function function) {
   return result;
 }
 
-}  // namespace
-
-bool merge_blocks(Function function) {
+bool merge_all(Function function, bool keeps_bodies) {
   if (!function.entry().next()) return false;
-  const Merging first = merge_chains(function);
+  const Merging first = merge_chains(function, keeps_bodies);
   // A loop may have held nothing but the one that went.
   constexpr uint32_t kMaxRounds = 4;
   bool has_leftovers = first.dropped_loop;
   for (uint32_t round = 0; has_leftovers; ++round) {
     remove_unreachable_blocks(function);
-    has_leftovers = round < kMaxRounds && merge_chains(function).dropped_loop;
+    has_leftovers = round < kMaxRounds && merge_chains(function, keeps_bodies).dropped_loop;
   }
   return first.changed;
 }
+
+}  // namespace
+
+bool merge_blocks(Function function) { return merge_all(function, false); }
+bool merge_blocks_for_speed(Function function) { return merge_all(function, true); }
 
 }  // namespace spur::passes
