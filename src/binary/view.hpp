@@ -29,6 +29,8 @@ struct Header {
 // One instruction. Word 0 holds its opcode and length.
 class InstView {
  public:
+  InstView() = default;
+
   Op op() const { return op_; }
   uint32_t word_count() const { return word_count_; }
   uint32_t word(uint32_t index) const {
@@ -49,24 +51,34 @@ class InstView {
   ExtSet ext_set() const { return ext_set_; }
   // Only with DecodeOptions::allow_unknown. All its operands are then literals.
   bool is_unknown() const { return is_unknown_; }
-  // Whether the opcode and all the enumerants need no capability, extension or version.
-  bool is_universal() const { return is_universal_; }
 
  private:
   friend class Decoder;
+  friend class InstReader;
 
-  InstView(const uint32_t* words, Op op, uint32_t word_count)
-      : words_(words), op_(op), word_count_(static_cast<uint16_t>(word_count)) {}
+  InstView(const uint32_t* words, uint8_t first_operand)
+      : words_(words),
+        type_id_(0),
+        result_id_(0),
+        op_(static_cast<Op>(words[0] & 0xFFFF)),
+        word_count_(static_cast<uint16_t>(words[0] >> 16)),
+        first_operand_(first_operand),
+        ext_set_(ExtSet::Unknown),
+        is_unknown_(false) {}
 
   const uint32_t* words_;
-  uint32_t type_id_ = 0;
-  uint32_t result_id_ = 0;
+  uint32_t type_id_;
+  uint32_t result_id_;
   Op op_;
   uint16_t word_count_;
-  uint8_t first_operand_ = 1;
-  ExtSet ext_set_ = ExtSet::Unknown;
-  bool is_unknown_ = false;
-  bool is_universal_ = false;
+  uint8_t first_operand_;
+  ExtSet ext_set_;
+  bool is_unknown_;
+};
+
+struct Enumerant {
+  OperandKind kind;
+  const grammar::Entry* entry;
 };
 
 // Whether OpSpecConstantOp can encode the instruction. The validator allows fewer.
@@ -92,6 +104,9 @@ class View {
   std::span<const InstView> instructions() const { return instructions_; }
   bool contains(Op op) const { return opcodes_.contains(op); }
   const OpSet& opcodes() const { return opcodes_; }
+  // Each once: the opcodes that need a capability, an extension or a version, and all enumerants.
+  std::span<const Op> restricted_opcodes() const { return restricted_opcodes_; }
+  std::span<const Enumerant> enumerants() const { return enumerants_; }
   uint32_t largest_id() const { return largest_id_; }
 
   uint32_t index_of(const InstView& inst) const {
@@ -107,6 +122,11 @@ class View {
     return kinds_.data() + word_offset_of(inst);
   }
 
+  // The ordinal_of() each word that names an id other than its result, and 0 for the other words.
+  // Indexed like words().
+  std::span<const uint32_t> ordinals() const { return ordinals_; }
+  bool names_undefined_id() const { return names_undefined_id_; }
+
   // One more than the index of the instruction that defines `id`, or 0 if none does.
   uint32_t ordinal_of(uint32_t id) const {
     return id < dense_ordinals_.size() ? dense_ordinals_.data()[id] : sparse_ordinal_of(id);
@@ -119,20 +139,25 @@ class View {
 
  private:
   friend class Decoder;
+  friend class InstReader;
 
   uint32_t sparse_ordinal_of(uint32_t id) const;
 
   std::span<const uint32_t> words_;
   Header header_;
   uint32_t largest_id_ = 0;
+  bool names_undefined_id_ = false;
   Vec<uint32_t, 0> swapped_words_;
   Vec<InstView, 320> instructions_;
   Vec<OperandKind, 2048> kinds_;
+  Vec<uint32_t, 1536> ordinals_;
   // The declared bound must not decide how much memory is used, so ids far beyond the module's
   // size are hashed.
   Vec<uint32_t, 384> dense_ordinals_;
   HashIndex sparse_ordinals_;
   OpSet opcodes_;
+  Vec<Op> restricted_opcodes_;
+  Vec<Enumerant, 32> enumerants_;
 };
 
 }  // namespace spur::binary

@@ -5,6 +5,8 @@
 #include <bit>
 #include <cstring>
 
+#include "grammar/forms.hpp"
+
 namespace spur::grammar {
 
 namespace tables {
@@ -52,10 +54,8 @@ std::string_view name_or_empty(const Entry* entry) { return entry ? entry->name(
 
 }  // namespace
 
-const Entry* Family::find(uint32_t value) const {
+const Entry* Family::search(uint32_t value) const {
   const std::span<const Entry> all = entries();
-  if (const auto& places = tables::kPlaces[this - tables::kFamilies]; value < places.size())
-    return places[value] < places.size() ? &all[places[value]] : nullptr;
   const auto found = std::ranges::lower_bound(all, value, {}, &Entry::value);
   return found != all.end() && found->value == value ? &*found : nullptr;
 }

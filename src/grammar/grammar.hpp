@@ -65,9 +65,10 @@ struct Entry {
   bool is_universal;  // In every version, and with no capability.
   bool has_type;
   bool has_result;
-  // The required ids that the operands begin with, laid out for the decoder to copy at once.
-  uint8_t leading_id_count;
-  OperandKind leading_ids[8];
+  // How many words may follow if all its operands are ids, or for an enumerant literal integers.
+  // With other operands, the least is above the most.
+  uint8_t least_plain_words;
+  uint8_t most_plain_words;
 
   // A core instruction's name begins with "Op".
   std::string_view name() const { return name_text.view(); }
@@ -75,6 +76,9 @@ struct Entry {
   // Any one of them enables the entry. For a capability: those that it implicitly declares.
   std::span<const Capability> capabilities() const;
   std::span<const Extension> extensions() const;
+  bool takes_plain_words(uint32_t count) const {
+    return least_plain_words <= count && count <= most_plain_words;
+  }
 };
 
 // An instruction set or an operand kind.
@@ -82,6 +86,9 @@ struct Family {
   Text name_text;
   Run entry_run;
   Category category;
+  // The place in entries() of each small value, or kSmallValues if there is none.
+  static constexpr uint32_t kSmallValues = 128;
+  uint8_t places[kSmallValues];
 
   std::string_view name() const { return name_text.view(); }
   // In order of value.
@@ -89,6 +96,7 @@ struct Family {
   const Entry* find(uint32_t value) const;
   // Also knows the aliases.
   const Entry* find(std::string_view name) const;
+  const Entry* search(uint32_t value) const;
 };
 
 namespace tables {
@@ -116,6 +124,11 @@ inline std::span<const Extension> Entry::extensions() const {
 }
 inline std::span<const Entry> Family::entries() const {
   return {tables::kEntries + entry_run.first, entry_run.count};
+}
+
+inline const Entry* Family::find(uint32_t value) const {
+  if (value >= kSmallValues) return search(value);
+  return places[value] != kSmallValues ? &entries()[places[value]] : nullptr;
 }
 
 inline const Family& core() { return tables::kFamilies[0]; }

@@ -36,12 +36,15 @@ uint32_t trait_of(Annotation annotation) {
 }  // namespace
 
 void Module::attach_annotation(Inst annotation, Inst target) {
-  annotation.record().extra = target.handle();
-  annotation.record().annotation = target.record().annotation;
-  target.record().annotation = annotation.handle();
-  target.record().traits |= trait_of(Annotation(annotation));
-  features.has_volatile_decoration |= target.has(Trait::Volatile);
-  features.has_coherent_decoration |= target.has(Trait::Coherent);
+  Record& own = record(annotation.handle());
+  Record& of_target = record(target.handle());
+  own.extra = target.handle();
+  own.annotation = std::exchange(of_target.annotation, annotation.handle());
+  if (one_of(own.op, Op::Name, Op::MemberName)) return;
+  const uint32_t trait = trait_of(Annotation(annotation));
+  of_target.traits |= trait;
+  features.has_volatile_decoration |= has_any(trait, Trait::Volatile);
+  features.has_coherent_decoration |= has_any(trait, Trait::Coherent);
   features.has_invariant_decoration |= Annotation(annotation).kind() == Decoration::Invariant;
 }
 

@@ -1,5 +1,9 @@
+// Puts the loaded records into their sections, functions and blocks.
 #include "ir/loader.hpp"
 
+#include "grammar/classes.hpp"
+#include "ir/loaded_records.hpp"
+#include "ir/loaded_references.hpp"
 #include "ir/ops.hpp"
 #include "support/failure.hpp"
 
@@ -8,8 +12,32 @@ namespace {
 
 using binary::InstView;
 
-// Instruction n of the input gets handle kLastSection + n, so an id can be resolved before its
-// definition has been read, and one sweep is enough.
+// Most instructions come in runs that go into one list and need the same treatment.
+enum class Run : uint8_t { None, Code, Names, Decorations, Constants };
+
+constexpr Run run_of(Op op, OpClass op_class) {
+  if (one_of(op, Op::Name, Op::MemberName)) return Run::Names;
+  if (one_of(op, Op::Decorate, Op::MemberDecorate)) return Run::Decorations;
+  if (op == Op::Constant) return Run::Constants;
+  const bool is_code = section_of(op, op_class) == Section::Functions || op == Op::Variable;
+  const bool is_special =
+      one_of(op_class, OpClass::ControlFlow, OpClass::Function) || op == Op::CompositeConstruct;
+  return is_code && !is_special ? Run::Code : Run::None;
+}
+
+constexpr std::array<Run, kOpLimit> kRuns = [] {
+  // Higher opcodes are rare, and some of them end a block.
+  constexpr uint32_t kCommonOpcodes = 512;
+  std::array<Run, kOpLimit> runs = {};
+  for (const auto& [op, op_class] : grammar::kClasses) {
+    if (raw(op) < kCommonOpcodes) runs[raw(op)] = run_of(op, op_class);
+  }
+  for (uint32_t op = kFirstGlslOp; op < kFirstDebugOp; ++op) runs[op] = Run::Code;
+  return runs;
+}();
+
+Run run_of(Op op) { return kRuns[raw(op)]; }
+
 class Loader {
  public:
   Loader(const binary::View& view, Module& module) : view_(view), module_(module) {}
@@ -23,22 +51,14 @@ class Loader {
     module_.next_id = view_.largest_id() + 1;
     module_.opcodes = view_.opcodes();
 
-    const size_t count = view_.instructions().size();
-    module_.records.reserve(kLastSection + count * 3 / 2 + 64);
-    module_.records.resize(kLastSection + 1 + count);
-    // Every operand fits, so the slots do not move while the module is read.
-    module_.slots.reserve(view_.words().size() + 64);
+    load_records(view_, module_, unsettled_);
     module_.loaded_end = module_.records.size();
-
-    Handle handle = kLastSection;
-    for (const InstView& source : view_.instructions()) {
-      source_ = &source;
-      const Inst inst = module_.at(++handle);
-      translate(inst, source);
-      place(inst);
+    for (Handle handle = handle_of_ordinal(1); handle < module_.loaded_end;) {
+      const Run run = place_any(module_.at(handle++));
+      if (run != Run::None) handle = continue_run(handle, run);
     }
     if (function_) reject("the last function has no OpFunctionEnd");
-    for (const Inst user : forward_users_) check_forward_references(user);
+    for (const Handle user : unsettled_) check_references(view_, module_.at(user));
     // A marker is written anew wherever it is needed, so nothing can keep its id. Having no value,
     // it says no more than its type.
     for (const Inst marker : markers_with_ids_) marker.replace_uses_with(marker.type());
@@ -52,32 +72,40 @@ class Loader {
 
   std::string_view op_name() const { return grammar::name(source_->op()); }
 
-  Handle resolve(uint32_t id) const {
-    const uint32_t ordinal = view_.ordinal_of(id);
-    if (ordinal == 0) reject("{} uses id {}, which is not defined", op_name(), id);
-    return kLastSection + ordinal;
+  // Gives the run that may follow `inst`.
+  Run place_any(Inst inst) {
+    source_ = &source_of(view_, inst.handle());
+    Record& record = module_.record(inst.handle());
+    const Op op = record.op;
+    record.location = location_;
+    if (one_of(op, Op::ConstantComposite, Op::CompositeConstruct)) check_constituents(inst);
+    place(inst, op);
+    if (block_) return !has_merge_ && block_.body().last == inst.handle() ? Run::Code : Run::None;
+    return function_ || run_of(op) == Run::Code ? Run::None : run_of(op);
   }
 
-  void translate(Inst inst, const InstView& source) {
-    const Op op = source.op();
-    Record& record = inst.record();
-    record.op = op;
-    record.id = source.result_id();
-    record.location = location_;
-    record.traits |= source.result_id() != 0 ? raw(Trait::HasResult) : 0;
-    if (source.type_id() != 0) {
-      // A record that is yet to be read is a Nop.
-      record.type = resolve(source.type_id());
-      if (!is_type(module_.record(record.type).op))
-        reject("the result type of {}, id {}, is not a type", op_name(), source.type_id());
+  // Appends instructions, from `handle` on, to the list that the one before them ends. Gives the
+  // first that is not of the run.
+  Handle continue_run(Handle handle, Run run) {
+    Record* const records = module_.records.data();
+    const Handle parent = records[handle - 1].parent;
+    const Handle end = module_.loaded_end;
+    const uint32_t location = location_;
+    for (; handle != end && run_of(records[handle].op) == run; ++handle) {
+      records[handle - 1].next = handle;
+      records[handle].previous = handle - 1;
+      records[handle].parent = parent;
+      records[handle].location = location;
+      if (one_of(run, Run::Names, Run::Decorations)) attach(module_.at(handle));
     }
+    module_.body(parent).last = handle - 1;
+    return handle;
+  }
 
-    uint32_t first = source.first_operand() + (effects(op).has(Effect::IsAnnotation) ? 1 : 0);
-    if (source.ext_set() != ExtSet::Unknown && op != Op::ExtInstImport && give_own_opcode(record))
-      first += 2;
-    if (translate_operands(inst.handle(), source, first) || names_blocks_or_functions(op))
-      forward_users_.push_back(inst);
-    if (one_of(op, Op::ConstantComposite, Op::CompositeConstruct)) check_constituents(inst);
+  void attach(Inst annotation) {
+    const uint32_t target_word = view_.word_offset_of(source_of(view_, annotation.handle())) + 1;
+    module_.attach_annotation(annotation,
+                              module_.at(handle_of_ordinal(view_.ordinals()[target_word])));
   }
 
   void check_constituents(Inst composite) const {
@@ -92,63 +120,20 @@ class Loader {
       reject("{} has {} constituents, which does not fit its type", op_name(), count);
   }
 
-  bool give_own_opcode(Record& record) {
-    const uint32_t number = source_->word(4);
-    if (source_->ext_set() == ExtSet::Glsl) {
-      record.op = static_cast<Op>(kFirstGlslOp + number);
-    } else if (one_of(source_->ext_set(), ExtSet::ShaderDebug, ExtSet::OpenClDebug) &&
-               number < kOpLimit - kFirstDebugOp) {
-      record.op = static_cast<Op>(kFirstDebugOp + number);
-      record.traits |= raw(Trait::DebugInfo);
-    } else {
-      return false;
-    }
-    if (source_->op() != Op::ExtInst) record.traits |= raw(Trait::ForwardRefs);
-    record.extra = resolve(source_->word(3));
-    module_.opcodes.insert(record.op);
-    return true;
-  }
-
-  // Graph::fill(), on locals that stay in registers. True if an operand needs checking at the end.
-  bool translate_operands(Handle user, const InstView& source, uint32_t first) {
-    const uint32_t count = source.word_count() - first;
-    const uint32_t* word = source.words().data() + first;
-    const OperandKind* kind = view_.kinds(source) + first;
-    Record* const records = module_.records.data();
-    Slot* const slots = module_.slots.data();
-    uint32_t at = module_.slots.size();
-    records[user].first_slot = at;
-    records[user].operand_count = static_cast<uint16_t>(count);
-    module_.slots.extend(count);
-    bool needs_check = false;
-    for (const uint32_t end = at + count; at != end; ++at, ++word, ++kind) {
-      if (!is_id(*kind)) {
-        slots[at] = {*word};
-        continue;
-      }
-      const Handle value = resolve(*word);
-      Record& definition = records[value];
-      if (has_any(definition.traits, Trait::Untracked)) {
-        slots[at] = {value, user};
-        continue;
-      }
-      const uint32_t next_use = std::exchange(definition.first_use, at);
-      slots[at] = {value, user, next_use};
-      slots[next_use].previous_use = at;
-      // What lies between the first function and this one may belong to another.
-      needs_check |= value >= user || definition.op == Op::Label ||
-                     (value > first_local_ && value < function_.handle());
-    }
-    return needs_check;
-  }
-
   static bool names_blocks_or_functions(Op op) {
     return one_of(op, Op::Branch, Op::BranchConditional, Op::Switch, Op::Phi, Op::SelectionMerge,
-                  Op::LoopMerge, Op::FunctionCall, Op::EntryPoint);
+                  Op::LoopMerge, Op::FunctionCall);
   }
 
-  void place(Inst inst) {
-    const Op op = inst.record().op;
+  // Most of these are listed already, and in order.
+  void check_later(Inst user) {
+    while (next_unsettled_ < unsettled_.size() && unsettled_[next_unsettled_] < user.handle())
+      ++next_unsettled_;
+    if (next_unsettled_ == unsettled_.size() || unsettled_[next_unsettled_] != user.handle())
+      unsettled_.push_back(user.handle());
+  }
+
+  void place(Inst inst, Op op) {
     const Effects kind = effects(op);
     if (kind.has(Effect::IsMarker)) {
       set_location(inst);
@@ -180,6 +165,7 @@ class Loader {
       reject("{} stands inside a function", op_name());
     if (has_merge_ && !one_of(op, Op::Branch, Op::BranchConditional, Op::Switch))
       reject("a merge instruction must stand directly before a branch, not {}", op_name());
+    if (names_blocks_or_functions(op)) check_later(inst);
     if (one_of(op, Op::SelectionMerge, Op::LoopMerge)) {
       inst.record().parent = block_.handle();
       block_.body().head = inst.handle();
@@ -239,32 +225,33 @@ class Loader {
         one_of(op, Op::Label, Op::Phi, Op::FunctionParameter, Op::FunctionEnd, Op::LoopMerge,
                Op::SelectionMerge, Op::FunctionCall))
       reject("{} stands outside a function", op_name());
-    if (one_of(op, Op::Function, Op::GraphEntryPointARM, Op::GraphARM) && first_local_ == kNoHandle)
-      first_local_ = inst.handle();
+    has_passed_globals_ |= one_of(op, Op::Function, Op::GraphEntryPointARM, Op::GraphARM);
 
     Section section = is_before_globals(section_of(op)) ? section_of(op) : Section::Globals;
     const bool is_declaration = kind.has(Effect::IsType, Effect::IsConstant) || op == Op::Undef;
-    if (section == Section::Globals && first_local_ != kNoHandle && !is_declaration)
+    if (section == Section::Globals && has_passed_globals_ && !is_declaration)
       section = Section::Functions;
     module_.insert(inst.handle(), raw(section), 0);
 
     if (kind.has(Effect::IsAnnotation)) {
-      module_.attach_annotation(inst, module_.at(resolve(source_->word(1))));
+      attach(inst);
     } else if (is_declaration) {
+      // Only now is it clear that an OpUndef is global, and so keeps no uses.
       inst.record().traits |= raw(Trait::Untracked);
+      inst.record().first_use = 0;
       if (kind.has(Effect::IsType)) declare_type(Type(inst));
     } else if (op == Op::Function) {
       begin_function(Function(inst));
     } else if (section < Section::Sources) {
       note_feature(inst);
     } else if (section == Section::Functions) {
-      forward_users_.push_back(inst);
+      check_later(inst);
     }
   }
 
   void declare_type(Type type) {
     const auto require_type = [&](Inst part) {
-      const Op op = view_.instructions()[part.handle() - kLastSection - 1].op();
+      const Op op = part.op();
       // Only a pointer may be named before its definition, so no type contains itself.
       const bool is_ready = part.handle() < type.handle() || type.is_pointer() ||
                             one_of(op, Op::TypePointer, Op::TypeUntypedPointerKHR);
@@ -304,6 +291,7 @@ class Loader {
       inst.record().extra = raw(source_->ext_set());
       features.has_debug_info |= is_debug_info(source_->ext_set());
     } else if (const auto entry_point = inst.as<EntryPoint>()) {
+      check_later(inst);
       features.has_fragment_shader |= entry_point.model() == ExecutionModel::Fragment;
     } else if (inst.is(Op::MemoryModel)) {
       features.addressing = static_cast<AddressingModel>(inst.word(0));
@@ -313,80 +301,6 @@ class Loader {
     }
   }
 
-  static Function function_of(Inst inst) {
-    if (inst.is_global()) return {};
-    return inst.is(Op::Label) ? Block(inst).function() : inst.block().function();
-  }
-
-  void check_visible(Inst value, Function from) const {
-    if (!value.is_global() && function_of(value) != from)
-      reject("{} uses id {}, which belongs to another function", op_name(), value.id());
-  }
-
-  static bool takes_label(Inst user, uint32_t index) {
-    if (user.is(Op::Phi)) return index % 2 == 1;
-    if (user.is(Op::BranchConditional, Op::Switch)) return index != 0;
-    return user.is(Op::Branch, Op::SelectionMerge, Op::LoopMerge);
-  }
-
-  // A non-semantic instruction may name any id, but no pass expects that of a block, or of a
-  // function's value from outside.
-  static void release_foreign_operands(Inst user, Function function) {
-    for (uint32_t i = 0; i < user.operand_count(); ++i) {
-      if (!user.is_id(i) || user.operand(i).is_global()) continue;
-      if (!function || user.operand(i).is(Op::Label)) user.set_operand(i, user.type());
-    }
-  }
-
-  void check_forward_references(Inst user) {
-    source_ = &view_.instructions()[user.handle() - kLastSection - 1];
-    const Function function = function_of(user);
-    if (function) user.for_each_id([&](Inst value) { check_visible(value, function); });
-    if (is_non_semantic(source_->ext_set()) && user.type())
-      release_foreign_operands(user, function);
-
-    for (uint32_t i = 0; i < user.operand_count() && function; ++i) {
-      if (user.is_id(i) && user.operand(i).is(Op::Label) && !takes_label(user, i))
-        reject("{} needs a value, and id {} is a label", op_name(), user.operand(i).id());
-    }
-
-    const auto require_block = [&](Inst target) {
-      if (!target.is(Op::Label))
-        reject("{} needs a label, and id {} is not one", op_name(), target.id());
-    };
-    const auto require_later_block = [&](Inst target) {
-      require_block(target);
-      if (target == function.entry()) reject("{} targets a function's first block", op_name());
-    };
-    if (const auto terminator = user.as<Terminator>()) {
-      terminator.for_each_successor(require_later_block);
-    } else if (user.is(Op::SelectionMerge, Op::LoopMerge)) {
-      user.for_each_id(require_later_block);
-    } else if (const auto phi = user.as<Phi>()) {
-      for (uint32_t input = 0; input < phi.input_count(); ++input)
-        require_block(phi.predecessor(input));
-    } else if (const auto call = user.as<Call>()) {
-      check_call(call);
-    } else if (const auto entry_point = user.as<EntryPoint>()) {
-      require_function(entry_point.function());
-    }
-  }
-
-  void require_function(Inst callee) const {
-    if (!callee.is(Op::Function))
-      reject("{} needs a function, and id {} is not one", op_name(), callee.id());
-  }
-
-  void check_call(Call call) const {
-    require_function(call.callee());
-    uint32_t count = 0;
-    for ([[maybe_unused]] const Inst parameter : call.callee().parameters()) ++count;
-    if (count != call.argument_count())
-      reject("OpFunctionCall passes {} arguments to {} parameters", call.argument_count(), count);
-  }
-
-  static constexpr Handle kNoHandle = UINT32_MAX;
-
   const binary::View& view_;
   Module& module_;
   const InstView* source_ = nullptr;
@@ -394,11 +308,12 @@ class Loader {
   Block block_;
   bool has_merge_ = false;
   uint32_t location_ = 0;
-  Handle first_local_ = kNoHandle;
+  bool has_passed_globals_ = false;
   // Debug information may stand before and between blocks. The IR keeps it inside them.
   Vec<Inst, 4> early_debug_info_;
   // Checked at the end, when everything that they name has been read.
-  Vec<Inst, 64> forward_users_;
+  Vec<Handle, 64> unsettled_;
+  uint32_t next_unsettled_ = 0;  // The first that placing has not passed.
   Vec<Inst, 4> markers_with_ids_;
 };
 

@@ -8,6 +8,7 @@
 #include <initializer_list>
 #include <span>
 #include <type_traits>
+#include <utility>
 
 #include "support/check.hpp"
 
@@ -54,6 +55,7 @@ class Vec : VecStorage {
   }
 
   uint32_t size() const { return size_; }
+  uint32_t room() const { return capacity_ - size_; }
   bool empty() const { return size_ == 0; }
   T* data() { return static_cast<T*>(data_); }
   const T* data() const { return static_cast<const T*>(data_); }
@@ -98,6 +100,10 @@ class Vec : VecStorage {
     T* added = end();
     size_ += static_cast<uint32_t>(count);
     return added;
+  }
+  // For a loop that has reserved all the room it needs.
+  T* extend_within_capacity(uint32_t count = 1) {
+    return data() + std::exchange(size_, size_ + count);
   }
   void append(std::span<const T> items) {
     if (!items.empty()) std::memcpy(extend(items.size()), items.data(), items.size_bytes());

@@ -1,5 +1,5 @@
-// The first walk over the module: resolves ids, finds functions and blocks, and checks the
-// logical layout.
+// The first walk over the module: finds functions and blocks, and checks the logical layout and the
+// use of ids.
 #include <algorithm>
 
 #include "validate/opcodes.hpp"
@@ -9,10 +9,8 @@
 namespace spur::val {
 namespace {
 
-// The opcode, the result type and the result.
-constexpr uint32_t kLeadingWords = 3;
-
 constexpr uint32_t kRestrictingRoles = 2 * raw(Role::LogicalPointer) - 1;
+constexpr auto kNoPlace = static_cast<Section>(kSectionLimit);
 
 bool describes_code(const Inst& inst) {
   using enum ShaderDebugOp;
@@ -24,29 +22,21 @@ bool describes_code(const Inst& inst) {
 
 class Indexer {
  public:
-  explicit Indexer(Module& module) : module_(module), view_(module.view), requirements_(module) {}
+  explicit Indexer(Module& module) : module_(module), view_(module.view) {}
 
   bool run() {
-    const std::span<const binary::InstView> sources = view_.instructions();
-    module_.insts.reserve(sources.size());
-    module_.links.extend(view_.words().size() + kLeadingWords);
+    create_records(module_);
     module_.blocks.push_back({&kNothing, &kNothing, 0});
     declare_features();
+    examines_all_ = view_.names_undefined_id() || !meets_requirements(module_);
 
-    for (const binary::InstView& source : sources) {
-      const OpcodeFacts& facts = facts_of(source.op());
-      Inst& inst = create(source, facts);
-      const OperandKind* kinds = view_.kinds(source);
-      const bool has_unusual_ids = resolve(inst, source, kinds, facts);
-      if (!succeeds(RuleCategory::Layout, [&] { place(inst, facts); })) return false;
-      // Vulkan restricts FPRoundingMode, although the grammar does not.
-      if (!source.is_universal() || facts.chapter == Chapter::Annotation)
-        module_.attempt(RuleCategory::Capability, [&] { requirements_.check(inst, kinds); });
-      if (has_unusual_ids && !succeeds(RuleCategory::Id, [&] { check_ids(inst, kinds, facts); }))
-        is_broken_ = true;
-      if (source.type_id() != 0) describe_value(inst);
-      if (inst.is(Role::TypeName) && !is_broken_) describe_type(module_, inst);
-      if (is_broken_ && section_ < Section::Functions) return false;
+    for (Inst& inst : module_.insts) {
+      const OpcodeFacts& facts = facts_of(inst.op);
+      inst.block = block_;
+      const bool has_plain_ids = facts.takes_any_id || uses_plain_ids(inst, facts);
+      if ((facts.plain_place != plain_place_ || !has_plain_ids) && !examine(inst, has_plain_ids))
+        return false;
+      if (inst.is(Role::TypeName, Role::Derived) || inst.type().contents != 0) describe(inst);
     }
     return succeeds(RuleCategory::Layout, [&] { check_end(); }) && !is_broken_;
   }
@@ -79,73 +69,77 @@ class Indexer {
     }
   }
 
-  Inst& create(const binary::InstView& source, const OpcodeFacts& facts) {
-    Inst& inst = *module_.insts.extend(1);
-    inst = {.words = source.words().data(),
-            .links = module_.links.data() + view_.word_offset_of(source),
-            .type_link = &kNothing,
-            .op = source.op(),
-            .word_count = static_cast<uint16_t>(source.word_count()),
-            .first_operand = static_cast<uint8_t>(source.first_operand()),
-            .ext_set = source.ext_set(),
-            .roles = facts.roles,
-            .block = block_,
-            .index = module_.insts.size()};
-    if (inst.ext_set != ExtSet::Unknown && !inst.is(Op::ExtInstImport)) {
-      inst.first_operand += 2;
-      if (is_non_semantic(inst.ext_set)) inst.roles |= raw(Role::NonSemantic);
-    }
-    return inst;
+  // What the first block defines is available throughout its function.
+  bool is_distant(const Inst& def) const {
+    return std::min({def.block, def.block ^ block_, def.block ^ entry_block_}) != 0;
   }
 
-  // Links each id to its definition. The common uses are settled here; true if there are others.
-  bool resolve(Inst& inst, const binary::InstView& source, const OperandKind* kinds,
-               const OpcodeFacts& facts) {
-    // Copies, which the compiler knows that the stores below leave alone.
-    const uint32_t* const words = inst.words;
-    const Inst* const insts = module_.insts.data();
-    const Inst** const links = module_.links.data() + view_.word_offset_of(source);
-    const uint32_t count = inst.word_count;
-    const uint32_t earlier = inst.index - 1;
-    const uint32_t block = block_;
-    const uint32_t unusual_roles = kRestrictingRoles & ~facts.ordinary_roles;
-    const auto find = [&](uint32_t position) {
-      return position != UINT32_MAX ? &insts[position] : &kNothing;
-    };
-
-    bool is_unusual = false;
-    std::fill_n(links, kLeadingWords, &kNothing);
-    if (source.type_id() != 0) {
-      const uint32_t position = view_.ordinal_of(source.type_id()) - 1;
-      links[1] = find(position);
-      if (position < earlier) inst.type_link = links[1];
-      is_unusual = !inst.type().is(Role::TypeName) || inst.type().is(Op::TypeFunction);
+  // Whether each id is defined earlier, and needs neither a closer look nor a note.
+  [[gnu::always_inline]] bool uses_plain_ids(const Inst& inst, const OpcodeFacts& facts) const {
+    const Type& type = inst.type();
+    if (type.index >= inst.index || (type && !type.is(Role::ValueType))) return false;
+    uint32_t roles = 0;
+    for (size_t at = inst.first_operand; at < inst.word_count; ++at) {
+      const Inst& def = *inst.links[at];
+      if (def.index >= inst.index || is_distant(def)) return false;
+      roles |= def.roles;
     }
-    for (uint32_t at = source.first_operand(); at < count; ++at) {
-      if (!is_id(kinds[at])) {
-        links[at] = &kNothing;
+    return (roles & ((kRestrictingRoles & ~facts.ordinary_roles) | raw(Role::GlobalVariable))) == 0;
+  }
+
+  // True if an id needs a closer look.
+  bool note_uses(Inst& inst, const OpcodeFacts& facts) {
+    bool is_unusual = inst.type() && !inst.type().is(Role::ValueType);
+    if (inst.type().index >= inst.index) {
+      inst.type_link = &kNothing;
+      is_unusual = true;
+    }
+    for (const Inst* def : inst.links_from(inst.first_operand)) {
+      if (def->index >= inst.index) {
+        is_unusual |= !facts.looks_ahead;
         continue;
       }
-      const uint32_t position = view_.ordinal_of(words[at]) - 1;
-      if (position >= earlier) {
-        links[at] = find(position);
-        is_unusual |= position == UINT32_MAX || !facts.looks_ahead;
-        continue;
-      }
-      const Inst& def = insts[position];
-      links[at] = &def;
-      is_unusual |= (def.roles & unusual_roles) != 0;
-      if (def.block != block) note_distant_use(inst, def);
+      is_unusual |= (def->roles & kRestrictingRoles & ~facts.ordinary_roles) != 0;
+      if (def->is(Role::GlobalVariable)) note_global_use(inst, *def);
+      if (is_distant(*def)) module_.distant_uses.push_back({&inst, def});
     }
     return is_unusual;
   }
 
-  void note_distant_use(const Inst& user, const Inst& def) {
-    if (def.block != 0) return module_.distant_uses.push_back({&user, &def});
-    if (!def.is(Role::GlobalVariable)) return;
+  void note_global_use(const Inst& user, const Inst& variable) {
     const uint32_t function = module_.functions.size();
-    if (std::exchange(module_.globals[def.slot].last_user, function) != function)
-      module_.global_uses.push_back({&user, function - 1, def.slot});
+    if (block_ != 0 &&
+        std::exchange(module_.globals[variable.slot].last_user, function) != function)
+      module_.global_uses.push_back({&user, function - 1, variable.slot});
+  }
+
+  // False if the rest of the module cannot be indexed.
+  [[gnu::noinline]] bool examine(Inst& inst, bool has_plain_ids) {
+    const OpcodeFacts& facts = facts_of(inst.op);
+    const bool has_unusual_ids = !has_plain_ids && note_uses(inst, facts);
+    if (facts.plain_place != plain_place_ && !examine_place(inst, facts)) return false;
+    if (has_unusual_ids || examines_all_) [[unlikely]]
+      examine_operands(inst, facts);
+    return !is_broken_ || section_ >= Section::Functions;
+  }
+
+  bool examine_place(Inst& inst, const OpcodeFacts& facts) {
+    if (inst.ext_set != ExtSet::Unknown && !inst.is(Op::ExtInstImport)) {
+      inst.first_operand += 2;
+      if (is_non_semantic(inst.ext_set)) inst.roles |= raw(Role::NonSemantic);
+    }
+    if (!succeeds(RuleCategory::Layout, [&] { place(inst, facts); })) return false;
+    const bool is_amid_block = is_in_block_ && prologue_ == Prologue::Over;
+    const bool is_plain = section_ == Section::Functions ? is_amid_block : !function_;
+    plain_place_ = is_plain && !examines_all_ ? section_ : kNoPlace;
+    return true;
+  }
+
+  [[gnu::noinline]] void examine_operands(Inst& inst, const OpcodeFacts& facts) {
+    const OperandKind* kinds = view_.kinds(view_.instructions()[inst.index - 1]);
+    if (examines_all_)
+      module_.attempt(RuleCategory::Capability, [&] { check_requirements(module_, inst, kinds); });
+    if (!succeeds(RuleCategory::Id, [&] { check_ids(inst, kinds, facts); })) is_broken_ = true;
   }
 
   void check_ids(Inst& inst, const OperandKind* kinds, const OpcodeFacts& facts) {
@@ -154,13 +148,12 @@ class Indexer {
       const Operand use = inst.at(at);
       require(use.def != &kNothing, use, "is not defined");
       if (use.def >= &inst) {
-        const Op def_op = view_.instructions()[use.def - module_.insts.data()].op();
         require(kinds[at] != OperandKind::IdResultType, use, "is used before its definition");
         if (inst.is(Role::TypeName)) {
           require(is_forward_pointer(use), use,
                   "is used before its definition, which only OpTypeForwardPointer allows");
         } else if (!facts.looks_ahead) {
-          check_forward_reference(use, def_op);
+          check_forward_reference(use, use->op);
         }
       } else if (kinds[at] == OperandKind::IdResultType) {
         require(use->is(Role::TypeName), use, "is not a type");
@@ -185,7 +178,11 @@ class Indexer {
                                   [id](uint32_t other) { return other == id; }) != 0;
   }
 
-  void describe_value(Inst& inst) {
+  [[gnu::always_inline]] void describe(Inst& inst) {
+    if (inst.is(Role::TypeName)) {
+      if (!is_broken_) describe_type(module_, inst);
+      return;
+    }
     const Type& type = inst.type();
     if (inst.is(Op::Function)) return;
     if (type.holds(Content::Narrow8, Content::Narrow16)) inst.roles |= raw(Role::Narrow);
@@ -311,6 +308,7 @@ class Indexer {
       case Op::Label:
         prologue_ = has_body ? Prologue::Phis : Prologue::Variables;
         begin_block(inst);
+        if (!has_body) entry_block_ = block_;
         inst.block = block_;
         is_in_block_ = has_definitions_ = true;
         break;
@@ -321,7 +319,7 @@ class Indexer {
         function_->calls.end = module_.calls.size();
         function_->distant_uses.end = module_.distant_uses.size();
         function_ = nullptr;
-        block_ = 0;
+        block_ = entry_block_ = 0;
         break;
       default: reject(inst, "must be in a block");
     }
@@ -352,17 +350,20 @@ class Indexer {
 
   Module& module_;
   const binary::View& view_;
-  Requirements requirements_;
   HashIndex forward_pointers_;
   Section section_ = Section::Capabilities;
   Function* function_ = nullptr;
+  // An instruction with this plain_place needs no look at where it stands.
+  Section plain_place_ = kNoPlace;
   uint32_t block_ = 0;
+  uint32_t entry_block_ = 0;
   uint32_t local_variables_ = 0;
   Prologue prologue_ = Prologue::Over;
   bool is_in_block_ = false;
   bool has_memory_model_ = false;
   bool has_definitions_ = false;
   bool is_broken_ = false;
+  bool examines_all_ = false;  // An id or a requirement is missing somewhere.
 };
 
 }  // namespace

@@ -82,6 +82,7 @@ enum class Role : uint16_t {
   BuiltInBlock = 1 << 11,
   InvariantBlock = 1 << 12,  // A struct with an Invariant member.
   Faulty = 1 << 13,          // An error has been reported for it.
+  ValueType = 1 << 14,       // A type other than a function's.
 };
 
 // A set of types, and how an operand's type must relate to the result's.

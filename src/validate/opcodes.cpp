@@ -46,7 +46,7 @@ class TableBuilder {
  public:
   constexpr OpcodeTable build() {
     for (const auto& [op, op_class] : kClasses)
-      table_.of[raw(op)] = {section_of(op, op_class), chapter_of(op_class), 0, false, false, 0};
+      table_.of[raw(op)] = {section_of(op, op_class), chapter_of(op_class)};
     add_types_and_constants();
     add_chapters();
     add_uses();
@@ -54,6 +54,7 @@ class TableBuilder {
          {Branch, BranchConditional, Switch, Return, ReturnValue, Kill, Unreachable,
           TerminateInvocation, IgnoreIntersectionKHR, TerminateRayKHR, EmitMeshTasksEXT, AbortKHR})
       table_.of[raw(op)].is_terminator = true;
+    add_plain_places();
     return table_;
   }
 
@@ -77,6 +78,7 @@ class TableBuilder {
   constexpr void add_types_and_constants() {
     for (const auto& [op, op_class] : kClasses) {
       if (declares_type(op, op_class)) declare(Role::TypeName, Chapter::Types, {op});
+      if (declares_type(op, op_class) && op != TypeFunction) set(Role::ValueType, {op});
       if (declares_constant(op, op_class)) declare(Role::Constant, Chapter::Constant, {op});
     }
     set(Role::SpecConstant,
@@ -137,6 +139,16 @@ class TableBuilder {
                                CompositeExtractCoopMatQCOM});
   }
 
+  constexpr void add_plain_places() {
+    for (const auto& [op, op_class] : kClasses) {
+      OpcodeFacts& facts = table_.of[raw(op)];
+      const bool shapes_function =
+          facts.is_terminator ||
+          one_of(op, Phi, FunctionCall, Label, Function, FunctionParameter, FunctionEnd);
+      if (facts.section >= Section::Sources && !shapes_function) facts.plain_place = facts.section;
+    }
+  }
+
   constexpr void add_uses() {
     for (const auto& [op, op_class] : kClasses) {
       OpcodeFacts& facts = table_.of[raw(op)];
@@ -145,6 +157,7 @@ class TableBuilder {
       facts.looks_ahead = (is_before_globals(facts.section) && facts.section != Section::Sources) ||
                           one_of(op, Branch, SelectionMerge, LoopMerge, Phi, GraphEntryPointARM,
                                  ExtInstWithForwardRefsKHR);
+      facts.takes_any_id = facts.looks_ahead && facts.ordinary_roles == 0xFF;
       if (has_any(facts.roles, Role::TypeName)) admit(Role::TypeName, {op});
       if (op_class == OpClass::Atomic || facts.chapter == Chapter::Cooperative)
         admit(Role::LogicalPointer, {op});

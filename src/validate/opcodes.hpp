@@ -36,9 +36,13 @@ struct OpcodeFacts {
   Section section;
   Chapter chapter;
   uint8_t ordinary_roles;  // The roles of ids that it may use without a closer look.
+  // Where it needs no more checks of its place: its section, or for code the middle of a block.
+  // GlobalsOrFunctions if it always does.
+  Section plain_place;
   bool is_terminator : 1;
-  bool looks_ahead : 1;  // Any of its operands may be defined later.
-  uint16_t roles;        // Of its result.
+  bool looks_ahead : 1;   // Any of its operands may be defined later.
+  bool takes_any_id : 1;  // That too, and they may have any role.
+  uint16_t roles;         // Of its result.
 };
 
 struct OpcodeTable {

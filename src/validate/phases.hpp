@@ -29,6 +29,7 @@ void check_view_dependence(const Module& module);
 void check_row_major_pointers(const Module& module);
 
 // Parts of index_module().
+void create_records(Module& module);
 void describe_type(Module& module, Type& type);
 
 void check_forward_reference(Operand use, Op def_op);

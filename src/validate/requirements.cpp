@@ -47,15 +47,15 @@ void check_introduced(const Module& module, const Inst& inst, const Entry& entry
          extension);
 }
 
-void check_opcode(const Module& module, const Inst& inst) {
-  const Entry& entry = *grammar::find(inst.op);
-  const bool is_amd_group_op = inst.op >= Op::GroupIAddNonUniformAMD &&
-                               inst.op <= Op::GroupSMaxNonUniformAMD &&
+void check_opcode(const Module& module, const Inst& inst, Op op) {
+  const Entry& entry = *grammar::find(op);
+  const bool is_amd_group_op = op >= Op::GroupIAddNonUniformAMD &&
+                               op <= Op::GroupSMaxNonUniformAMD &&
                                module.has(Extension::SPV_AMD_shader_ballot);
   if (!is_amd_group_op) check_capabilities(module, inst, entry);
   check_not_removed(module, inst, entry);
   // An enabling capability has brought its own version or extension, unless it is older.
-  if (!entry.capabilities().empty() && !inst.is(Op::TerminateInvocation)) return;
+  if (!entry.capabilities().empty() && op != Op::TerminateInvocation) return;
   require(entry.first_minor != kNoVersion || !entry.extensions().empty(), inst, "is reserved");
   check_introduced(module, inst, entry);
 }
@@ -84,12 +84,13 @@ void check_tile_shading(const Module& module, const Inst& inst, OperandKind kind
           "[{0}-{1}] {0} needs the TileShadingQCOM capability", entry.name(), vuid);
 }
 
-void check_enumerant(const Module& module, const Inst& inst, OperandKind kind, uint32_t value) {
-  const Entry& entry = *grammar::family(kind).find(value);
+void check_enumerant(const Module& module, const Inst& inst, OperandKind kind, const Entry& entry) {
+  const uint32_t value = entry.value;
   if (kind == OperandKind::Decoration && value == raw(Decoration::FPRoundingMode)) {
     require(!module.is_vulkan || stores_16_bits(module), inst,
             "under Vulkan, FPRoundingMode needs a 16-bit storage capability");
   }
+  if (entry.is_universal) return;
   if (!entry.capabilities().empty() && entry.capabilities()[0] == Capability::TileShadingQCOM)
     check_tile_shading(module, inst, kind, entry);
   // A capability's own list is of those that it implies.
@@ -101,27 +102,27 @@ void check_enumerant(const Module& module, const Inst& inst, OperandKind kind, u
 
 }  // namespace
 
-template <typename Check>
-void Requirements::check_once(OperandKind kind, uint32_t value, Check&& check) {
-  const uint64_t key = uint64_t{raw(kind)} << 32 | value;
-  uint64_t& passed = passed_[(value + raw(kind) * 5) % passed_.size()];
-  if (passed == key) return;
-  check();
-  passed = key;
+bool meets_requirements(const Module& module) {
+  try {
+    for (const Op op : module.view.restricted_opcodes()) check_opcode(module, kNothing, op);
+    for (const auto& [kind, entry] : module.view.enumerants())
+      check_enumerant(module, kNothing, kind, *entry);
+    return true;
+  } catch (const Violation&) {
+    return false;
+  }
 }
 
-void Requirements::check(const Inst& inst, const OperandKind* kinds) {
-  check_once(OperandKind::LiteralInteger, raw(inst.op), [&] { check_opcode(module_, inst); });
+void check_requirements(const Module& module, const Inst& inst, const OperandKind* kinds) {
+  check_opcode(module, inst, inst.op);
   for (uint32_t at = inst.first_operand; at < inst.word_count; ++at) {
-    const OperandKind kind = kinds[at];
+    const grammar::Family& family = grammar::family(kinds[at]);
     const uint32_t word = inst.words[at];
-    if (is_id(kind) || kind == OperandKind::LiteralInteger) continue;
-    const grammar::Category category = grammar::family(kind).category;
-    if (category == grammar::Category::ValueEnum) {
-      check_once(kind, word, [&] { check_enumerant(module_, inst, kind, word); });
-    } else if (category == grammar::Category::BitEnum) {
+    if (family.category == grammar::Category::ValueEnum) {
+      check_enumerant(module, inst, kinds[at], *family.find(word));
+    } else if (family.category == grammar::Category::BitEnum) {
       for (uint32_t rest = word; rest != 0; rest &= rest - 1)
-        check_enumerant(module_, inst, kind, rest & -rest);
+        check_enumerant(module, inst, kinds[at], *family.find(rest & -rest));
     }
   }
 }

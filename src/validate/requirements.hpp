@@ -6,19 +6,9 @@
 
 namespace spur::val {
 
-class Requirements {
- public:
-  explicit Requirements(const Module& module) : module_(module) {}
-
-  void check(const Inst& inst, const OperandKind* kinds);
-
- private:
-  template <typename Check>
-  void check_once(OperandKind kind, uint32_t value, Check&& check);
-
-  const Module& module_;
-  // Opcodes and enumerants that passed lately. A module uses the same few over and over.
-  std::array<uint64_t, 32> passed_ = {};
-};
+// Asks once for each opcode and enumerant that the module holds. Only if the answer is no must
+// each instruction be checked, to find those at fault.
+bool meets_requirements(const Module& module);
+void check_requirements(const Module& module, const Inst& inst, const OperandKind* kinds);
 
 }  // namespace spur::val

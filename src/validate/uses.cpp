@@ -1,5 +1,5 @@
 // Who may use which ids, and which may be used before they are defined. The definition of a
-// forward reference has not been indexed yet, so only its opcode is known.
+// forward reference has not been indexed yet, so only its opcode may be asked for.
 #include "validate/opcodes.hpp"
 #include "validate/phases.hpp"
 

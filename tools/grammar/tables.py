@@ -5,10 +5,10 @@ from __future__ import annotations
 import json
 from collections.abc import Iterable, Sequence
 
-from model import LEADING_KINDS, Entry, Family, Grammar, Operand
+import forms
+from model import Entry, Family, Grammar, Operand
 
 QUANTIFIERS = {"": "One", "?": "Optional", "*": "Any"}
-MAX_PLAIN_OPERANDS = 8
 NAME_SLOTS = 8192
 ABSENT = 0xFFFF
 # Entries with a value below this are found without a search.
@@ -50,7 +50,6 @@ class _Tables:
         self.capabilities, self.extensions = _Pool(), _Pool()
         self.entries: list[str] = []
         self.families: list[str] = []
-        self.small_values: list[str] = []
         self.names = [f"{{{{0, 0}}, {ABSENT}}}"] * NAME_SLOTS
         self._taken: set[int] = set()
 
@@ -63,13 +62,15 @@ class _Tables:
         for entry in family.entries:
             for name in (entry.name, *entry.aliases):
                 self._index_name(number, name)
-            self.entries.append(self._entry(entry))
+            self.entries.append(
+                self._entry(entry, "IdRef" if family.category == "Set" else forms.LITERAL)
+            )
         places = {entry.value: place for place, entry in enumerate(family.entries)}
         row = [places.get(value, SMALL_VALUES) for value in range(SMALL_VALUES)]
-        self.small_values.append("{{" + ", ".join(map(str, row)) + "}}")
+        small = "{" + ", ".join(map(str, row)) + "}"
         name = self.string(family.import_name or family.name)
         entries = f"{{{first}, {len(family.entries)}}}"
-        self.families.append(f"{{{name}, {entries}, Category::{family.category}}}")
+        self.families.append(f"{{{name}, {entries}, Category::{family.category}, {small}}}")
 
     def _index_name(self, family: int, name: str) -> None:
         slot = name_hash(family, name)
@@ -83,13 +84,12 @@ class _Tables:
         quantifier = QUANTIFIERS[operand.quantifier]
         return f"{{OperandKind::{operand.kind}, Quantifier::{quantifier}, {name}}}"
 
-    def _entry(self, entry: Entry) -> str:
+    def _entry(self, entry: Entry, plain_kind: str) -> str:
         kinds = [operand.kind for operand in entry.operands]
-        plain = []
-        for operand in entry.operands[:MAX_PLAIN_OPERANDS]:
-            if operand.quantifier or operand.kind not in LEADING_KINDS:
-                break
-            plain.append("OperandKind::" + operand.kind)
+        quantifiers = [operand.quantifier for operand in entry.operands]
+        least, most = quantifiers.count(""), 0xFF if "*" in quantifiers else len(kinds)
+        if any(kind != plain_kind for kind in kinds) or "" in quantifiers[least:]:
+            least, most = 1, 0
         fields = [
             entry.value,
             self.string(entry.name),
@@ -102,8 +102,8 @@ class _Tables:
             json.dumps(entry.is_universal),
             json.dumps("IdResultType" in kinds),
             json.dumps("IdResult" in kinds),
-            len(plain),
-            "{" + ", ".join(plain) + "}",
+            least,
+            most,
         ]
         return "{" + ", ".join(map(str, fields)) + "}"
 
@@ -126,7 +126,7 @@ def write(grammar: Grammar) -> str:
         _array("OperandSpec", "kOperands", tables.operands.items),
         _array("Capability", "kCapabilities", tables.capabilities.items),
         _array("Extension", "kExtensions", tables.extensions.items),
-        _array(f"std::array<uint8_t, {SMALL_VALUES}>", "kPlaces", tables.small_values, "constexpr"),
+        _array("Form", "kForms", forms.rows(grammar)),
         _array("NameSlot", "kNameSlots", tables.names, "constexpr"),
         _array("Text", "kExtensionNames", extensions, "constexpr"),
         _array("Text", "kGeneratorNames", generators, "constexpr"),

@@ -1,0 +1,132 @@
+// Two short loops, each with few enough values to keep in registers, beat one that does it all.
+#include "ir/loaded_records.hpp"
+
+#include "support/failure.hpp"
+
+namespace spur::ir {
+namespace {
+
+using binary::InstView;
+
+template <typename... Args>
+[[noreturn, gnu::cold]] void reject(const binary::View& view, const InstView& source,
+                                    fmt::format_string<const Args&...> format,
+                                    const Args&... args) {
+  fail_at(ErrorKind::InvalidModule, {.index = view.word_offset_of(source)}, format, args...);
+}
+
+[[gnu::cold]] void reject_undefined_id(const binary::View& view) {
+  for (const InstView& source : view.instructions()) {
+    for (uint32_t at = 1; at < source.word_count(); ++at) {
+      if (is_id(view.kinds(source)[at]) && !view.definition(source.word(at))) {
+        reject(view, source, "{} uses id {}, which is not defined", grammar::name(source.op()),
+               source.word(at));
+      }
+    }
+  }
+}
+
+// GLSL.std.450 and debug instructions get an opcode of their own, and lose two operands.
+[[gnu::noinline]] void give_own_opcode(const binary::View& view, const InstView& source,
+                                       Record& record, Module& module) {
+  if (source.op() == Op::ExtInstImport) return;
+  const uint32_t number = source.word(4);
+  if (source.ext_set() == ExtSet::Glsl) {
+    record.op = static_cast<Op>(kFirstGlslOp + number);
+  } else if (one_of(source.ext_set(), ExtSet::ShaderDebug, ExtSet::OpenClDebug) &&
+             number < kOpLimit - kFirstDebugOp) {
+    record.op = static_cast<Op>(kFirstDebugOp + number);
+    record.traits |= raw(Trait::DebugInfo);
+  } else {
+    return;
+  }
+  if (source.op() != Op::ExtInst) record.traits |= raw(Trait::ForwardRefs);
+  record.extra = handle_of_ordinal(view.ordinal_of(source.word(3)));
+  record.operand_count -= 2;
+  module.opcodes.insert(record.op);
+}
+
+[[gnu::noinline]] void create_records(const binary::View& view, Module& module) {
+  const uint32_t* ordinals = view.ordinals().data() + binary::kHeaderWords;
+  Record* record = module.records.extend(view.instructions().size());
+  Record* const before_first = record - 1;
+  for (const InstView& source : view.instructions()) {
+    const Effects kind = effects(source.op());
+    const uint32_t target_words = kind.has(Effect::IsAnnotation) ? 1 : 0;
+    *record = {.op = source.op(),
+               .operand_count = static_cast<uint16_t>(source.word_count() - source.first_operand() -
+                                                      target_words),
+               .traits = (source.result_id() != 0 ? raw(Trait::HasResult) : 0) |
+                         (kind.has(Effect::IsType, Effect::IsConstant) ? raw(Trait::Untracked) : 0),
+               .id = source.result_id()};
+    if (source.type_id() != 0) {
+      record->type = handle_of_ordinal(ordinals[1]);
+      const Record* type = before_first + ordinals[1];
+      if (type >= record || !is_type(type->op)) [[unlikely]]
+        reject(view, source, "the result type of {}, id {}, is not a type",
+               grammar::name(source.op()), source.type_id());
+    }
+    if (source.ext_set() != ExtSet::Unknown) give_own_opcode(view, source, *record, module);
+    ordinals += source.word_count();
+    ++record;
+  }
+}
+
+// The handles from `first` up to `first + count`.
+struct Handles {
+  Handle first = 0;
+  uint32_t count = 0;
+  bool contains(Handle handle) const { return handle - first < count; }
+};
+
+// Graph::fill() for every operand.
+[[gnu::noinline]] void fill_slots(const binary::View& view, Module& module,
+                                  Vec<Handle, 64>& unsettled) {
+  const uint32_t* const words = view.words().data();
+  const uint32_t* const ordinals = view.ordinals().data();
+  Record* const records = module.records.data();
+  Slot* const slots = module.slots.data();
+  uint32_t at = module.slots.size();
+  Handles earlier_functions;
+  Handle user = kLastSection;
+  for (size_t end = binary::kHeaderWords; end != view.words().size();) {
+    Record& record = records[++user];
+    if (one_of(record.op, Op::Function, Op::GraphEntryPointARM, Op::GraphARM)) [[unlikely]] {
+      if (earlier_functions.first == 0) earlier_functions.first = user;
+      earlier_functions.count = user - earlier_functions.first;
+    }
+    record.first_slot = at;
+    end += words[end] >> 16;
+    for (size_t word = end - record.operand_count; word != end; ++word, ++at) {
+      if (ordinals[word] == 0) {
+        slots[at] = {words[word]};
+        continue;
+      }
+      const Handle value = handle_of_ordinal(ordinals[word]);
+      Record& definition = records[value];
+      if (has_any(definition.traits, Trait::Untracked)) {
+        slots[at] = {value, user};
+        continue;
+      }
+      const uint32_t next_use = std::exchange(definition.first_use, at);
+      slots[at] = {value, user, next_use};
+      slots[next_use].previous_use = at;
+      if (value >= user || definition.op == Op::Label || earlier_functions.contains(value)) {
+        if (unsettled.empty() || unsettled.back() != user) unsettled.push_back(user);
+      }
+    }
+  }
+  module.slots.extend_within_capacity(at - module.slots.size());
+}
+
+}  // namespace
+
+void load_records(const binary::View& view, Module& module, Vec<Handle, 64>& unsettled) {
+  if (view.names_undefined_id()) reject_undefined_id(view);
+  module.records.reserve(kLastSection + view.instructions().size() * 3 / 2 + 64);
+  module.slots.reserve(view.words().size() + 64);
+  create_records(view, module);
+  fill_slots(view, module, unsettled);
+}
+
+}  // namespace spur::ir
