@@ -42,13 +42,28 @@ class FaultFinder {
     for (const Inst inst : block.insts()) {
       const bool is_exempt =
           inst.is(Op::Phi) || (origin_ == Origin::Input && inst.has(Trait::DebugInfo));
-      inst.for_each_id([&](Inst value) {
-        if (is_exempt || value.is_global() || value.is(Op::Label, Op::FunctionParameter)) return;
-        require(defined_.contains(value) && (!is_reachable || cfg_.reaches(value, block)), inst,
-                "uses a value that does not dominate it");
-      });
-      defined_.insert(inst);
+      if (!is_exempt) check_operands(inst, block);
+      if (origin_ == Origin::Edit) defined_.insert(inst);
     }
+  }
+
+  void check_operands(Inst inst, Block block) {
+    Graph& graph = inst.graph();
+    for (const Slot& slot : graph.slots_of(inst.record())) {
+      const Handle home = graph.record(slot.user != 0 ? slot.value : 0).parent;
+      // The loader numbers instructions in the order of the input.
+      const bool is_just_above = home == block.handle() && slot.value < inst.handle();
+      if (home <= kLastSection || (is_just_above && origin_ == Origin::Input)) continue;
+      require(is_available(inst.at(slot.value), inst), inst,
+              "uses a value that does not dominate it");
+    }
+  }
+
+  bool is_available(Inst value, Inst user) const {
+    if (value.is(Op::Label, Op::FunctionParameter)) return true;
+    if (value.block() == user.block()) return defined_.contains(value);
+    if (cfg_.is_reachable(user.block())) return cfg_.dominates(value.block(), user.block());
+    return cfg_.is_reachable(value.block()) || value.handle() < user.handle();
   }
 
   void check_phis(Block block) {
@@ -78,16 +93,16 @@ class FaultFinder {
   std::optional<SsaFault> fault_;
 };
 
-// The loader numbers instructions in the order of the input.
 bool follows_its_operands(Inst global) {
-  if (global.has(Trait::DebugInfo) || global.is(Op::TypeForwardPointer)) return true;
-  bool follows = true;
-  global.for_each_id([&](Inst value) {
+  for (const Slot& slot : global.graph().slots_of(global.record())) {
+    if (slot.user == 0) continue;
+    const Inst value = global.at(slot.value);
+    if (value.handle() < global.handle() && value.is_global()) continue;
     const bool may_come_later =
         value.is(Op::Function) || (is_type(global.op()) && Type(value).is_pointer());
-    follows &= value.is_global() && (value.handle() < global.handle() || may_come_later);
-  });
-  return follows;
+    if (!may_come_later) return global.has(Trait::DebugInfo) || global.is(Op::TypeForwardPointer);
+  }
+  return true;
 }
 
 }  // namespace

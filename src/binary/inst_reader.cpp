@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "binary/strings.hpp"
+
 namespace spur::binary {
 
 using grammar::Category;

@@ -62,8 +62,4 @@ class InstReader {
   uint32_t at_ = 0;
 };
 
-constexpr bool has_zero_byte(uint32_t word) {
-  return ((word - 0x01010101) & ~word & 0x80808080) != 0;
-}
-
 }  // namespace spur::binary

@@ -3,11 +3,10 @@
 #include "binary/view.hpp"
 
 #include <algorithm>
-#include <array>
-#include <bit>
 
 #include "binary/id_lookup.hpp"
 #include "binary/inst_reader.hpp"
+#include "binary/strings.hpp"
 #include "grammar/forms.hpp"
 
 namespace spur::binary {
@@ -28,7 +27,6 @@ class Decoder {
     view_.dense_ordinals_.resize(
         std::clamp<size_t>(view_.header_.bound, 1, std::min<size_t>(size * 2, INT32_MAX)));
     read_instructions();
-    note_usual_opcodes();
     resolve_ids();
     if (view_.largest_id_ != 0) return;
     uint32_t id = view_.dense_ordinals_.size() - 1;
@@ -95,7 +93,7 @@ class Decoder {
       inst->result_id_ = result;
       if (form.rest != Catch::None && !passes_catch(*inst, form)) break;
       ordinals[result] = ++ordinal & form.result_mask;
-      has_opcode_[opcode] = 1;
+      view_.opcodes_.insert(static_cast<Op>(opcode));
       std::memcpy(kinds + at, form.kinds, sizeof form.kinds);
       at += count;
     }
@@ -103,11 +101,12 @@ class Decoder {
     return at;
   }
 
-  [[gnu::noinline]] bool passes_catch(InstView& inst, const Form& form) {
+  [[gnu::always_inline]] bool passes_catch(InstView& inst, const Form& form) {
     const uint32_t* const word = inst.words_ + form.catch_word;
     const uint32_t later_words = inst.word_count_ - form.catch_word - 1;
     switch (form.rest) {
       case Catch::None: return true;
+      case Catch::Restricted: reader_.note_opcode(inst.op_); return true;
       case Catch::Pairs: return (inst.word_count_ - form.least) % 2 == 0;
       case Catch::Enumerant: return is_enumerant(form.kinds[form.catch_word], *word, 0);
       case Catch::Parameters: return is_enumerant(form.kinds[form.catch_word], *word, later_words);
@@ -141,14 +140,6 @@ class Decoder {
     return entry && entry->takes_plain_words(ids);
   }
 
-  void note_usual_opcodes() {
-    const auto groups = std::bit_cast<std::array<uint64_t, grammar::kFormCount / 8>>(has_opcode_);
-    for (uint32_t group = 0; group < groups.size(); ++group) {
-      for (uint64_t rest = groups[group]; rest != 0; rest &= rest - 1)
-        reader_.note_opcode(static_cast<Op>(group * 8 + std::countr_zero(rest) / 8));
-    }
-  }
-
   void resolve_ids() {
     const std::span<const uint32_t> words = view_.words_;
     std::fill_n(view_.kinds_.data(), kHeaderWords, OperandKind::LiteralInteger);
@@ -170,8 +161,6 @@ class Decoder {
 
   View& view_;
   InstReader reader_;
-  // Of those in their usual form. A byte takes less time to set than a bit.
-  std::array<uint8_t, grammar::kFormCount> has_opcode_ = {};
 };
 
 View::View(std::span<const uint32_t> words, DecodeOptions options) : words_(words) {

@@ -8,6 +8,7 @@ namespace spur::grammar {
 // What is left to check once an instruction's length suits its form.
 enum class Catch : uint8_t {
   None,
+  Restricted,  // Nothing, but the opcode needs a capability, an extension or a version.
   Pairs,       // The operands come in twos.
   Enumerant,   // One word is of an enumeration without parameters.
   Parameters,  // The last operand is an enumerant, and literals may follow it.

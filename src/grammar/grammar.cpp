@@ -30,23 +30,31 @@ uint64_t load(const char* bytes) {
   return chunk;
 }
 
-// Of the name's size and its two ends. Must match name_hash() in tools/grammar/tables.py.
-size_t name_hash(uint64_t family, std::string_view name) {
-  const char* const end = name.data() + name.size();
+// The first and the last few characters of a name, which are the whole of most names.
+struct Ends {
   uint64_t head = 0;
   uint64_t tail = 0;
-  if (name.size() >= 8) {
-    head = load<uint64_t>(name.data());
-    tail = load<uint64_t>(end - 8);
-  } else if (name.size() >= 4) {
-    head = load<uint32_t>(name.data());
-    tail = load<uint32_t>(end - 4);
-  } else if (!name.empty()) {
-    head = load<uint8_t>(name.data());
-    tail = load<uint8_t>(end - 1);
+
+  explicit Ends(std::string_view name) {
+    const char* const end = name.data() + name.size();
+    if (name.size() >= 8) {
+      head = load<uint64_t>(name.data());
+      tail = load<uint64_t>(end - 8);
+    } else if (name.size() >= 4) {
+      head = load<uint32_t>(name.data());
+      tail = load<uint32_t>(end - 4);
+    } else if (!name.empty()) {
+      head = load<uint8_t>(name.data());
+      tail = load<uint8_t>(end - 1);
+    }
   }
+  bool operator==(const Ends&) const = default;
+};
+
+// Must match name_hash() in tools/grammar/tables.py.
+size_t name_hash(uint64_t family, Ends ends, size_t size) {
   const uint64_t state =
-      (head + family) * 0x9E3779B97F4A7C15 + (tail + name.size()) * 0xD6E8FEB86659FD93;
+      (ends.head + family) * 0x9E3779B97F4A7C15 + (ends.tail + size) * 0xD6E8FEB86659FD93;
   return state / (UINT64_MAX / kSlotCount + 1);
 }
 
@@ -61,11 +69,16 @@ const Entry* Family::search(uint32_t value) const {
 }
 
 const Entry* Family::find(std::string_view name) const {
-  for (size_t at = name_hash(this - tables::kFamilies, name);; at = (at + 1) % kSlotCount) {
+  const Ends ends(name);
+  const bool has_middle = name.size() == 3 || name.size() > sizeof ends;
+  for (size_t at = name_hash(this - tables::kFamilies, ends, name.size());;
+       at = (at + 1) % kSlotCount) {
     const tables::NameSlot& slot = tables::kNameSlots[at];
     if (slot.entry == tables::kAbsent) return nullptr;
     const bool is_ours = static_cast<uint32_t>(slot.entry - entry_run.first) < entry_run.count;
-    if (is_ours && slot.name.view() == name) return &tables::kEntries[slot.entry];
+    if (!is_ours || slot.name.count != name.size()) continue;
+    const std::string_view known(slot.name.view().data(), name.size());
+    if (has_middle ? known == name : Ends(known) == ends) return &tables::kEntries[slot.entry];
   }
 }
 

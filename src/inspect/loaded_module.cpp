@@ -26,7 +26,8 @@ std::string LoadedModule::assembly_of(Inst inst) const {
 }
 
 std::string LoadedModule::name_of(Inst inst) const {
-  return fmt::format("%{}", names_.find(inst.id()));
+  const std::string_view name = names_.find(inst.id());
+  return name.empty() ? fmt::format("%{}", inst.id()) : fmt::format("%{}", name);
 }
 
 void require_valid(std::span<const uint32_t> words) {

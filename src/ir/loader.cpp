@@ -13,30 +13,29 @@ namespace {
 using binary::InstView;
 
 // Most instructions come in runs that go into one list and need the same treatment.
-enum class Run : uint8_t { None, Code, Names, Decorations, Constants };
+enum class Run : uint8_t { None = 0, Code = 1, Names = 2, Decorations = 4, Globals = 8 };
 
-constexpr Run run_of(Op op, OpClass op_class) {
-  if (one_of(op, Op::Name, Op::MemberName)) return Run::Names;
-  if (one_of(op, Op::Decorate, Op::MemberDecorate)) return Run::Decorations;
-  if (op == Op::Constant) return Run::Constants;
-  const bool is_code = section_of(op, op_class) == Section::Functions || op == Op::Variable;
-  const bool is_special =
-      one_of(op_class, OpClass::ControlFlow, OpClass::Function) || op == Op::CompositeConstruct;
-  return is_code && !is_special ? Run::Code : Run::None;
+constexpr uint32_t runs_that_take(Op op, OpClass op_class) {
+  if (one_of(op, Op::Name, Op::MemberName)) return raw(Run::Names);
+  if (one_of(op, Op::Decorate, Op::MemberDecorate)) return raw(Run::Decorations);
+  if (op == Op::Variable) return raw(Run::Code) | raw(Run::Globals);
+  const Section section = section_of(op, op_class);
+  if (section == Section::Globals) return raw(Run::Globals);
+  const bool shapes_function = one_of(op_class, OpClass::ControlFlow, OpClass::Function);
+  return section == Section::Functions && !shapes_function ? raw(Run::Code) : 0;
 }
 
-constexpr std::array<Run, kOpLimit> kRuns = [] {
+constexpr std::array<uint8_t, kOpLimit> kRuns = [] {
   // Higher opcodes are rare, and some of them end a block.
   constexpr uint32_t kCommonOpcodes = 512;
-  std::array<Run, kOpLimit> runs = {};
+  std::array<uint8_t, kOpLimit> runs = {};
   for (const auto& [op, op_class] : grammar::kClasses) {
-    if (raw(op) < kCommonOpcodes) runs[raw(op)] = run_of(op, op_class);
+    if (raw(op) < kCommonOpcodes)
+      runs[raw(op)] = static_cast<uint8_t>(runs_that_take(op, op_class));
   }
-  for (uint32_t op = kFirstGlslOp; op < kFirstDebugOp; ++op) runs[op] = Run::Code;
+  for (uint32_t op = kFirstGlslOp; op < kFirstDebugOp; ++op) runs[op] = raw(Run::Code);
   return runs;
 }();
-
-Run run_of(Op op) { return kRuns[raw(op)]; }
 
 class Loader {
  public:
@@ -54,9 +53,15 @@ class Loader {
     load_records(view_, module_, unsettled_);
     module_.loaded_end = module_.records.size();
     for (Handle handle = handle_of_ordinal(1); handle < module_.loaded_end;) {
-      const Run run = place_any(module_.at(handle++));
-      if (run != Run::None) handle = continue_run(handle, run);
+      switch (place_any(module_.at(handle++))) {
+        case Run::None: break;
+        case Run::Code: handle = continue_run<Run::Code>(handle); break;
+        case Run::Names: handle = continue_run<Run::Names>(handle); break;
+        case Run::Decorations: handle = continue_run<Run::Decorations>(handle); break;
+        case Run::Globals: handle = continue_run<Run::Globals>(handle); break;
+      }
     }
+    current_ = module_.loaded_end - 1;
     if (function_) reject("the last function has no OpFunctionEnd");
     for (const Handle user : unsettled_) check_references(view_, module_.at(user));
     // A marker is written anew wherever it is needed, so nothing can keep its id. Having no value,
@@ -67,36 +72,50 @@ class Loader {
  private:
   template <typename... Args>
   [[noreturn]] void reject(fmt::format_string<const Args&...> format, const Args&... args) const {
-    fail_at(ErrorKind::InvalidModule, {.index = view_.word_offset_of(*source_)}, format, args...);
+    fail_at(ErrorKind::InvalidModule, {.index = view_.word_offset_of(source())}, format, args...);
   }
 
-  std::string_view op_name() const { return grammar::name(source_->op()); }
+  const InstView& source() const { return source_of(view_, current_); }
+  std::string_view op_name() const { return grammar::name(source().op()); }
 
   // Gives the run that may follow `inst`.
   Run place_any(Inst inst) {
-    source_ = &source_of(view_, inst.handle());
+    current_ = inst.handle();
     Record& record = module_.record(inst.handle());
     const Op op = record.op;
     record.location = location_;
     if (one_of(op, Op::ConstantComposite, Op::CompositeConstruct)) check_constituents(inst);
     place(inst, op);
     if (block_) return !has_merge_ && block_.body().last == inst.handle() ? Run::Code : Run::None;
-    return function_ || run_of(op) == Run::Code ? Run::None : run_of(op);
+    switch (static_cast<Section>(std::min(record.parent, kLastSection))) {
+      case Section::Names: return Run::Names;
+      case Section::Decorations: return Run::Decorations;
+      case Section::Globals: return has_passed_globals_ ? Run::None : Run::Globals;
+      default: return Run::None;
+    }
   }
 
   // Appends instructions, from `handle` on, to the list that the one before them ends. Gives the
   // first that is not of the run.
-  Handle continue_run(Handle handle, Run run) {
+  template <Run kRun>
+  [[gnu::noinline]] Handle continue_run(Handle handle) {
     Record* const records = module_.records.data();
     const Handle parent = records[handle - 1].parent;
     const Handle end = module_.loaded_end;
     const uint32_t location = location_;
-    for (; handle != end && run_of(records[handle].op) == run; ++handle) {
+    for (; handle != end && has_any(kRuns[raw(records[handle].op)], kRun); ++handle) {
       records[handle - 1].next = handle;
       records[handle].previous = handle - 1;
       records[handle].parent = parent;
       records[handle].location = location;
-      if (one_of(run, Run::Names, Run::Decorations)) attach(module_.at(handle));
+      if (one_of(kRun, Run::Names, Run::Decorations)) {
+        attach(module_.at(handle));
+      } else if (records[handle].op ==
+                 (kRun == Run::Code ? Op::CompositeConstruct : Op::ConstantComposite)) {
+        check_constituents(module_.at(current_ = handle));
+      } else if (kRun == Run::Globals && is_type(records[handle].op)) {
+        declare_type(Type(module_.at(current_ = handle)));
+      }
     }
     module_.body(parent).last = handle - 1;
     return handle;
@@ -194,7 +213,7 @@ class Loader {
   }
 
   bool is_debug_instruction(Inst inst) const {
-    return inst.has(Trait::DebugInfo) || (inst.as<ExtInst>() && is_debug_info(source_->ext_set()));
+    return inst.has(Trait::DebugInfo) || (inst.as<ExtInst>() && is_debug_info(source().ext_set()));
   }
 
   void place_in_function(Inst inst) {
@@ -258,13 +277,21 @@ class Loader {
       if (!is_type(op) || !is_ready)
         reject("{} needs a type that is declared before it", op_name());
     };
-    if (type.is(Op::TypeStruct, Op::TypeFunction)) type.for_each_id(require_type);
-    if (const Type element = type.element(0)) require_type(element);
-    if (const Type pointee = type.pointee()) require_type(pointee);
-    if ((type.is_int() || type.is_float()) && type.width() == 0)
-      reject("{} has no bits", op_name());
-    if (type.is_vector() && (type.lanes() < 1 || type.lanes() > binary::kMaxInstructionWords))
-      reject("a vector cannot have {} components", type.lanes());
+    switch (type.op()) {
+      case Op::TypePointer: require_type(type.pointee()); break;
+      case Op::TypeStruct:
+      case Op::TypeFunction: type.for_each_id(require_type); break;
+      case Op::TypeInt:
+      case Op::TypeFloat:
+        if (type.width() == 0) reject("{} has no bits", op_name());
+        break;
+      case Op::TypeVector:
+        if (type.lanes() < 1 || type.lanes() > binary::kMaxInstructionWords)
+          reject("a vector cannot have {} components", type.lanes());
+        [[fallthrough]];
+      default:
+        if (const Type element = type.element(0)) require_type(element);
+    }
     module_.derive_type_traits(type);
   }
 
@@ -282,14 +309,14 @@ class Loader {
     if (inst.is(Op::Capability)) {
       grammar::declare(features.capabilities, static_cast<Capability>(inst.word(0)));
     } else if (inst.is(Op::Extension)) {
-      const std::optional<Extension> known = grammar::find_extension(source_->string(1));
+      const std::optional<Extension> known = grammar::find_extension(source().string(1));
       if (known) features.extensions.insert(*known);
       // With these two, the body of a function need not be what a call of it runs.
       features.has_unknown_extension |= !known || one_of(*known, Extension::SPV_AMD_weak_linkage,
                                                          Extension::SPV_SAMSUNG_intrinsic);
     } else if (inst.is(Op::ExtInstImport)) {
-      inst.record().extra = raw(source_->ext_set());
-      features.has_debug_info |= is_debug_info(source_->ext_set());
+      inst.record().extra = raw(source().ext_set());
+      features.has_debug_info |= is_debug_info(source().ext_set());
     } else if (const auto entry_point = inst.as<EntryPoint>()) {
       check_later(inst);
       features.has_fragment_shader |= entry_point.model() == ExecutionModel::Fragment;
@@ -303,7 +330,7 @@ class Loader {
 
   const binary::View& view_;
   Module& module_;
-  const InstView* source_ = nullptr;
+  Handle current_ = 0;
   Function function_;
   Block block_;
   bool has_merge_ = false;

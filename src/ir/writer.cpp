@@ -18,8 +18,11 @@ class Writer {
   void run() {
     words_.reserve(size_t{module_.loaded_end} * 5);
     words_.extend(binary::kHeaderWords);
-    for (Handle section = 1; section <= kLastSection; ++section) {
-      for (const Inst inst : module_.section(static_cast<Section>(section))) write_global(inst);
+    for (Handle section = 1; section < kLastSection; ++section)
+      write_list(module_.body(section).first, 0, false);
+    for (const Inst inst : module_.section(Section::Functions)) {
+      write_located(inst, false);
+      if (inst.is(Op::Function)) write_body(Function(inst));
     }
     repeat_markers_before(module_.loaded_end);
     words_[0] = binary::kMagic;
@@ -35,14 +38,23 @@ class Writer {
   std::vector<uint32_t> result() const { return {words_.begin(), words_.end()}; }
 
  private:
-  void write_global(Inst inst) {
-    // An edited module's markers are written afresh, under new ids.
-    const Record& record = inst.record();
-    if (is_edited_ && effects(record.op).has(Effect::IsAnnotation) &&
-        is_marker(module_.record(record.extra).op))
-      return;
-    write_located(inst, false);
-    if (record.op == Op::Function) write_body(Function(inst));
+  // From `handle` up to `end`.
+  [[gnu::noinline]] void write_list(Handle handle, Handle end, bool is_in_block) {
+    Record* const records = module_.records.data();
+    for (; handle != end; handle = records[handle].next) {
+      Record& record = records[handle];
+      if (!has_markers_) [[likely]] {
+        encode_inline(record);
+      } else if (!is_edited_ || !annotates_marker(record)) {
+        write_located(module_.at(handle), is_in_block);
+      }
+    }
+  }
+
+  // An edited module's markers are written afresh, under new ids.
+  bool annotates_marker(const Record& record) const {
+    return effects(record.op).has(Effect::IsAnnotation) &&
+           is_marker(module_.record(record.extra).op);
   }
 
   void write_body(Function function) {
@@ -56,10 +68,9 @@ class Writer {
   void write_block(Block block) {
     write_plain(block);
     const Inst terminator = block.last();
-    for (Inst inst = block.first(); inst != terminator; inst = inst.next())
-      write_located(inst, true);
+    write_list(block.first().handle(), terminator.handle(), true);
     if (const Inst merge = block.merge()) {
-      if (is_edited_) move_to(terminator.location(), true);
+      if (is_edited_ && has_markers_) move_to(terminator.location(), true);
       write_plain(merge);
       write_plain(terminator);
     } else {
@@ -76,7 +87,7 @@ class Writer {
   }
 
   void write_plain(Inst inst) {
-    if (!is_edited_) repeat_markers_before(inst.handle());
+    if (has_markers_) repeat_markers_before(inst.handle());
     encode(inst.record());
   }
 
@@ -133,36 +144,43 @@ class Writer {
   }
 
   uint32_t id_of(Record& record) {
-    if (record.id == 0) [[unlikely]]
+    if (record.id == 0) [[unlikely]] {
+      SPUR_ASSERT(&record != module_.records.data());
       record.id = module_.next_id++;
+    }
     return record.id;
   }
-  uint32_t id_of(Handle handle) {
-    SPUR_ASSERT(handle != 0 && !module_.has(handle, Trait::Erased));
-    return id_of(module_.record(handle));
-  }
 
-  void encode(Record& record) {
+  [[gnu::noinline]] void encode(Record& record) { encode_inline(record); }
+
+  [[gnu::always_inline]] void encode_inline(Record& record) {
+    Record* const records = module_.records.data();
+    uint32_t named_traits = 0;
+    const auto name = [&](Handle handle) {
+      named_traits |= records[handle].traits;
+      return id_of(records[handle]);
+    };
     constexpr uint32_t kMostLeadingWords = 5;
     words_.reserve(size_t{words_.size()} + kMostLeadingWords + record.operand_count);
     uint32_t* const start = words_.end();
     uint32_t* out = start + 1;
-    if (record.type != 0) *out++ = id_of(record.type);
+    if (record.type != 0) *out++ = name(record.type);
     if (has_any(record.traits, Trait::HasResult)) {
       *out = id_of(record);
       largest_id_ = std::max(largest_id_, *out++);
     }
     uint32_t opcode = raw(record.op);
     if (opcode >= kFirstGlslOp) {
-      *out++ = id_of(record.extra);
+      *out++ = name(record.extra);
       *out++ = opcode - (opcode >= kFirstDebugOp ? kFirstDebugOp : kFirstGlslOp);
       opcode = raw(has_any(record.traits, Trait::ForwardRefs) ? Op::ExtInstWithForwardRefsKHR
                                                               : Op::ExtInst);
     } else if (effects(record.op).has(Effect::IsAnnotation)) {
-      *out++ = id_of(record.extra);
+      *out++ = name(record.extra);
     }
     for (const Slot& slot : module_.slots_of(record))
-      *out++ = slot.user != 0 ? id_of(slot.value) : slot.value;
+      *out++ = slot.user != 0 ? name(slot.value) : slot.value;
+    SPUR_ASSERT(!has_any(named_traits, Trait::Erased));
 
     const auto count = static_cast<uint32_t>(out - start);
     if (count > binary::kMaxInstructionWords)
@@ -173,6 +191,7 @@ class Writer {
 
   Module& module_;
   const bool is_edited_ = module_.edited;
+  const bool has_markers_ = module_.locations.size() > 1;
   Vec<uint32_t, 1536> words_;
   uint32_t largest_id_ = 0;
   // The markers in force in the output, and a location that is known to equal them.

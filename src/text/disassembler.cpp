@@ -6,6 +6,7 @@
 #include "support/failure.hpp"
 #include "text/block_layout.hpp"
 #include "text/commentary.hpp"
+#include "text/line_printer.hpp"
 
 namespace spur {
 namespace text {
@@ -21,9 +22,10 @@ class Disassembler {
   Disassembler(const binary::View& view, const FriendlyNames* names,
                const DisassembleOptions& options)
       : view_(view),
+        names_(names),
         options_(options),
         opcode_column_(options.indent ? kOpcodeColumn : 0),
-        out_(view.words().size() * 8 + view.instructions().size() * opcode_column_ + 2560),
+        out_(view.words().size() * 8 + view.instructions().size() * opcode_column_ + 6144),
         printer_(view, names, options.color, out_),
         commentary_(view, options, opcode_column_, printer_, out_) {}
 
@@ -31,8 +33,8 @@ class Disassembler {
     if (options_.header) print_header(view_.header());
     const bool by_block = options_.nested_indent || options_.reorder_blocks;
     if (!by_block && !options_.comments && !options_.offsets && !options_.color &&
-        !options_.allow_unknown) {
-      printer_.print_lines(view_.instructions(), opcode_column_);
+        !options_.allow_unknown && !view_.names_undefined_id()) {
+      print_lines(view_, names_, opcode_column_, out_);
       return std::move(out_).take();
     }
     for (std::span<const InstView> rest = view_.instructions(); !rest.empty();) {
@@ -82,6 +84,7 @@ class Disassembler {
   }
 
   const binary::View& view_;
+  const FriendlyNames* names_;
   const DisassembleOptions& options_;
   uint32_t opcode_column_;
   TextBuffer out_;

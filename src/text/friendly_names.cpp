@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "text/characters.hpp"
+#include "text/lanes.hpp"
 #include "text/numbers.hpp"
 #include "text/standard_names.hpp"
 
@@ -12,8 +13,14 @@ using binary::InstView;
 
 namespace {
 
+// `name` is in a TextBuffer, so there is slack to read after it.
 void make_legal(std::span<char> name) {
-  for (char& c : name) c = is_name_character(c) ? c : '_';
+  for (size_t at = 0; at < name.size(); at += kLaneCount) {
+    for (uint64_t rest = ~matching_lanes(&name[at], is_name_lane) &
+                         low_bits(std::min(kLaneCount, name.size() - at));
+         rest != 0; rest &= rest - 1)
+      name[at + std::countr_zero(rest)] = '_';
+  }
 }
 
 }  // namespace
@@ -25,25 +32,22 @@ FriendlyNames::FriendlyNames(const binary::View& view)
       draft_(kLongestName) {
   slots_by_name_.reset(names_.size() / 4);
   for (const InstView& inst : view.instructions()) {
-    if (!inst.is_unknown()) visit(inst);
+    ++visited_;
+    const bool is_nameless =
+        inst.type_id() != 0 ? inst.op() > Op::Constant : inst.op() == Op::Label;
+    if ((!is_nameless || has_numeric_name_) && !inst.is_unknown()) visit(inst);
   }
 }
 
 void FriendlyNames::visit(const InstView& inst) {
   if (inst.result_id() != 0) {
-    const uint32_t slot = view_.index_of(inst) + 1;
-    if (names_[slot].size != 0) return;
+    if (names_[visited_].size != 0) return;
     draft_.truncate(0);
     draft_from_definition(inst);
-    if (draft_.size() == 0 && !has_numeric_name_) {
-      const size_t offset = pool_.size();
-      pool_.put_number(inst.result_id());
-      names_[slot] = {inst.result_id(), static_cast<uint32_t>(pool_.size() - offset), offset};
-    } else {
-      settle(slot, inst.result_id());
-    }
+    if (draft_.size() != 0 || has_numeric_name_) settle(visited_, inst.result_id());
   } else if (inst.op() == Op::Name) {
-    suggest(inst.word(1), inst.string(2).empty() ? "_" : inst.string(2));
+    const std::string_view name = inst.string(2);
+    suggest(inst.word(1), name.empty() ? "_" : name);
   } else if (inst.op() == Op::Decorate && inst.word(2) == raw(Decoration::BuiltIn)) {
     const std::string_view name = built_in_name(static_cast<BuiltIn>(inst.word(3)));
     if (!name.empty()) suggest(inst.word(1), name);
@@ -60,8 +64,8 @@ void FriendlyNames::draft_from_definition(const InstView& inst) {
       const size_t first = draft_.size();
       const NumberType type = NumberType::declared_by(view_.definition(inst.type_id())->words());
       print_number(inst.words().subspan(3), type, draft_);
-      std::ranges::replace(draft_.characters(first), '-', 'n');
-      return make_legal(draft_.characters(first));
+      for (char& c : draft_.characters(first)) c = c == '-' ? 'n' : is_name_character(c) ? c : '_';
+      return;
     }
     default:
       if (inst.type_id() == 0) draft_type(inst);
@@ -106,7 +110,7 @@ void FriendlyNames::draft_id(uint32_t id) {
 
 void FriendlyNames::suggest(uint32_t id, std::string_view name) {
   const uint32_t slot = slot_for(id);
-  if (names_[slot].size != 0) return;
+  if (slot < visited_ || names_[slot].size != 0) return;
   draft_.truncate(0);
   draft_.put(name);
   make_legal(draft_.characters(0));
@@ -119,30 +123,38 @@ void FriendlyNames::settle(uint32_t slot, uint32_t id) {
     draft_.truncate(0);
     draft_.put_number(id);
   }
-  if (const uint32_t rival = slot_holding(draft_.view())) {
+  if (const uint32_t rival = claim(slot)) {
     draft_.put('_');
     const size_t stem_size = draft_.size();
     do {
       draft_.truncate(stem_size);
       draft_.put_number(names_[rival].next_suffix++);
-    } while (slot_holding(draft_.view()) != 0);
+    } while (claim(slot) != 0);
   }
   const std::string_view name = draft_.view();
   has_numeric_name_ |= is_digit(name[0]);
   names_[slot] = {id, static_cast<uint32_t>(name.size()), pool_.size()};
   pool_.put_buffered(name);
-  slots_by_name_.find_or_add(hash_name(name), [](uint32_t) { return false; }) = slot;
 }
 
-uint32_t FriendlyNames::slot_holding(std::string_view name) const {
-  // Ids that settled on their numbers before any name looked like one are not in the index.
+// Enters `slot` as the holder of the drafted name, or gives the slot that holds it already.
+uint32_t FriendlyNames::claim(uint32_t slot) {
+  const std::string_view name = draft_.view();
+  if (const uint32_t numbered = is_digit(name[0]) ? slot_numbered(name) : 0) return numbered;
+  uint32_t& holder = slots_by_name_.find_or_add(
+      hash_name(name), [&](uint32_t other) { return text_of(other) == name; });
+  if (holder != 0) return holder;
+  holder = slot;
+  return 0;
+}
+
+// Ids that settled on their numbers before any name looked like one are not in the index.
+uint32_t FriendlyNames::slot_numbered(std::string_view name) const {
   uint32_t number = 0;
   const char* const end = name.data() + name.size();
-  if (is_digit(name[0]) && name[0] != '0' && std::from_chars(name.data(), end, number).ptr == end) {
-    const uint32_t slot = view_.ordinal_of(number);
-    if (text_of(slot) == name) return slot;
-  }
-  return slots_by_name_.find(hash_name(name), [&](uint32_t slot) { return text_of(slot) == name; });
+  if (name[0] == '0' || std::from_chars(name.data(), end, number).ptr != end) return 0;
+  const uint32_t slot = view_.ordinal_of(number);
+  return slot < visited_ && names_[slot].size == 0 ? slot : 0;
 }
 
 uint32_t FriendlyNames::find_undefined(uint32_t id) const {

@@ -14,27 +14,30 @@ class FriendlyNames {
 
   explicit FriendlyNames(const binary::View& view);
 
-  // An id that has no better name goes by its number. Empty if it is neither defined nor named.
+  // Empty for an id that goes by its number.
   std::string_view find(uint32_t id) const {
     const uint32_t ordinal = view_.ordinal_of(id);
     return text_of(ordinal != 0 ? ordinal : find_undefined(id));
   }
+  std::string_view of_definition(uint32_t ordinal) const { return text_of(ordinal); }
 
  private:
   struct Name {
     uint32_t id;
-    uint32_t size;  // 0 until it is settled. The first suggestion wins.
+    uint32_t size;  // 0 if it goes by its number, or is not settled yet. The first suggestion wins.
     size_t offset;
     // Where the search for a free "<this name>_<n>" resumes.
     uint32_t next_suffix;
   };
 
   std::string_view text_of(uint32_t slot) const {
-    return pool_.view(names_[slot].offset, names_[slot].size);
+    const Name& name = names_.data()[slot];
+    return pool_.view(name.offset, name.size);
   }
   uint32_t find_undefined(uint32_t id) const;
   uint32_t slot_for(uint32_t id);
-  uint32_t slot_holding(std::string_view name) const;
+  uint32_t slot_numbered(std::string_view name) const;
+  uint32_t claim(uint32_t slot);
 
   void visit(const binary::InstView& inst);
   void draft_from_definition(const binary::InstView& inst);
@@ -48,6 +51,7 @@ class FriendlyNames {
   Vec<Name, 0> names_;
   HashIndex undefined_slots_;
   HashIndex slots_by_name_;
+  uint32_t visited_ = 0;  // The ordinal of the latest instruction. Those before it are settled.
   bool has_numeric_name_ = false;
   TextBuffer pool_;
   TextBuffer draft_;

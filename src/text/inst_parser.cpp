@@ -26,7 +26,7 @@ bool is_opcode(std::string_view token) {
   return (token.size() > 2) & (c[0] == 'O') & (c[1] == 'p') & (c[2] >= 'A') & (c[2] <= 'Z');
 }
 
-bool is_unknown_opcode(std::string_view token) {
+[[gnu::always_inline]] inline bool is_unknown_opcode(std::string_view token) {
   return load<uint64_t>(token.data()) == load<uint64_t>(kUnknownOpcode.data()) &&
          token.substr(0, token.find('(')) == kUnknownOpcode;
 }
@@ -146,17 +146,18 @@ void InstParser::record_declaration(Op op, Symbol& symbol) {
 
 [[gnu::always_inline]] inline void InstParser::parse_own_operands(
     std::span<const OperandSpec> specs) {
+  if (is_raw_) return;
   for (const OperandSpec& spec : specs) {
     do {
-      if (is_raw_ || (spec.quantifier != Quantifier::One && at_instruction_end())) return;
       if (const uint32_t symbol = is_id(spec.kind) ? take_id() : 0) {
-        if (first_id_operand_ == 0) first_id_operand_ = symbol;
-      } else {
-        parse_operand(spec.kind);
+        first_id_operand_ = first_id_operand_ != 0 ? first_id_operand_ : symbol;
+        continue;
       }
+      if (spec.quantifier != Quantifier::One && at_instruction_end()) return;
+      parse_operand(spec.kind);
+      // An extended instruction's own operands stand for the rest.
+      if (is_raw_ || spec.kind == OperandKind::LiteralExtInstInteger) return;
     } while (spec.quantifier == Quantifier::Any);
-    // The extended instruction's own operands stand for the rest.
-    if (spec.kind == OperandKind::LiteralExtInstInteger) return;
   }
 }
 
@@ -236,7 +237,8 @@ void InstParser::parse_enumerants(const grammar::Family& family) {
   if (family.category == grammar::Category::ValueEnum) {
     const Entry& entry = look_up(names);
     words_.push_back(entry.value);
-    return parse_operands(entry.operands());
+    if (!entry.operands().empty()) parse_operands(entry.operands());
+    return;
   }
   uint32_t mask = 0;
   for (size_t bar = 0; bar != std::string_view::npos; names.remove_prefix(bar + 1)) {

@@ -22,13 +22,6 @@ char* write(char* at, std::string_view text) {
   return at + text.size();
 }
 
-// For text that has slack after it, as in TextBuffer::put_buffered().
-char* write_buffered(char* at, std::string_view text) {
-  if (text.size() > kBlock) return write(at, text);
-  std::memcpy(at, text.data(), kBlock);
-  return at + text.size();
-}
-
 // At most a block of them.
 char* write_spaces(char* at, size_t count) {
   std::memset(at, ' ', kBlock);
@@ -53,8 +46,7 @@ char* write_spaces(char* at, size_t count) {
                                                               uint32_t column) const {
   if (color_) at = write(at, kBlue);
   if (column != 0) {
-    const size_t name_size = names_ ? names_->find(id).size() : write_number(at, id) - at;
-    const size_t size = std::string_view("% = ").size() + name_size;
+    const size_t size = std::string_view("% = ").size() + (write_name(at, id) - at);
     at = write_spaces(at, column - std::min<size_t>(size, column));
   }
   at = write_name(write(at, "%"), id);
@@ -82,44 +74,6 @@ void InstPrinter::print(const InstView& inst, uint32_t column, uint32_t nesting)
     at = write_id_operand(at, words[index]);
   out_.end_at(at);
   if (index < inst.word_count()) print_operands(inst, index);
-}
-
-// Writing a character may alias any member, so this keeps its state in locals, and handles the
-// common operands without leaving the loop.
-void InstPrinter::print_lines(std::span<const InstView> instructions, uint32_t column) {
-  const InstPrinter plain(view_, names_, false, out_);
-  for (const InstView& source : instructions) {
-    const InstView inst = source;
-    const std::span<const uint32_t> words = inst.words();
-    const OperandKind* const kinds = view_.kinds(source);
-    const std::string_view opcode = grammar::find(inst.op())->name();
-    char* at = out_.room((kFewWords + 1) * kRoomForId + column + opcode.size());
-    at = inst.result_id() != 0 ? plain.write_result(at, inst.result_id(), column)
-                               : write_spaces(at, column);
-    at = write_buffered(at, opcode);
-    if (inst.type_id() != 0) at = plain.write_id_operand(at, inst.type_id());
-    const uint32_t few = std::min(inst.word_count(), kFewWords);
-    uint32_t index = inst.first_operand();
-    for (; index < few; ++index) {
-      const OperandKind kind = kinds[index];
-      if (is_id(kind)) {
-        at = plain.write_id_operand(at, words[index]);
-      } else if (kind == OperandKind::LiteralInteger) {
-        at = write_number(write(at, " "), words[index]);
-      } else if (const grammar::Family& family = grammar::family(kind);
-                 family.category == Category::ValueEnum) {
-        at = write_buffered(write(at, " "), family.find(words[index])->name());
-      } else {
-        break;
-      }
-    }
-    if (index < words.size()) {
-      out_.end_at(at);
-      print_operands(source, index);
-      at = out_.room(1);
-    }
-    out_.end_at(write(at, "\n"));
-  }
 }
 
 void InstPrinter::print_name(uint32_t id) { out_.end_at(write_name(out_.room(kRoomForId), id)); }

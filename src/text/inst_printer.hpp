@@ -21,9 +21,6 @@ class InstPrinter {
   // The opcode goes at `column` if the result fits before it, and then `nesting` further right.
   // `column` is at most 32.
   void print(const binary::InstView& inst, uint32_t column = 0, uint32_t nesting = 0);
-  // Like print() and a line break for each, but faster. Only without color and unknown
-  // instructions.
-  void print_lines(std::span<const binary::InstView> instructions, uint32_t column);
   // Those from word `first` on, each after a space.
   void print_operands(const binary::InstView& inst, uint32_t first);
   // Without its %.

@@ -16,6 +16,12 @@ namespace spur::text {
 
 inline constexpr size_t kLaneCount = 16;
 
+// is_name_character(), for one character or a vector of them.
+inline constexpr auto is_name_lane = [](auto c) {
+  const auto lower = c | ('a' - 'A');
+  return ((lower >= 'a') & (lower <= 'z')) | ((c >= '0') & (c <= '9')) | (c == '_');
+};
+
 // A bit for each of the characters from `first` on that pass `test`. That may be given a vector of
 // them, so it joins comparisons with | and &.
 template <typename Test>

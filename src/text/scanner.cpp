@@ -4,51 +4,65 @@
 
 #include "support/bits.hpp"
 #include "text/file_kind.hpp"
-#include "text/lanes.hpp"
 #include "text/lines.hpp"
+#include "text/window.hpp"
 
 namespace spur::text {
+
+static_assert(Scanner::kWindow == WindowMarks::kSize);
 
 Scanner::Scanner(std::string_view text) {
   if (text.size() > UINT32_MAX) fail(ErrorKind::LimitExceeded, "the text is larger than 4 GiB");
   padded_.reserve(text.size() + kWindow);
   padded_.append(text).append(kWindow, '\0');
   edges_.reserve(text.size() / 2 + 2 * kWindow);
-  for (size_t at = text.size() - without_byte_order_mark(text).size(); at < text.size();) {
-    at = scan_window(at);
-    if (padded_[at] == ';') at = skip_comment(at);
-    if (padded_[at] == '"') at = skip_string(at);
-  }
+  scan();
   // Empty tokens mark the end.
   edges_.resize(edges_.size() + 6, static_cast<uint32_t>(text.size()));
   edge_ = edges_.data();
 }
 
+void Scanner::scan() {
+  const auto scan_with = [this](auto mark) {
+    const size_t size = text().size();
+    for (size_t at = size - without_byte_order_mark(text()).size(); at < size;) {
+      at = scan_window(at, mark(&padded_[at]));
+      if (padded_[at] == ';') at = skip_comment(at);
+      if (padded_[at] == '"') at = skip_string(at);
+    }
+  };
+#ifdef SPUR_HAS_AVX2
+  if (best_vector_unit() == VectorUnit::Avx2)
+    return run_with_avx2(
+        [&] { scan_with([](const char* at) { return mark_window_with_avx2(at); }); });
+#endif
+  scan_with([](const char* at) { return mark_window(at); });
+}
+
 // Records the edges of a window's tokens as far as its first comment or string, and gives where it
 // stopped. The length of a token, which a processor cannot predict, decides no branch.
-size_t Scanner::scan_window(size_t at) {
-  const auto is_blank = [](auto c) { return (c == ' ') | (c == '\n') | (c == '\t') | (c == '\r'); };
-  const auto is_stop = [](auto c) { return (c == ';') | (c == '"'); };
-  uint64_t blanks = 0;
-  uint64_t stops = 0;
-  for (size_t lane = 0; lane < kWindow; lane += kLaneCount) {
-    blanks |= matching_lanes(&padded_[at + lane], is_blank) << lane;
-    stops |= matching_lanes(&padded_[at + lane], is_stop) << lane;
-  }
+inline size_t Scanner::scan_window(size_t at, WindowMarks marks) {
+  const auto [blanks, stops] = marks;
   const size_t size = std::min<size_t>(std::countr_zero(stops), text().size() - at);
   uint64_t changes = (blanks ^ (blanks << 1 | (is_in_token() ? 0 : 1))) & low_bits(size);
-  uint32_t* edge = edges_.extend(kWindow);
-  for (; changes != 0; changes &= changes - 1) *edge++ = at + std::countr_zero(changes);
-  edges_.resize(edge - edges_.data());
+  edges_.reserve(edges_.size() + kWindow);
+  uint32_t* edge = edges_.extend_within_capacity(std::popcount(changes));
+  // What a group writes beyond the last edge is never read.
+  constexpr size_t kGroup = 8;
+  constexpr uint64_t kLastLane = uint64_t{1} << (kWindow - 1);
+  for (; changes != 0; edge += kGroup) {
+    for (size_t i = 0; i < kGroup; ++i, changes &= changes - 1)
+      edge[i] = static_cast<uint32_t>(at + std::countr_zero(changes | kLastLane));
+  }
   return at + size;
 }
 
-size_t Scanner::skip_comment(size_t at) {
+[[gnu::noinline]] size_t Scanner::skip_comment(size_t at) {
   if (is_in_token()) edges_.push_back(at);
   return at + first_line(text().substr(at)).size();
 }
 
-size_t Scanner::skip_string(size_t at) {
+[[gnu::noinline]] size_t Scanner::skip_string(size_t at) {
   if (!is_in_token()) edges_.push_back(at);
   for (size_t quote = at; (quote = text().find('"', quote + 1)) != std::string_view::npos;) {
     const size_t backslashes = quote - 1 - text().find_last_not_of('\\', quote - 1);
@@ -58,12 +72,8 @@ size_t Scanner::skip_string(size_t at) {
 }
 
 bool Scanner::is_name(std::string_view part) {
-  const auto is_legal = [](auto c) {
-    const auto lower = c | ('a' - 'A');
-    return ((lower >= 'a') & (lower <= 'z')) | ((c >= '0') & (c <= '9')) | (c == '_');
-  };
   for (size_t at = 0; at < part.size(); at += kLaneCount) {
-    const size_t legal = std::countr_one(matching_lanes(part.data() + at, is_legal));
+    const size_t legal = std::countr_one(matching_lanes(part.data() + at, is_name_lane));
     if (legal < std::min(kLaneCount, part.size() - at)) return false;
   }
   return !part.empty();

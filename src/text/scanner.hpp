@@ -15,6 +15,8 @@ Position position_in(std::string_view text, size_t index);
 // A token as a message shows it: in quotes, cut short, and with no character that is not printable.
 std::string quoted(std::string_view token);
 
+struct WindowMarks;
+
 class Scanner {
  public:
   // This many bytes can be read from anywhere in a token, even at the end of the text.
@@ -55,7 +57,8 @@ class Scanner {
 
  private:
   bool is_in_token() const { return edges_.size() % 2 != 0; }
-  size_t scan_window(size_t at);
+  void scan();
+  size_t scan_window(size_t at, WindowMarks marks);
   size_t skip_comment(size_t at);
   size_t skip_string(size_t at);
 

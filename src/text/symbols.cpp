@@ -1,6 +1,7 @@
 #include "text/symbols.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <memory>
 
 namespace spur::text {
@@ -21,10 +22,31 @@ Symbols::Symbols(const Scanner& scanner, bool preserve_numeric_ids)
   const auto expected = static_cast<uint32_t>(scanner.text().size() / kTypicalBytesPerId);
   symbols_.reserve(expected + 16);
   symbols_.push_back({{}, {}, 0});
-  index_.reset(expected);
+  make_index(expected);
 }
 
-uint32_t Symbols::add(std::string_view token) {
+void Symbols::make_index(size_t expected) {
+  const size_t size = std::bit_ceil(expected * 2 + 64);
+  unused_bits_ = std::countl_zero(uint64_t{size - 1});
+  index_.clear();
+  index_.resize(size);
+  for (uint32_t index = 1; index < symbols_.size(); ++index) {
+    size_t at = place_of(symbols_[index].head);
+    while (index_[at] != 0) at = next_place(at);
+    index_[at] = index;
+  }
+}
+
+uint32_t Symbols::find_or_add_long(std::string_view token) {
+  const Symbol::Head head = {hash_name(token), UINT64_MAX};
+  for (size_t at = place_of(head);; at = next_place(at)) {
+    const uint32_t index = index_[at];
+    if (index == 0) return add(token, head, at);
+    if (symbols_[index].head.low == head.low && symbols_[index].token == token) return index;
+  }
+}
+
+uint32_t Symbols::add(std::string_view token, Symbol::Head head, size_t place) {
   const std::string_view name = token.substr(1);
   if (!Scanner::is_name(name))
     scanner_.reject(token, "{} is not an id: only letters, digits and _ may follow %",
@@ -32,7 +54,9 @@ uint32_t Symbols::add(std::string_view token) {
   const uint32_t index = symbols_.size();
   const uint32_t id = preserve_numeric_ids_ ? numeric_id(name) : index;
   largest_id_ = std::max(largest_id_, id);
-  std::construct_at(symbols_.extend(1), head_of(token), token, id);
+  std::construct_at(symbols_.extend(1), head, token, id);
+  index_[place] = index;
+  if (size_t{index} * 2 >= index_.size()) make_index(size_t{index} * 2);
   return index;
 }
 

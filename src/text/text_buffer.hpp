@@ -95,4 +95,12 @@ class TextBuffer {
   char* limit_ = end_;
 };
 
+// For room that has been made, and text that has slack after it, as in put_buffered().
+inline char* write_buffered(char* at, std::string_view text) {
+  std::memcpy(at, text.data(), TextBuffer::kSlack);
+  if (text.size() > TextBuffer::kSlack) [[unlikely]]
+    std::memcpy(at, text.data(), text.size());
+  return at + text.size();
+}
+
 }  // namespace spur::text

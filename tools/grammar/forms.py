@@ -63,6 +63,10 @@ def _form(entry: Entry, enumerations: dict[str, bool]) -> Form | None:
             form.repeat(LITERAL)
         else:
             return None
+    if not entry.is_universal:
+        if form.catch != "None":
+            return None
+        form.catch = "Restricted"
     return form if form.least <= FORM_WORDS and entry.name != "OpExtInstImport" else None
 
 

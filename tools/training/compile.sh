@@ -8,6 +8,9 @@ trap 'rm "$binary"' EXIT
 
 for shader in shaders/* ../../examples/lighting.frag; do
   [[ $shader == *.hlsl ]] && language=(-D -e main) || language=()
+  [[ $shader == *.debug.* ]] && language=(-gV)
   glslang --quiet -V -Od "${language[@]}" --target-env vulkan1.1 "$shader" -o "$binary"
-  spur dis --raw-id --no-indent "$binary" -o "modules/$(basename "$shader").spvasm"
+  # Debug information records the folder and the command line.
+  spur dis --raw-id --no-indent "$binary" | sed "s|$PWD|.|; s| -o $binary||" \
+    >"modules/$(basename "$shader").spvasm"
 done

@@ -118,8 +118,10 @@ class Listing {
   Listing(const View& view, std::span<const Node> order, const DiffOptions& options) {
     if (options.header) text_.put(*disassemble(view.words().first(binary::kHeaderWords)));
     text::InstPrinter printer(view, nullptr, false, text_);
-    for (const Node node : order)
-      printer.print_lines(view.instructions().subspan(node, 1), options.indent ? kOpcodeColumn : 0);
+    for (const Node node : order) {
+      printer.print(view.instructions()[node], options.indent ? kOpcodeColumn : 0);
+      text_.put('\n');
+    }
     for (std::string_view rest = text_.view(); !rest.empty();) {
       const std::string_view line = lines_.emplace_back(rest.substr(0, rest.find('\n')));
       keys_.push_back(std::accumulate(line.begin(), line.end(), mix(0, 0), mix));
