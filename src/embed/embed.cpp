@@ -129,8 +129,8 @@ Result<std::string> depfile(std::span<const std::string> targets,
   return catch_failures([&] {
     if (targets.empty()) fail(ErrorKind::InvalidArgument, "a depfile needs a target");
     std::string text;
-    for (const std::string& target : targets) text += (text.empty() ? "" : " ") + make_word(target);
-    text += ':';
+    for (const std::string& target : targets) text += make_word(target) + ' ';
+    text.back() = ':';
     for (const std::string& source : sources) text += " \\\n  " + make_word(source);
     return text + '\n';
   });
