@@ -17,8 +17,7 @@ bool can_be_specialized(const Entry& entry) {
 }
 
 [[gnu::always_inline]] inline bool InstReader::read_operand(OperandKind kind) {
-  if (at_ == count_)
-    reject("{} is too short: a {} operand is missing", op_name(), grammar::family(kind).name());
+  if (at_ == count_) reject_missing(kind);
   kinds_[at_] = kind;
   if (!is_id(kind) && kind != OperandKind::LiteralInteger) return read_compound(kind);
   if (words_[at_] == 0 && is_id(kind)) reject("{} uses 0 as an id", op_name());
@@ -46,6 +45,11 @@ void InstReader::read(InstView& inst, uint32_t offset) {
   if (at_ < count_) reject("{} is too long: it has {} words, not {}", op_name(), count_, at_);
   note_opcode(inst.op_);
   if (entry->has_result) define_result();
+}
+
+void InstReader::reject_missing(OperandKind kind) const {
+  if (is_id(kind)) reject("{} is too short: an id is missing", op_name());
+  reject("{} is too short: a {} operand is missing", op_name(), grammar::family(kind).name());
 }
 
 void InstReader::check_length(const Entry* entry) const {

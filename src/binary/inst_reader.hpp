@@ -35,6 +35,7 @@ class InstReader {
   }
   std::string_view op_name() const { return grammar::name(inst_->op_); }
 
+  [[noreturn, gnu::cold]] void reject_missing(OperandKind kind) const;
   void check_length(const grammar::Entry* entry) const;
   // These give false for something unknown, where that is allowed.
   bool read_operands(std::span<const grammar::OperandSpec> specs);

@@ -63,7 +63,14 @@ class Decoder {
       at = read_usual(at);
       if (at == words.size()) break;
       InstView& inst = *instructions.extend(1);
-      reader_.read(inst, static_cast<uint32_t>(at));
+      try {
+        reader_.read(inst, static_cast<uint32_t>(at));
+      } catch (const Failure&) {
+        // An earlier fault may be the cause.
+        instructions.pop();
+        check_zero_ids();
+        throw;
+      }
       at += inst.word_count_;
     }
   }
@@ -147,14 +154,19 @@ class Decoder {
     const bool has_zero_result = view_.dense_ordinals_[0] != 0;
     if (!has_zero_result && look_up_ids(words, view_.kinds_.data(), view_.dense_ordinals_, found))
       return;
+    check_zero_ids();
+    for (size_t at = kHeaderWords; at < words.size(); ++at) {
+      if (view_.kinds_[at] >= OperandKind::IdResult) continue;
+      found[at] = view_.ordinal_of(words[at]);
+      view_.names_undefined_id_ |= found[at] == 0;
+    }
+  }
+
+  void check_zero_ids() const {
     for (const InstView& inst : view_.instructions_) {
-      for (uint32_t at = view_.word_offset_of(inst), end = at + inst.word_count_; at < end; ++at) {
-        const OperandKind kind = view_.kinds_[at];
-        if (is_id(kind) && words[at] == 0)
-          reject(at, "{} uses 0 as an id", grammar::name(inst.op()));
-        if (kind >= OperandKind::IdResult) continue;
-        found[at] = view_.ordinal_of(words[at]);
-        view_.names_undefined_id_ |= found[at] == 0;
+      for (uint32_t at = 1; at < inst.word_count_; ++at) {
+        if (inst.words_[at] == 0 && is_id(view_.kinds(inst)[at]))
+          reject(view_.word_offset_of(inst) + at, "{} uses 0 as an id", grammar::name(inst.op()));
       }
     }
   }

@@ -25,8 +25,7 @@ TEST(View, RefusesWhatBreaksTheGrammar) {
   EXPECT_EQ(error_of("OpCapability !1 2"), "7: OpCapability is too long: it has 3 words, not 2");
   EXPECT_EQ(error_of("OpBranch !0"), "6: OpBranch uses 0 as an id");
   EXPECT_EQ(error_of("OpUnknown(248, 2) 0 OpNop"), "6: OpLabel uses 0 as an id");
-  EXPECT_EQ(error_of("%2 = OpPhi %1 %3 !4 5"),
-            "11: OpPhi is too short: a IdRef operand is missing");
+  EXPECT_EQ(error_of("%2 = OpPhi %1 %3 !4 5"), "11: OpPhi is too short: an id is missing");
   EXPECT_EQ(error_of("OpName %1 !0x41 0x42"), "8: OpName is too long: it has 4 words, not 3");
   EXPECT_EQ(error_of("OpDecorate %1 !30"),
             "8: OpDecorate is too short: a LiteralInteger operand is missing");
