@@ -47,7 +47,7 @@ inline constexpr size_t kMostVariants = 65'536;
 SPUR_API Result<std::vector<Variant>> combine_variants(std::span<const SpecChoices> choices,
                                                        std::span<const Variant> rows = {});
 
-struct VariantOptions {
+struct VariantSetOptions {
   uint32_t threads = 1;  // 0 for every core.
   // Called from any of the threads, as each variant begins.
   std::function<void(size_t done, size_t total, const std::string& name)> on_progress;
@@ -68,7 +68,7 @@ SPUR_API Result<VariantSet> specialize_all(std::span<const uint32_t> module,
                                            std::span<const Variant> variants,
                                            const Pipeline& passes = {},
                                            const OptimizeOptions& options = {},
-                                           const VariantOptions& variant_options = {});
+                                           const VariantSetOptions& variant_options = {});
 
 // As in a VkSpecializationInfo: the bits of a number, or anything but 0 for true.
 struct SpecValue {

@@ -133,7 +133,7 @@ Result<std::vector<Variant>> combine_variants(std::span<const SpecChoices> choic
 Result<VariantSet> specialize_all(std::span<const uint32_t> module,
                                   std::span<const Variant> variants, const Pipeline& passes,
                                   const OptimizeOptions& options,
-                                  const VariantOptions& variant_options) {
+                                  const VariantSetOptions& variant_options) {
   return catch_failures([&] {
     check_count(variants.size());
     check_names(variants);
