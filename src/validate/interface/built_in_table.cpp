@@ -154,8 +154,8 @@ constexpr PerPrimitiveRule kPerPrimitiveRules[] = {
 }  // namespace
 
 const BuiltInRule* find_built_in_rule(BuiltIn built_in) {
-  const auto* rule = std::ranges::lower_bound(kRules, built_in, {}, &BuiltInRule::built_in);
-  return rule != kRules.end() && rule->built_in == built_in ? rule : nullptr;
+  const auto rule = std::ranges::lower_bound(kRules, built_in, {}, &BuiltInRule::built_in);
+  return rule != kRules.end() && rule->built_in == built_in ? &*rule : nullptr;
 }
 
 const PerPrimitiveRule* find_per_primitive_rule(BuiltIn built_in) {
