@@ -6,7 +6,7 @@ CMAKE_FLAGS ?=
 
 CONFIGURE = cmake --preset release -B "$(BUILD)" $(CMAKE_FLAGS)
 
-.PHONY: all demo test prove fuzz bench clean
+.PHONY: all demo test prove fuzz bench npm site playground clean
 
 all:
 	@$(SETUP) build
@@ -47,5 +47,18 @@ else
 	  $${PEER:+--peer "$$PEER"} docs/scaling.svg
 endif
 
+npm:
+	@$(SETUP) node wasm
+	bindings/js/build build-wasm "$(BUILD)/packages" $(CMAKE_FLAGS)
+
+site: npm
+	@$(SETUP) demo
+	playground/build "$(BUILD)/playground"
+
+PORT ?= 8000
+playground: site
+	python3 -m http.server --bind 127.0.0.1 --directory "$(BUILD)/playground" $(PORT)
+
 clean:
 	rm -rf "$(BUILD)" build-fuzz build-libcxx build-sanitize build-threads build-tidy build-windows
+	rm -rf build-wasm bindings/js/dist

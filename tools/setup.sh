@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs what is missing of the named groups: build, demo, test, prove, lint, packaging, rust,
-# windows, bench.
+# windows, bench, node, wasm, browser.
 # Debian's packages go into the system, and conda-forge's into .deps/ if micromamba is on the PATH.
 # CMake downloads the libraries that neither provides.
 set -euo pipefail
@@ -35,6 +35,16 @@ conda() {
   [[ -d $prefix/conda-meta ]] || verb=create
   echo "Installing ${missing[*]} into $prefix"
   micromamba "$verb" --quiet --yes --prefix "$prefix" --channel conda-forge "${missing[@]}"
+}
+
+# Installs what the workspaces list, unless that is as it was the last time.
+node_packages() {
+  local listed stamp=node_modules/.listed
+  listed=$(cat package.json bindings/js/package.json playground/package.json)
+  [[ -f $stamp && $(<"$stamp") == "$listed" ]] && return 0
+  echo "Installing npm packages into $PWD/node_modules"
+  npm install --no-package-lock --no-audit --no-fund --ignore-scripts --loglevel=error
+  echo "$listed" >"$stamp"
 }
 
 for group in "$@"; do
@@ -74,6 +84,19 @@ for group in "$@"; do
       ;;
     bench)
       debian gnuplot-nox
+      ;;
+    node)
+      has npm || debian nodejs npm
+      node_packages
+      ;;
+    wasm)
+      debian cmake ninja-build python3
+      conda conda spirv-headers=1.4.350
+      conda headers fmt=9.1 nlohmann_json=3.12 fast_float=8.1
+      conda emscripten emscripten=4.0.9
+      ;;
+    browser)
+      has chromium || debian chromium fonts-dejavu-core
       ;;
     *)
       echo "$0: unknown group '$group'" >&2
