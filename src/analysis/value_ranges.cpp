@@ -13,7 +13,8 @@ constexpr uint32_t kMaxGuardsSearched = 48;
 constexpr uint32_t kMaxTermsOfTest = 8;
 constexpr uint32_t kMaxPhiInputs = 8;
 constexpr uint32_t kMaxCases = 64;
-constexpr uint32_t kMaxGuesses = 3;
+constexpr uint32_t kMaxGuesses = 4;
+constexpr uint32_t kMaxUsesSearched = 16;
 
 constexpr Relation kEquals{Order::Unsigned, Relation::kEqual};
 
@@ -42,6 +43,38 @@ std::optional<uint32_t> only_case(Terminator branch, Block target) {
     found = branch.word(i);
   }
   return found;
+}
+
+struct Term {
+  Inst test;
+  bool holds;
+};
+
+// Front ends spell `a && b` and `a || b` as a branch on `a` and a phi of both. Gives the input that
+// is `b`, if the phi can only have the value `holds` by way of it, and then `a` has that value too.
+std::optional<uint32_t> second_term(Phi phi, bool holds) {
+  if (phi.input_count() != 2 || phi.block().is_loop_header()) return std::nullopt;
+  for (const uint32_t first : {0U, 1U}) {
+    const Block fork = phi.predecessor(first);
+    const Terminator branch = fork.terminator();
+    if (fork.merge().is(Op::SelectionMerge) && fork.merge_block() == phi.block() &&
+        branch.is_conditional() && branch.selector() == phi.value(first) &&
+        branch.arm(!holds) == phi.block() && branch.arm(holds) != phi.block())
+      return 1 - first;
+  }
+  return std::nullopt;
+}
+
+// A counter that is tested for equality is likely to stop at that value.
+Inst likely_limit(Phi counter) {
+  uint32_t seen = 0;
+  for (const Use use : counter.uses()) {
+    const Inst user = use.user();
+    if (user.is(Op::IEqual, Op::INotEqual) && Binary(user).right().is_constant())
+      return Binary(user).right();
+    if (++seen == kMaxUsesSearched) break;
+  }
+  return {};
 }
 
 }  // namespace
@@ -92,10 +125,6 @@ ValueRanges::Context ValueRanges::add_guard(Guard guard) {
 }
 
 ValueRanges::Context ValueRanges::assuming(Inst condition, bool holds, Context context) {
-  struct Term {
-    Inst test;
-    bool holds;
-  };
   Vec<Term, kMaxTermsOfTest + 2> terms = {{condition, holds}};
   for (uint32_t done = 0; done < terms.size() && done < kMaxTermsOfTest; ++done) {
     const auto [test, is_true] = terms[done];
@@ -110,6 +139,11 @@ ValueRanges::Context ValueRanges::assuming(Inst condition, bool holds, Context c
       terms.push_back({Unary(test).input(), !is_true});
     } else if (is_true ? test.is(Op::LogicalAnd, Op::All) : test.is(Op::LogicalOr, Op::Any)) {
       test.for_each_id([&, side = is_true](Inst part) { terms.push_back({part, side}); });
+    } else if (const auto phi = test.as<Phi>(); phi && module_.features.is_structured()) {
+      if (const std::optional<uint32_t> second = second_term(phi, is_true)) {
+        terms.push_back({phi.value(1 - *second), is_true});
+        terms.push_back({phi.value(*second), is_true});
+      }
     }
   }
   return context;
@@ -288,6 +322,7 @@ IntRange ValueRanges::of_loop_phi(Phi phi) {
 
   IntRange proved = any;
   IntRange guess = initial;
+  if (const Inst limit = likely_limit(phi)) guess = guess.united_with(find(limit, 0, 0));
   is_guessing_ = true;
   for (uint32_t round = 0; round <= kMaxGuesses && !guess.is_any(); ++round) {
     loop_phi_ranges_[index] = guess;
@@ -297,7 +332,9 @@ IntRange ValueRanges::of_loop_phi(Phi phi) {
       proved = initial.united_with(next);
       break;
     }
-    guess = guess.widened_by(next);
+    // A guess can fail by being too wide, if that lets a sum wrap around.
+    const IntRange narrowed = guess.where(kEquals, initial.united_with(next));
+    guess = round != 1 || narrowed.contains(guess) ? guess.widened_by(next) : narrowed;
   }
   is_guessing_ = false;
   steps_left_ = steps_left;

@@ -38,8 +38,7 @@ Vec<Block> nested_breaks(Block header, const Cfg& cfg) {
     if (source.terminator().is_switch()) return {};
     if (source == header || cfg.breakable(source) == header) continue;
     const Block resume = cfg.breakable(source).merge_block();
-    if (resume.is_loop_header() || cfg.header_continuing_at(resume) || !cfg.is_reachable(resume) ||
-        branches_to(source, resume))
+    if (resume.is_loop_header() || cfg.header_continuing_at(resume) || branches_to(source, resume))
       return {};
     breaks.push_back(source);
   }

@@ -64,7 +64,10 @@ class Idioms:
         )
 
     def test(self, depth: int = 1) -> str:
-        left, right = self.value(depth), self.pick([self.number(), self.number(), self.value(0)])
+        left, right = (
+            self.value(depth),
+            self.pick([self.number(), self.number(), self.value(0), "p"]),
+        )
         cast = self.pick(["", "", "uint"])
         test = f"{cast}({left}) {self.pick(['<', '<=', '>', '>=', '==', '!='])} {cast}({right})"
         if depth == 0:
@@ -89,6 +92,7 @@ class Idioms:
             [
                 "int # = 0; # < 8; ++#",
                 "int # = 7; # >= 0; --#",
+                "int # = 1; # != 8; ++#",
                 "int # = lane; # <= y; # += 4",
                 "int # = 16; # > 0; # >>= 1",
                 "int # = 2147483645; # != -2147483646; ++#",
@@ -99,7 +103,10 @@ class Idioms:
         self.names += [counter] * 4
         body = self.branch(depth)
         del self.names[-4:]
-        return f"for ({head.replace('#', counter)}) {{ {body} }}"
+        start, test, step = head.replace("#", counter).split(";")
+        if step == f" ++{counter}" and self.pick([False, True]):
+            return f"{{ {start}; do {{ {body} }} while ({step}, {test}); }}"
+        return f"for ({start};{test};{step}) {{ {body} }}"
 
     def switch(self, depth: int) -> str:
         ends = ["break;", "break;", "break;", ""]
@@ -113,6 +120,7 @@ class Idioms:
                 "t = dst[id];",
                 "for (int i = 0; i < 8; ++i) t[i] = dst[id][i];",
                 "for (int i = 0; i < 8; ++i) t[i] = dst[id][7 - i];",
+                "for (int i = 7; i >= 0; --i) t[i] = dst[id][i];",
                 "for (int i = 0; i < 7; ++i) t[i] = dst[id][i]; t[7] = 3;",
                 "for (int i = 0; i < 8; ++i) { t[i] = dst[id][i]; dst[id][1] += 1; }",
                 "t = int[8](3, 1, 4, 1, 5, 9, 2, 6);",
@@ -139,6 +147,9 @@ class Idioms:
             [leave, f"switch (y & 1) {{ case 0: s ^= 9; {leave} default: s++; }} break;"]
         )
         body = f"switch (x & 3) {{ case 1: {self.note()} {inner} case 2: s *= 7; }} {self.note()}"
+        body = self.pick(
+            [body, body, f"switch (z & 1) {{ case 0: s++; continue; default: continue; }}"]
+        )
         return self.pick(
             [
                 f"do {{ {body} }} while (false);",

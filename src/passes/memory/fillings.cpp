@@ -20,7 +20,10 @@ bool steps_through(Inst index, uint32_t count, const Loop& loop, Block block) {
       !loop.cfg.dominates(block, loop.latch) || !has_evolution(index) ||
       count > low_bits(index.type().width()) / 2)
     return false;
-  return evolution_of(index) == Affine{index.type().width(), 0, {{loop.header, 1}}};
+  const uint32_t width = index.type().width();
+  const Affine evolution = evolution_of(index);
+  return evolution == Affine{width, 0, {{loop.header, 1}}} ||
+         evolution == Affine{width, count - 1, {{loop.header, -1}}};
 }
 
 // Takes in one enclosing loop for each index that is not a constant.
