@@ -112,6 +112,21 @@ uint8_t ValueRanges::compare(Inst left, Inst right, uint32_t lane, Order order, 
   return outcomes(left, right, lane, order, context_of(block));
 }
 
+IntRange ValueRanges::in_second_trip(Inst value, Block block, Phi counter) {
+  steps_left_ = kMaxSteps;
+  const IntRange initial = of_inputs(counter, 0, false);
+  const uint32_t known = loop_phi_ordinal_[counter];
+  const uint32_t index = add_loop_phi(counter);
+  is_guessing_ = true;
+  loop_phi_ranges_[index] = initial;
+  steps_left_ = kMaxSteps;
+  loop_phi_ranges_[index] = of_inputs(counter, 0, true);
+  const IntRange range = of(value, 0, block);
+  is_guessing_ = false;
+  loop_phi_ordinal_.set(counter, known);
+  return range;
+}
+
 bool ValueRanges::knows_more_at(Block block, Inst value) const {
   const bool is_in_block = !value.is_global() && !value.is(Op::FunctionParameter);
   return context_of(block) != (is_in_block ? context_of(value.block()) : 0);
@@ -305,6 +320,12 @@ IntRange ValueRanges::of_inputs(Phi phi, uint32_t lane, bool back_edges) {
   return range.value_or(IntRange::any(width_of(phi.type())));
 }
 
+uint32_t ValueRanges::add_loop_phi(Phi phi) {
+  loop_phi_ranges_.push_back(IntRange::any(width_of(phi.type())));
+  loop_phi_ordinal_.set(phi, loop_phi_ranges_.size());
+  return loop_phi_ranges_.size() - 1;
+}
+
 // Guesses a range, and keeps it if a trip that starts inside it also ends inside it. Nothing else
 // may be remembered while a guess is on trial.
 IntRange ValueRanges::of_loop_phi(Phi phi) {
@@ -314,9 +335,7 @@ IntRange ValueRanges::of_loop_phi(Phi phi) {
   if (is_guessing_ || phi.type().is_vector() || sources.size() != 2 ||
       !cfg_.dominates(phi.block(), sources[0]))
     return any;
-  const uint32_t index = loop_phi_ranges_.size();
-  loop_phi_ranges_.push_back(any);
-  loop_phi_ordinal_.set(phi, index + 1);
+  const uint32_t index = add_loop_phi(phi);
   const uint32_t steps_left = std::exchange(steps_left_, kMaxSteps);
   const IntRange initial = of_inputs(phi, 0, false);
 

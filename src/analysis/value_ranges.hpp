@@ -22,6 +22,8 @@ class ValueRanges {
   IntRange of(Inst value, uint32_t lane, Block block);
   // The outcomes that comparing one lane of the two can have there.
   uint8_t compare(Inst left, Inst right, uint32_t lane, Order order, Block block);
+  // Of a scalar at a block of the loop that `counter` is a phi of, in the loop's second trip.
+  IntRange in_second_trip(Inst value, Block block, Phi counter);
   // Whether more tests are known to have passed at `block` than where `value` is defined.
   bool knows_more_at(Block block, Inst value) const;
 
@@ -54,6 +56,7 @@ class ValueRanges {
   IntRange of_moved_lane(Inst value, uint32_t lane, Context context);
   IntRange of_select(Select select, uint32_t lane, Context context);
   IntRange of_inputs(Phi phi, uint32_t lane, bool back_edges);
+  uint32_t add_loop_phi(Phi phi);
   IntRange of_loop_phi(Phi phi);
   uint8_t outcomes(Inst left, Inst right, uint32_t lane, Order order, Context context);
 

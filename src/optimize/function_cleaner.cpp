@@ -101,7 +101,8 @@ bool FunctionCleaner::simplify() {
 bool FunctionCleaner::use_ranges() {
   SimplifyResult result;
   step("ranges", [&](ir::Function f) { return (result = fold_by_ranges(f, built_ins_)).changed; });
-  return result.unsettled;
+  return step("single trips", [&](ir::Function f) { return unroll_single_trips(f, built_ins_); }) ||
+         result.unsettled;
 }
 
 void FunctionCleaner::remove_dead_code() {

@@ -3,6 +3,7 @@
 #include "passes/loops/unroll.hpp"
 
 #include "analysis/call_graph.hpp"
+#include "analysis/value_ranges.hpp"
 #include "fold/folder.hpp"
 #include "passes/loops/loop_edits.hpp"
 #include "passes/loops/trip_copier.hpp"
@@ -51,7 +52,41 @@ uint64_t repeats_by_outer_loops(const Loop& loop, UnrollForecast& forecast) {
   return repeats;
 }
 
+// The counter of a test that ranges may say more of than counting does; otherwise null.
+Phi ranged_counter(const Loop& loop, Inst condition) {
+  if (!Relation::of(condition.op())) return {};
+  const auto counter = Binary(condition).left().as<Phi>();
+  const Inst limit = Binary(condition).right();
+  if (!counter || counter.block() != loop.header || !ValueRanges::applies_to(counter.type()) ||
+      limit.is(Op::Load, Op::FunctionParameter, Op::SpecConstant))
+    return {};
+  const bool is_counted =
+      limit.is_constant() && counter.value_from(loop.entering_block()).is_constant();
+  return is_counted ? Phi() : counter;
+}
+
 }  // namespace
+
+bool unroll_single_trips(Function function, BuiltInRanges& built_ins) {
+  if (!has_structured_loops(function)) return false;
+  std::optional<ValueRanges> ranges;
+  TripCopier copier(function, false);
+  edit_disjoint_loops(function, [&](const Loop& loop) {
+    const Block test = loop.leading_test();
+    const Phi counter = test ? ranged_counter(loop, test.terminator().selector()) : Phi();
+    if (!counter) return false;
+    if (!ranges) ranges.emplace(loop.cfg, built_ins);
+    const Terminator branch = test.terminator();
+    const TripBound trips{test, branch.if_true() == loop.merge, 1, false};
+    const IntRange outcome = ranges->in_second_trip(branch.selector(), test, counter);
+    if (outcome.only_value() != uint64_t{trips.leaves_on_true} || !shrinks(loop, trips) ||
+        !copier.can_copy(loop, trips))
+      return false;
+    copier.add(loop, trips);
+    return true;
+  });
+  return copier.commit();
+}
 
 bool LoopUnroller::run(Function function) {
   if (!has_structured_loops(function)) return false;

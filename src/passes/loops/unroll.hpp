@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "analysis/built_in_ranges.hpp"
 #include "analysis/loop.hpp"
 #include "analysis/trip_count.hpp"
 
@@ -19,6 +20,10 @@ enum class Unrolling : uint8_t {
   // Exactly those marked Unroll.
   Marked,
 };
+
+// Unrolls the loops that only ranges show to run at most once, such as one that starts at the
+// invocation's index and steps by the workgroup's size.
+bool unroll_single_trips(ir::Function function, ir::BuiltInRanges& built_ins);
 
 class UnrollForecast;
 
