@@ -151,7 +151,7 @@ class Idioms:
         )
         body = f"switch (x & 3) {{ case 1: {self.note()} {inner} case 2: s *= 7; }} {self.note()}"
         body = self.pick(
-            [body, body, f"switch (z & 1) {{ case 0: s++; continue; default: continue; }}"]
+            [body, body, "switch (z & 1) { case 0: s++; continue; default: continue; }"]
         )
         return self.pick(
             [
