@@ -35,7 +35,7 @@ constexpr bool has_byte(uint32_t word, char byte) {
 char* write_string(char* at, const uint32_t* first) {
   at = write(at, " \"");
   for (const uint32_t* word = first;; ++word, at += sizeof *word) {
-    if (has_byte(*word, '"') | has_byte(*word, '\\')) return nullptr;
+    if (has_byte(*word, '"') || has_byte(*word, '\\')) return nullptr;
     std::memcpy(at, word, sizeof *word);
     if (const uint32_t zeros = binary::zero_byte_marks(*word))
       return write(at + std::countr_zero(zeros) / 8, "\"");
