@@ -120,6 +120,8 @@ class Checker {
     try {
       Program before(before_.view(), before_.annotations(), first, variant);
       Program after(after_.view(), after_.annotations(), second, variant);
+      if (!after.unbound.take_numbers_from(before.unbound))
+        unsupported("the variables without a binding have neither the same names nor the same ids");
       if (prepare_) prepare_(before, after);
       if (const char* change = change_of_modes(before.modes, after.modes)) {
         report_.difference = {

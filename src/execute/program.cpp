@@ -407,7 +407,8 @@ Program::Program(const binary::View& view, const Annotations& annotations, Entry
                  const Specialization& specialization, bool traces)
     : declarations(view, annotations, specialization),
       entry_point(std::move(entry)),
-      modes(declarations, entry_point) {
+      modes(declarations, entry_point),
+      unbound(view, annotations) {
   Lowering(*this, traces).run();
 }
 

@@ -5,6 +5,7 @@
 
 #include "execute/entry_point.hpp"
 #include "execute/feed.hpp"
+#include "execute/unbound_variables.hpp"
 
 namespace spur::execute {
 
@@ -86,6 +87,7 @@ struct Program {
   Declarations declarations;
   EntryPoint entry_point;
   Modes modes;
+  UnboundVariables unbound;
   // For a stage among others: where its inputs come from, and the only locations whose outputs
   // count, since the rest go to the next stage.
   FeedMaker make_feed;

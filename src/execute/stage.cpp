@@ -161,18 +161,15 @@ Resource Stage::resource_of(const Variable& variable, uint32_t invocation) const
   if (value(Decoration::Binding))
     return {Kind::Descriptor, value(Decoration::DescriptorSet).value_or(0),
             *value(Decoration::Binding)};
-  // Without a binding, only its name is the same in another module.
-  uint64_t label = value(Decoration::BuiltIn).value_or(0);
-  if (!is_ray_payload(variable.storage) &&
-      variable.storage != StorageClass::TaskPayloadWorkgroupEXT) {
+  uint32_t label = value(Decoration::BuiltIn).value_or(0);
+  if (const uint32_t number = program_.unbound.number_of(variable.id)) {
+    label = ~number;
+  } else if (!is_ray_payload(variable.storage)) {
     label = value(Decoration::Location).value_or(label);
-    for (const char letter : annotations_.name_of(variable.id))
-      label = mix(label, static_cast<uint8_t>(letter));
   }
   const bool is_own =
       is_ray_payload(variable.storage) || variable.storage == StorageClass::HitAttributeKHR;
-  return {Kind::Other, raw(variable.storage), static_cast<uint32_t>(label),
-          is_own ? invocation : 0};
+  return {Kind::Other, raw(variable.storage), label, is_own ? invocation : 0};
 }
 
 void Stage::begin_child(Child child) {

@@ -49,6 +49,7 @@ def write(grammar: Grammar) -> str:
     classes = sorted({entry.category for entry in grammar.core.entries})
     sets = [family.name for family in grammar.extended]
     capabilities = next(kind for kind in grammar.kinds if kind.name == "Capability")
+    entries = sum(len(family.entries) for family in grammar.families())
     parts = [
         "#pragma once\n#include <cstdint>\nnamespace spur {",
         *_opcodes(grammar),
@@ -56,7 +57,7 @@ def write(grammar: Grammar) -> str:
         _enum("OperandKind", "uint8_t", _numbered(kind.name for kind in grammar.kinds)),
         _enum("ExtSet", "uint8_t", _numbered([*sets, "OtherNonSemantic", "Unknown"])),
         _enum("Extension", "uint16_t", _numbered(grammar.extensions())),
-        f"inline constexpr uint32_t kEntryCount = {sum(len(f.entries) for f in grammar.families())};",
+        f"inline constexpr uint32_t kEntryCount = {entries};",
         f"inline constexpr uint32_t kExtensionCount = {len(grammar.extensions())};",
         f"inline constexpr uint32_t kCapabilityLimit = {capabilities.entries[-1].value + 1};",
         *(_kind(kind) for kind in grammar.kinds if kind.entries),
