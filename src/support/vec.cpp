@@ -6,9 +6,10 @@
 namespace spur {
 
 void VecStorage::grow(void* inline_data, size_t wanted, size_t element_size) {
-  constexpr size_t kMaxElements = UINT32_MAX;
-  if (wanted > kMaxElements) throw std::bad_alloc();
-  const size_t capacity = std::clamp<size_t>(size_t{capacity_} * 2 + 8, wanted, kMaxElements);
+  // Where size_t has 32 bits, the bytes run out first.
+  const size_t most = std::min<size_t>(UINT32_MAX, PTRDIFF_MAX / element_size);
+  if (wanted > most) throw std::bad_alloc();
+  const size_t capacity = std::clamp<size_t>(size_t{capacity_} * 2 + 8, wanted, most);
   const bool on_heap = data_ != inline_data;
   void* grown = std::realloc(on_heap ? data_ : nullptr, capacity * element_size);
   if (grown == nullptr) throw std::bad_alloc();
