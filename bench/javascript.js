@@ -17,7 +17,7 @@ async function cpuSeconds(module) {
 const modules = JSON.parse(readFileSync(0, "utf8")).map((path) => readFileSync(path));
 const best = modules.map(() => Infinity);
 // The engine compiles the hot code again during the first rounds.
-for (let round = 0; round < 4; ++round) {
+for (let round = 0; round < Number(process.argv[2]); ++round) {
   for (const [i, module] of modules.entries())
     best[i] = Math.min(best[i], await cpuSeconds(module));
 }
