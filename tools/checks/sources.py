@@ -28,7 +28,9 @@ GNU_EXTENSION = re.compile(
     r"|__typeof__|__asm__|vector_size|ssize_t|\w+intrin\.h)\b"
     r"|\bcase [\w:']+ \.\.\. |[^:] \?: "
 )
-COMPILER_TESTS = re.compile(r"#(el)?if.*(?<!!defined\()\b(__GNUC__|SPUR_HAS_VECTORS|SPUR_HAS_AVX2)\b")
+COMPILER_TESTS = re.compile(
+    r"#(el)?if.*(?<!!defined\()\b(__GNUC__|SPUR_HAS_VECTORS|SPUR_HAS_AVX2)\b"
+)
 NOT_IN_LIBCXX = re.compile(r"\bstd::(jthread|stop_token|stop_source|osyncstream)\b")
 
 
