@@ -2,7 +2,7 @@
 """Compares -O in the npm package with native SPIRV-Tools, on a folder of modules. Needs `make npm`.
 
 Both validate the input and not the output, and both are timed in a warm process, as the best CPU
-time of four calls. SPIRV-Tools must have shared libraries, in lib/ beside the folder of its programs.
+time of four calls. SPIRV-Tools must have shared libraries, in lib/ beside its programs.
 """
 
 from __future__ import annotations
