@@ -6,7 +6,7 @@ CMAKE_FLAGS ?=
 
 CONFIGURE = cmake --preset release -B "$(BUILD)" $(CMAKE_FLAGS)
 
-.PHONY: all demo test prove fuzz bench npm site playground clean
+.PHONY: all demo test prove fuzz bench wheel npm site playground clean
 
 all:
 	@$(SETUP) build
@@ -46,6 +46,13 @@ else
 	@PYTHONPATH=tests/execution python3 -B bench/scaling.py --build "$(BUILD)" \
 	  $${PEER:+--peer "$$PEER"} docs/scaling.svg
 endif
+
+# For the Python that PYTHON names.
+PYTHON ?= python3
+PACKAGES ?= $(BUILD)/packages
+wheel: all
+	@$(SETUP) python
+	bindings/python/build "$(PYTHON)" "$(BUILD)" "$(PACKAGES)"
 
 npm:
 	@$(SETUP) node wasm

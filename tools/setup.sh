@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs what is missing of the named groups: build, demo, test, prove, lint, packaging, rust,
-# windows, bench, node, wasm, browser.
+# python, windows, bench, node, wasm, browser.
 # Debian's packages go into the system, and conda-forge's into .deps/ if micromamba is on the PATH.
 # CMake downloads the libraries that neither provides.
 set -euo pipefail
@@ -72,6 +72,10 @@ for group in "$@"; do
     packaging)
       debian clang clang-19 libc++-19-dev libc++abi-19-dev libfast-float-dev dpkg-dev file git \
         pkg-config
+      ;;
+    python)
+      debian python3-dev python3-pip
+      conda python python=3.11 nanobind scikit-build-core numpy pytest pip
       ;;
     rust)
       { cargo clippy --version && cargo fmt --version; } &>/dev/null ||

@@ -23,8 +23,8 @@ UnboundVariables::UnboundVariables(const binary::View& view, const Annotations& 
         annotations.has(id, Decoration::BuiltIn))
       continue;
     places_[id] = entries_.size();
-    entries_.push_back(
-        {id, inst.word(3), annotations.name_of(id), static_cast<uint32_t>(entries_.size() + 1)});
+    entries_.push_back({id, inst.type_id(), inst.word(3), annotations.name_of(id),
+                        static_cast<uint32_t>(entries_.size() + 1)});
   }
 }
 
@@ -52,7 +52,7 @@ bool UnboundVariables::match(const UnboundVariables& first, Key key) {
 
 bool UnboundVariables::take_numbers_from(const UnboundVariables& first) {
   return match(first, [](const Entry& it) { return std::pair(it.storage, it.name); }) ||
-         match(first, [](const Entry& it) { return std::pair(it.storage, it.id); }) ||
+         match(first, [](const Entry& it) { return std::pair(it.type, it.id); }) ||
          entries_.empty() ||
          (entries_.size() == first.entries_.size() &&
           match(first, [](const Entry& it) { return std::pair(it.storage, it.number); }));

@@ -19,6 +19,7 @@ class UnboundVariables {
  private:
   struct Entry {
     uint32_t id;
+    uint32_t type;
     uint32_t storage;
     std::string_view name;
     uint32_t number;
