@@ -1,5 +1,5 @@
-// Between Python's values and those of Spur's API. The package's functions have checked nothing
-// but are the only callers, so keyword options arrive as one dictionary with every key.
+// Between Python's values and those of Spur's API. The package's functions are the only callers,
+// and pass their keyword options as one dictionary.
 #pragma once
 
 #include <nanobind/nanobind.h>
