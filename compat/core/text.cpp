@@ -5,6 +5,8 @@
 
 #include "adapter.hpp"
 #include "grammar/grammar.hpp"
+#include "support/failure.hpp"
+#include "text/disassembler.hpp"
 
 using namespace spur;
 
@@ -23,10 +25,10 @@ DisassembleOptions from_bits(uint32_t bits) {
 }
 
 // For spvTextDestroy() to release.
-spv_text new_text(const std::string& text) {
-  auto copy = std::make_unique_for_overwrite<char[]>(text.size() + 1);
-  std::copy_n(text.c_str(), text.size() + 1, copy.get());
-  return new spv_text_t{copy.release(), text.size()};
+spv_text new_text(text::TextBuffer text) {
+  auto result = std::make_unique<spv_text_t>(spv_text_t{.length = text.size()});
+  result->str = std::move(text).release().release();
+  return result.release();
 }
 
 }  // namespace
@@ -63,12 +65,14 @@ spv_result_t spvBinaryToText(spv_const_context context, const uint32_t* binary, 
   const bool prints = has_any(options, SPV_BINARY_TO_TEXT_OPTION_PRINT);
   if (!context || (!text && !prints)) return SPV_ERROR_INVALID_POINTER;
   return compat::guarded([&] {
-    const auto result = disassemble({binary, binary ? word_count : 0}, from_bits(options));
+    auto result = catch_failures([&] {
+      return text::disassemble({binary, binary ? word_count : 0}, from_bits(options));
+    });
     if (!result) return compat::report(context, result.error(), diagnostic);
     if (prints) {
-      std::fwrite(result->data(), 1, result->size(), stdout);
+      std::fwrite(result->view().data(), 1, result->size(), stdout);
     } else {
-      *text = new_text(*result);
+      *text = new_text(std::move(*result));
     }
     return SPV_SUCCESS;
   });

@@ -11,7 +11,8 @@ namespace spur::grammar {
 
 namespace tables {
 struct NameSlot {
-  Text name;
+  uint32_t first;  // In kText.
+  uint16_t size;
   uint16_t entry;
 };
 #include "grammar/tables.inc"
@@ -43,18 +44,28 @@ struct Ends {
     } else if (name.size() >= 4) {
       head = load<uint32_t>(name.data());
       tail = load<uint32_t>(end - 4);
+    } else if (name.size() >= 2) {
+      head = load<uint16_t>(name.data());
+      tail = load<uint16_t>(end - 2);
     } else if (!name.empty()) {
-      head = load<uint8_t>(name.data());
-      tail = load<uint8_t>(end - 1);
+      head = tail = load<uint8_t>(name.data());
     }
   }
   bool operator==(const Ends&) const = default;
 };
 
+// What lies between the ends of two names of one size.
+bool same_middle(std::string_view a, const char* b) {
+  for (size_t at = 8; at + 8 < a.size(); at += 8) {
+    if (load<uint64_t>(a.data() + at) != load<uint64_t>(b + at)) return false;
+  }
+  return true;
+}
+
 // Must match name_hash() in tools/grammar/tables.py.
-size_t name_hash(uint64_t family, Ends ends, size_t size) {
+size_t name_hash(uint64_t first_entry, Ends ends, size_t size) {
   const uint64_t state =
-      (ends.head + family) * 0x9E3779B97F4A7C15 + (ends.tail + size) * 0xD6E8FEB86659FD93;
+      (ends.head + first_entry) * 0x9E3779B97F4A7C15 + (ends.tail + size) * 0xD6E8FEB86659FD93;
   return state / (UINT64_MAX / kSlotCount + 1);
 }
 
@@ -70,15 +81,14 @@ const Entry* Family::search(uint32_t value) const {
 
 const Entry* Family::find(std::string_view name) const {
   const Ends ends(name);
-  const bool has_middle = name.size() == 3 || name.size() > sizeof ends;
-  for (size_t at = name_hash(this - tables::kFamilies, ends, name.size());;
-       at = (at + 1) % kSlotCount) {
+  for (size_t at = name_hash(entry_run.first, ends, name.size());; at = (at + 1) % kSlotCount) {
     const tables::NameSlot& slot = tables::kNameSlots[at];
     if (slot.entry == tables::kAbsent) return nullptr;
     const bool is_ours = static_cast<uint32_t>(slot.entry - entry_run.first) < entry_run.count;
-    if (!is_ours || slot.name.count != name.size()) continue;
-    const std::string_view known(slot.name.view().data(), name.size());
-    if (has_middle ? known == name : Ends(known) == ends) return &tables::kEntries[slot.entry];
+    if (!is_ours || slot.size != name.size()) continue;
+    const char* const known = tables::kText + slot.first;
+    if (Ends({known, name.size()}) == ends && same_middle(name, known))
+      return &tables::kEntries[slot.entry];
   }
 }
 

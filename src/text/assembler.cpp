@@ -26,17 +26,13 @@ std::optional<TargetEnv> declared_env(std::string_view comments) {
 
 std::vector<uint32_t> run(std::string_view text, const AssembleOptions& options) {
   reject_unless_assembly(text);
-  Scanner scanner(text);
+  InstParser parser(text, options.preserve_numeric_ids);
+  const Scanner& scanner = parser.scanner();
   text = scanner.text();
   const std::string_view comments(text.data(), scanner.peek().data());
   const TargetEnv env =
       options.env ? *options.env : declared_env(comments).value_or(kDefaultTargetEnv);
 
-  Vec<uint32_t, 0> words{binary::kMagic, spirv_version(1, describe(env).spirv_minor), kGenerator, 0,
-                         0};
-  words.reserve(text.size() / 6);
-  Symbols symbols(scanner, options.preserve_numeric_ids);
-  InstParser parser(scanner, symbols, words);
   std::vector<uint32_t> lines;
   for (const char* counted = text.data(); !scanner.peek().empty(); parser.parse()) {
     if (!options.instruction_lines) continue;
@@ -44,10 +40,8 @@ std::vector<uint32_t> run(std::string_view text, const AssembleOptions& options)
     lines.push_back((lines.empty() ? 0 : lines.back()) + static_cast<uint32_t>(breaks));
     counted = scanner.peek().data();
   }
-  parser.finish();
-
-  constexpr size_t kBoundWord = 3;
-  words[kBoundWord] = symbols.bound();
+  const std::span<const uint32_t> words =
+      parser.finish(spirv_version(1, describe(env).spirv_minor), kGenerator);
   if (options.instruction_lines) *options.instruction_lines = std::move(lines);
   return {words.begin(), words.end()};
 }

@@ -1,8 +1,8 @@
 // Lays a whole module out as text.
-#include <algorithm>
-#include <optional>
+#include "text/disassembler.hpp"
 
-#include "spur/text.hpp"
+#include <algorithm>
+
 #include "support/failure.hpp"
 #include "text/block_layout.hpp"
 #include "text/commentary.hpp"
@@ -29,13 +29,13 @@ class Disassembler {
         printer_(view, names, options.color, out_),
         commentary_(view, options, opcode_column_, printer_, out_) {}
 
-  std::string run() && {
+  TextBuffer run() && {
     if (options_.header) print_header(view_.header());
     const bool by_block = options_.nested_indent || options_.reorder_blocks;
     if (!by_block && !options_.comments && !options_.offsets && !options_.color &&
         !options_.allow_unknown && !view_.names_undefined_id()) {
       print_lines(view_, names_, opcode_column_, out_);
-      return std::move(out_).take();
+      return std::move(out_);
     }
     for (std::span<const InstView> rest = view_.instructions(); !rest.empty();) {
       if (by_block && rest[0].op() == Op::Label) {
@@ -47,7 +47,7 @@ class Disassembler {
         rest = rest.subspan(1);
       }
     }
-    return std::move(out_).take();
+    return std::move(out_);
   }
 
  private:
@@ -93,16 +93,19 @@ class Disassembler {
 };
 
 }  // namespace
+
+TextBuffer disassemble(std::span<const uint32_t> module, const DisassembleOptions& options) {
+  const binary::View view(module, {.allow_unknown = options.allow_unknown});
+  if (!options.friendly_names) return Disassembler(view, nullptr, options).run();
+  const FriendlyNames names(view);
+  return Disassembler(view, &names, options).run();
+}
+
 }  // namespace text
 
 Result<std::string> disassemble(std::span<const uint32_t> module,
                                 const DisassembleOptions& options) {
-  return catch_failures([&] {
-    const binary::View view(module, {.allow_unknown = options.allow_unknown});
-    std::optional<text::FriendlyNames> names;
-    if (options.friendly_names) names.emplace(view);
-    return text::Disassembler(view, names ? &*names : nullptr, options).run();
-  });
+  return catch_failures([&] { return std::string(text::disassemble(module, options).view()); });
 }
 
 }  // namespace spur

@@ -86,6 +86,9 @@ template <typename Float>
 std::optional<Float> parse_decimal(std::string_view text) {
   // from_chars would also take "inf", "nan" and a second sign.
   if (text.empty() || !(is_digit(text[0]) || text[0] == '.')) return std::nullopt;
+  // Most constants are small whole numbers.
+  if (const uint32_t whole = small_decimal(text); whole < 1'000'000)
+    return static_cast<Float>(whole);
   Float value = 0;
   const char* const end = text.data() + text.size();
   const auto [stop, error] = float_chars::from_chars(text.data(), end, value);

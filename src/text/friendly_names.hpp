@@ -48,7 +48,7 @@ class FriendlyNames {
 
   const binary::View& view_;
   // Indexed by the definition's ordinal. Ids that are named but never defined come after those.
-  Vec<Name, 0> names_;
+  Vec<Name, 320> names_;
   HashIndex undefined_slots_;
   HashIndex slots_by_name_;
   uint32_t visited_ = 0;  // The ordinal of the latest instruction. Those before it are settled.

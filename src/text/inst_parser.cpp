@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "binary/view.hpp"
+#include "text/lanes.hpp"
 
 namespace spur::text {
 
@@ -26,9 +27,8 @@ bool is_opcode(std::string_view token) {
   return (token.size() > 2) & (c[0] == 'O') & (c[1] == 'p') & (c[2] >= 'A') & (c[2] <= 'Z');
 }
 
-[[gnu::always_inline]] inline bool is_unknown_opcode(std::string_view token) {
-  return load<uint64_t>(token.data()) == load<uint64_t>(kUnknownOpcode.data()) &&
-         token.substr(0, token.find('(')) == kUnknownOpcode;
+bool is_unknown_opcode(std::string_view token) {
+  return token.substr(0, token.find('(')) == kUnknownOpcode;
 }
 
 std::string describe(NumberType type) {
@@ -37,6 +37,18 @@ std::string describe(NumberType type) {
 }
 
 }  // namespace
+
+InstParser::InstParser(std::string_view text, bool preserve_numeric_ids)
+    : scanner_(text), symbols_(scanner_, preserve_numeric_ids), words_(binary::kHeaderWords) {
+  words_.reserve(text.size() / 6);
+}
+
+[[gnu::always_inline]] inline void InstParser::emit_number(std::string_view token,
+                                                           NumberType type) {
+  const uint32_t small = type.is_integer() && type.width == 32 ? small_decimal(token) : kNotSmall;
+  if (small == kNotSmall) return emit_any_number(token, type);
+  words_.push_back(small);
+}
 
 [[gnu::always_inline]] inline uint32_t InstParser::emit_id(std::string_view token) {
   const uint32_t symbol = symbols_.find_or_add(token);
@@ -55,12 +67,13 @@ void InstParser::parse() {
   first_word_ = words_.size();
   type_ = first_id_operand_ = 0;
   is_raw_ = false;
-  opcode_ = scanner_.peek();
-  if (opcode_[0] == '!') return parse_raw_operands();
-  if (is_unknown_opcode(opcode_)) return parse_unknown();
+  const std::string_view result_name = scanner_.first() == '%' ? take_result() : std::string_view();
+  const Entry* const known = grammar::core().find(scanner_.peek());
+  if (!known) return parse_without_grammar(result_name);
+  const Entry& entry = *known;
+  opcode_ = scanner_.take();
+  if (entry.has_result == result_name.empty()) reject_result(result_name);
 
-  const std::string_view result_name = opcode_[0] == '%' ? scanner_.take() : std::string_view();
-  const Entry& entry = take_opcode(result_name);
   words_.push_back(entry.value);
   if (entry.has_type) {
     type_ = take_id();
@@ -81,9 +94,12 @@ void InstParser::parse() {
   }
 }
 
-void InstParser::finish() {
+std::span<const uint32_t> InstParser::finish(uint32_t version, uint32_t generator) {
   if (!waiting_words_.empty()) symbols_.number_the_rest();
   for (const uint32_t at : waiting_words_) words_[at] = symbols_[words_[at]].id;
+  std::ranges::copy(std::array{binary::kMagic, version, generator, symbols_.bound()},
+                    words_.data());
+  return words_;
 }
 
 // Avoids branching on which way the next instruction begins.
@@ -101,21 +117,16 @@ void InstParser::reject_operand(std::string_view expected) const {
   scanner_.reject(scanner_.peek(), "expected {}, found {}", expected, quoted(scanner_.peek()));
 }
 
-inline const Entry& InstParser::take_opcode(std::string_view result) {
-  if (!result.empty() && scanner_.take() != "=")
+inline std::string_view InstParser::take_result() {
+  const std::string_view result = scanner_.take();
+  if (scanner_.take() != "=")
     scanner_.reject(result, "expected an instruction, but no ' = ' follows {}", quoted(result));
-  opcode_ = scanner_.take();
-  const Entry* entry = grammar::core().find(opcode_);
-  if (!entry) {
-    if (is_unknown_opcode(opcode_))
-      scanner_.reject(result, "OpUnknown takes its result as an operand, not before '='");
-    if (is_opcode(opcode_)) scanner_.reject(opcode_, "unknown opcode {}", quoted(opcode_));
-    scanner_.reject(opcode_, "expected an instruction, found {}", quoted(opcode_));
-  }
-  if (entry->has_result && result.empty())
-    scanner_.reject(opcode_, "{0} needs a result, as in '%name = {0}'", opcode_);
-  if (!entry->has_result && !result.empty()) scanner_.reject(result, "{} has no result", opcode_);
-  return *entry;
+  return result;
+}
+
+void InstParser::reject_result(std::string_view result) const {
+  if (!result.empty()) scanner_.reject(result, "{} has no result", opcode_);
+  scanner_.reject(opcode_, "{0} needs a result, as in '%name = {0}'", opcode_);
 }
 
 // The literals of an OpSwitch have the type of its selector.
@@ -252,6 +263,17 @@ void InstParser::parse_enumerants(const grammar::Family& family) {
   }
 }
 
+void InstParser::parse_without_grammar(std::string_view result) {
+  opcode_ = scanner_.peek();
+  if (result.empty() && opcode_[0] == '!') return parse_raw_operands();
+  if (is_unknown_opcode(opcode_)) {
+    if (result.empty()) return parse_unknown();
+    scanner_.reject(result, "OpUnknown takes its result as an operand, not before '='");
+  }
+  if (is_opcode(opcode_)) scanner_.reject(opcode_, "unknown opcode {}", quoted(opcode_));
+  scanner_.reject(opcode_, "expected an instruction, found {}", quoted(opcode_));
+}
+
 // OpUnknown(<opcode>, <word count>) <operands>
 void InstParser::parse_unknown() {
   opcode_ = scanner_.take_prefix(kUnknownOpcode.size());
@@ -297,7 +319,7 @@ void InstParser::parse_raw_operand() {
 
 void InstParser::emit_immediate(std::string_view token) { emit_number(token.substr(1), kUint32); }
 
-void InstParser::emit_number(std::string_view token, NumberType type) {
+void InstParser::emit_any_number(std::string_view token, NumberType type) {
   if (!type.has_notation())
     scanner_.reject(token, "{} can only be written as '!' immediates", describe(type));
   const std::optional<uint64_t> bits = parse_number(token, type);
@@ -307,6 +329,17 @@ void InstParser::emit_number(std::string_view token, NumberType type) {
 }
 
 void InstParser::emit_string(std::string_view token) {
+  const std::string_view text = token.substr(1, token.size() - 2);
+  const auto is_plain = [](auto c) { return (c != '"') & (c != '\\') & (c != '\0'); };
+  if (token[0] != '"' || token.back() != '"' || !all_lanes(text, is_plain))
+    return emit_escaped_string(token);
+  uint32_t* const words = words_.extend(text.size() / 4 + 1);
+  words[text.size() / 4] = 0;
+  std::memcpy(words, text.data(), text.size());
+}
+
+// Also for a token that is no string.
+void InstParser::emit_escaped_string(std::string_view token) {
   const auto reject = [&] { scanner_.reject(token, "expected a string, found {}", quoted(token)); };
   if (token[0] != '"' || token.back() != '"') reject();
   if (token.find('\0') != std::string_view::npos)

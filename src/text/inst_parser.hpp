@@ -7,18 +7,19 @@ namespace spur::text {
 
 class InstParser {
  public:
-  InstParser(Scanner& scanner, Symbols& symbols, Vec<uint32_t, 0>& words)
-      : scanner_(scanner), symbols_(symbols), words_(words) {}
+  InstParser(std::string_view text, bool preserve_numeric_ids);
 
+  const Scanner& scanner() const { return scanner_; }
   // Appends the instruction that the scanner is at.
   void parse();
-  // Fills in the ids that could not be known until the whole text was read.
-  void finish();
+  // Gives the module, with the ids that could not be known until the whole text was read.
+  std::span<const uint32_t> finish(uint32_t version, uint32_t generator);
 
  private:
   bool at_instruction_end() const;
   [[noreturn]] void reject_operand(std::string_view expected) const;
-  const grammar::Entry& take_opcode(std::string_view result);
+  std::string_view take_result();
+  [[noreturn, gnu::cold]] void reject_result(std::string_view result) const;
   void record_value(Symbol& symbol);
   void record_declaration(Op op, Symbol& symbol);
 
@@ -33,6 +34,7 @@ class InstParser {
   void parse_enumerants(const grammar::Family& family);
 
   // Operands that the grammar says nothing about.
+  void parse_without_grammar(std::string_view result);
   void parse_unknown();
   uint32_t parse_unknown_field(char opener, std::string_view meaning);
   void parse_raw_operands();
@@ -42,11 +44,13 @@ class InstParser {
   uint32_t emit_id(std::string_view token);
   void emit_immediate(std::string_view token);
   void emit_number(std::string_view token, NumberType type);
+  void emit_any_number(std::string_view token, NumberType type);
   void emit_string(std::string_view token);
+  void emit_escaped_string(std::string_view token);
 
-  Scanner& scanner_;
-  Symbols& symbols_;
-  Vec<uint32_t, 0>& words_;
+  Scanner scanner_;
+  Symbols symbols_;
+  Vec<uint32_t, 2048> words_;
   // The words that hold a symbol's index in place of its id.
   Vec<uint32_t, 0> waiting_words_;
 

@@ -181,7 +181,7 @@ void InstPrinter::print_enumerants(const grammar::Family& family, uint32_t word)
 std::string to_text(const binary::View& view, const InstView& inst, const FriendlyNames* names) {
   TextBuffer out;
   InstPrinter(view, names, false, out).print(inst);
-  return std::move(out).take();
+  return std::string(out.view());
 }
 
 }  // namespace spur::text

@@ -1,6 +1,8 @@
 // Writes single instructions as assembly.
 #pragma once
 
+#include <string>
+
 #include "text/friendly_names.hpp"
 
 namespace spur::text {

@@ -44,4 +44,14 @@ uint64_t matching_lanes(const char* first, Test test) {
 #endif
 }
 
+// There must be slack to read after `text`.
+template <typename Test>
+bool all_lanes(std::string_view text, Test test) {
+  for (size_t at = 0; at < text.size(); at += kLaneCount) {
+    const size_t passed = std::countr_one(matching_lanes(text.data() + at, test));
+    if (passed < kLaneCount) return at + passed >= text.size();
+  }
+  return true;
+}
+
 }  // namespace spur::text

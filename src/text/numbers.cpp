@@ -95,7 +95,7 @@ NumberType NumberType::declared_by(std::span<const uint32_t> type) {
                          : ieee_float(type[2]);
 }
 
-std::optional<uint64_t> parse_any_number(std::string_view text, NumberType type) {
+std::optional<uint64_t> parse_number(std::string_view text, NumberType type) {
   const bool negative = text.starts_with('-');
   if (negative || text.starts_with('+')) text.remove_prefix(1);
   if (type.is_integer()) return parse_integer(text, negative, type);

@@ -39,16 +39,17 @@ inline constexpr NumberType kFloat32{
 
 // The literal's bits, with the sign of a signed integer extended. Nothing if `text` is malformed
 // or out of range. `type` must have a notation.
-std::optional<uint64_t> parse_any_number(std::string_view text, NumberType type);
+std::optional<uint64_t> parse_number(std::string_view text, NumberType type);
 
-// The same, with a short cut for the commonest case: a few decimal digits for a wide integer.
-inline std::optional<uint64_t> parse_number(std::string_view text, NumberType type) {
+inline constexpr uint32_t kNotSmall = UINT32_MAX;
+
+// A short cut for the commonest literal: a few decimal digits, which any 32-bit integer can hold.
+inline uint32_t small_decimal(std::string_view text) {
   const bool is_octal_or_hex = text.size() > 1 && text[0] == '0';
-  if (!type.is_integer() || type.width < 32 || text.empty() || text.size() > 9 || is_octal_or_hex)
-    return parse_any_number(text, type);
+  if (text.empty() || text.size() > 9 || is_octal_or_hex) return kNotSmall;
   uint32_t value = 0;
   for (const char c : text) {
-    if (!is_digit(c)) return parse_any_number(text, type);
+    if (!is_digit(c)) return kNotSmall;
     value = value * 10 + (c - '0');
   }
   return value;

@@ -1,6 +1,7 @@
 #include "text/scanner.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "support/bits.hpp"
 #include "text/file_kind.hpp"
@@ -10,6 +11,29 @@
 namespace spur::text {
 
 static_assert(Scanner::kWindow == WindowMarks::kSize);
+
+namespace {
+
+// For each value of a byte.
+struct SetBits {
+  std::array<std::array<uint32_t, 8>, 256> places;
+  std::array<uint8_t, 256> counts;
+};
+
+constexpr SetBits kSetBits = [] {
+  SetBits all = {};
+  for (uint32_t byte = 0; byte < all.counts.size(); ++byte) {
+    for (uint32_t rest = byte; rest != 0; rest &= rest - 1)
+      all.places[byte][all.counts[byte]++] = std::countr_zero(rest);
+  }
+  return all;
+}();
+
+void write_group(uint32_t* __restrict edges, const uint32_t* __restrict places, uint32_t offset) {
+  for (size_t i = 0; i < 8; ++i) edges[i] = offset + places[i];
+}
+
+}  // namespace
 
 Scanner::Scanner(std::string_view text) {
   if (text.size() > UINT32_MAX) fail(ErrorKind::LimitExceeded, "the text is larger than 4 GiB");
@@ -26,7 +50,13 @@ void Scanner::scan() {
   const auto scan_with = [this](auto mark) {
     const size_t size = text().size();
     for (size_t at = size - without_byte_order_mark(text()).size(); at < size;) {
-      at = scan_window(at, mark(&padded_[at]));
+      const auto [blanks, stops] = mark(&padded_[at]);
+      // As a branch, this lets the processor begin the next window before this one is known.
+      if (stops == 0 && size - at >= kWindow) {
+        at += record_edges(at, blanks, kWindow);
+        continue;
+      }
+      at += record_edges(at, blanks, std::min<size_t>(std::countr_zero(stops), size - at));
       if (padded_[at] == ';') at = skip_comment(at);
       if (padded_[at] == '"') at = skip_string(at);
     }
@@ -39,22 +69,21 @@ void Scanner::scan() {
   scan_with([](const char* at) { return mark_window(at); });
 }
 
-// Records the edges of a window's tokens as far as its first comment or string, and gives where it
-// stopped. The length of a token, which a processor cannot predict, decides no branch.
-inline size_t Scanner::scan_window(size_t at, WindowMarks marks) {
-  const auto [blanks, stops] = marks;
-  const size_t size = std::min<size_t>(std::countr_zero(stops), text().size() - at);
-  uint64_t changes = (blanks ^ (blanks << 1 | (is_in_token() ? 0 : 1))) & low_bits(size);
+// For the first `size` characters of a window, and gives that. The length of a token, which a
+// processor cannot predict, decides no branch.
+inline size_t Scanner::record_edges(size_t at, uint64_t blanks, size_t size) {
+  const uint64_t changes = (blanks ^ (blanks << 1 | (is_in_token() ? 0 : 1))) & low_bits(size);
   edges_.reserve(edges_.size() + kWindow);
-  uint32_t* edge = edges_.extend_within_capacity(std::popcount(changes));
-  // What a group writes beyond the last edge is never read.
-  constexpr size_t kGroup = 8;
-  constexpr uint64_t kLastLane = uint64_t{1} << (kWindow - 1);
-  for (; changes != 0; edge += kGroup) {
-    for (size_t i = 0; i < kGroup; ++i, changes &= changes - 1)
-      edge[i] = static_cast<uint32_t>(at + std::countr_zero(changes | kLastLane));
+  uint32_t* const first = edges_.end();
+  uint32_t* edge = first;
+  // What a group writes beyond its last edge is never read.
+  for (uint32_t lane = 0; lane < kWindow; lane += 8) {
+    const auto byte = static_cast<uint8_t>(changes >> lane);
+    write_group(edge, kSetBits.places[byte].data(), static_cast<uint32_t>(at + lane));
+    edge += kSetBits.counts[byte];
   }
-  return at + size;
+  edges_.extend_within_capacity(static_cast<uint32_t>(edge - first));
+  return size;
 }
 
 [[gnu::noinline]] size_t Scanner::skip_comment(size_t at) {
@@ -69,14 +98,6 @@ inline size_t Scanner::scan_window(size_t at, WindowMarks marks) {
     if (backslashes % 2 == 0) return quote + 1;
   }
   reject(text().substr(at), "this string has no closing quote");
-}
-
-bool Scanner::is_name(std::string_view part) {
-  for (size_t at = 0; at < part.size(); at += kLaneCount) {
-    const size_t legal = std::countr_one(matching_lanes(part.data() + at, is_name_lane));
-    if (legal < std::min(kLaneCount, part.size() - at)) return false;
-  }
-  return !part.empty();
 }
 
 std::string_view Scanner::take_prefix(size_t size) {

@@ -15,8 +15,6 @@ Position position_in(std::string_view text, size_t index);
 // A token as a message shows it: in quotes, cut short, and with no character that is not printable.
 std::string quoted(std::string_view token);
 
-struct WindowMarks;
-
 class Scanner {
  public:
   // This many bytes can be read from anywhere in a token, even at the end of the text.
@@ -44,9 +42,6 @@ class Scanner {
   // Takes only the first `size` characters; the rest become a token of their own.
   std::string_view take_prefix(size_t size);
 
-  // Whether `part` of a token is what may follow the % of an id.
-  static bool is_name(std::string_view part);
-
   template <typename... Args>
   [[noreturn, gnu::cold]] void reject(std::string_view token,
                                       fmt::format_string<const Args&...> format,
@@ -58,7 +53,7 @@ class Scanner {
  private:
   bool is_in_token() const { return edges_.size() % 2 != 0; }
   void scan();
-  size_t scan_window(size_t at, WindowMarks marks);
+  size_t record_edges(size_t at, uint64_t blanks, size_t size);
   size_t skip_comment(size_t at);
   size_t skip_string(size_t at);
 

@@ -4,12 +4,15 @@
 #include <bit>
 #include <memory>
 
+#include "text/lanes.hpp"
+
 namespace spur::text {
 namespace {
 
 // 0 unless `name` spells a number that an id can have.
 uint32_t numeric_id(std::string_view name) {
   if (!is_digit(name[0])) return 0;
+  if (const uint32_t small = small_decimal(name); small != kNotSmall) return small;
   const uint64_t number = parse_number(name, kUint32).value_or(0);
   return number < UINT32_MAX ? static_cast<uint32_t>(number) : 0;
 }
@@ -48,7 +51,7 @@ uint32_t Symbols::find_or_add_long(std::string_view token) {
 
 uint32_t Symbols::add(std::string_view token, Symbol::Head head, size_t place) {
   const std::string_view name = token.substr(1);
-  if (!Scanner::is_name(name))
+  if (name.empty() || !all_lanes(name, is_name_lane))
     scanner_.reject(token, "{} is not an id: only letters, digits and _ may follow %",
                     quoted(token));
   const uint32_t index = symbols_.size();

@@ -21,16 +21,17 @@ void TextBuffer::put_hex(uint64_t number, size_t min_digits) {
   put_number(number, 16);
 }
 
-std::string TextBuffer::take() && {
-  storage_.resize(size());
+std::unique_ptr<char[]> TextBuffer::release() && {
+  *end_ = '\0';
   return std::move(storage_);
 }
 
 void TextBuffer::grow(size_t wanted) {
-  const size_t used = size();
-  storage_.resize(std::max(wanted, storage_.size() * 2) + kSlack);
-  end_ = storage_.data() + used;
-  limit_ = storage_.data() + storage_.size() - kSlack;
+  const size_t capacity = std::max<size_t>(wanted, (limit_ - storage_.get()) * 2);
+  auto grown = std::make_unique_for_overwrite<char[]>(capacity + kSlack);
+  end_ = std::copy(storage_.get(), end_, grown.get());
+  limit_ = grown.get() + capacity;
+  storage_ = std::move(grown);
 }
 
 }  // namespace spur::text

@@ -6,8 +6,8 @@
 #include <charconv>
 #include <cstdint>
 #include <cstring>
+#include <memory>
 #include <span>
-#include <string>
 #include <string_view>
 
 namespace spur::text {
@@ -31,17 +31,13 @@ class TextBuffer {
   static constexpr size_t kSlack = 32;
 
   explicit TextBuffer(size_t expected_size = 0) { grow(expected_size); }
-  TextBuffer(const TextBuffer&) = delete;
-  TextBuffer& operator=(const TextBuffer&) = delete;
 
-  size_t size() const { return end_ - storage_.data(); }
-  std::string_view view(size_t first = 0) const {
-    return {storage_.data() + first, size() - first};
-  }
+  size_t size() const { return end_ - storage_.get(); }
+  std::string_view view(size_t first = 0) const { return {storage_.get() + first, size() - first}; }
   std::string_view view(size_t first, size_t count) const {
-    return {storage_.data() + first, count};
+    return {storage_.get() + first, count};
   }
-  std::span<char> characters(size_t first) { return {storage_.data() + first, end_}; }
+  std::span<char> characters(size_t first) { return {storage_.get() + first, end_}; }
 
   void put(char c) {
     char* const at = room(1);
@@ -84,15 +80,16 @@ class TextBuffer {
   }
   void end_at(char* end) { end_ = end; }
 
-  void truncate(size_t size) { end_ = storage_.data() + size; }
-  std::string take() &&;
+  void truncate(size_t size) { end_ = storage_.get() + size; }
+  // Gives up the text, with a null after it.
+  std::unique_ptr<char[]> release() &&;
 
  private:
   void grow(size_t wanted);
 
-  std::string storage_;
-  char* end_ = storage_.data();
-  char* limit_ = end_;
+  std::unique_ptr<char[]> storage_;
+  char* end_ = nullptr;
+  char* limit_ = nullptr;
 };
 
 // For room that has been made, and text that has slack after it, as in put_buffered().

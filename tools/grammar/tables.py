@@ -17,12 +17,12 @@ SMALL_VALUES = 128
 TEXT_SLACK = 32
 
 
-def name_hash(family: int, name: str) -> int:
+def name_hash(first_entry: int, name: str) -> int:
     """Must match name_hash() in src/grammar/grammar.cpp."""
     data = name.encode()
-    width = 8 if len(data) >= 8 else 4 if len(data) >= 4 else 1
+    width = next(width for width in (8, 4, 2, 1) if width <= len(data))
     head, tail = (int.from_bytes(end, "little") for end in (data[:width], data[-width:]))
-    state = (head + family) * 0x9E3779B97F4A7C15 + (tail + len(data)) * 0xD6E8FEB86659FD93
+    state = (head + first_entry) * 0x9E3779B97F4A7C15 + (tail + len(data)) * 0xD6E8FEB86659FD93
     return state % 2**64 // (2**64 // NAME_SLOTS)
 
 
@@ -50,7 +50,7 @@ class _Tables:
         self.capabilities, self.extensions = _Pool(), _Pool()
         self.entries: list[str] = []
         self.families: list[str] = []
-        self.names = [f"{{{{0, 0}}, {ABSENT}}}"] * NAME_SLOTS
+        self.names = [f"{{0, 0, {ABSENT}}}"] * NAME_SLOTS
         self._taken: set[int] = set()
 
     def string(self, text: str) -> str:
@@ -58,10 +58,10 @@ class _Tables:
         return self.text.add([str(byte) for byte in text.encode()], terminator=["0"])
 
     def add_family(self, family: Family) -> None:
-        first, number = len(self.entries), len(self.families)
+        first = len(self.entries)
         for entry in family.entries:
             for name in (entry.name, *entry.aliases):
-                self._index_name(number, name)
+                self._index_name(first, name)
             self.entries.append(
                 self._entry(entry, "IdRef" if family.category == "Set" else forms.LITERAL)
             )
@@ -72,12 +72,12 @@ class _Tables:
         entries = f"{{{first}, {len(family.entries)}}}"
         self.families.append(f"{{{name}, {entries}, Category::{family.category}, {small}}}")
 
-    def _index_name(self, family: int, name: str) -> None:
-        slot = name_hash(family, name)
+    def _index_name(self, first_entry: int, name: str) -> None:
+        slot = name_hash(first_entry, name)
         while slot in self._taken:
             slot = (slot + 1) % NAME_SLOTS
         self._taken.add(slot)
-        self.names[slot] = f"{{{self.string(name)}, {len(self.entries)}}}"
+        self.names[slot] = f"{{{self.string(name).strip('{}')}, {len(self.entries)}}}"
 
     def _operand(self, operand: Operand) -> str:
         name = self.string(operand.name.strip("'").split("'")[0])
