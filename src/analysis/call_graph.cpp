@@ -1,5 +1,7 @@
 #include "analysis/call_graph.hpp"
 
+#include <algorithm>
+
 namespace spur::ir {
 
 bool is_exported(Inst value) {
@@ -42,28 +44,39 @@ uint64_t code_size(Module& module) {
 }
 
 CallGraph::CallGraph(Module& module) : state_(module), closes_cycle_(module) {
+  const Vec<Edge> edges = edges_of(module);
   for (const Function function : module.functions()) {
-    if (is_externally_visible(function)) search(function);
+    if (is_externally_visible(function)) search(function, edges);
   }
 }
 
 CallGraph::CallGraph(std::span<const Function> roots)
     : state_(roots[0].module()), closes_cycle_(roots[0].module()) {
-  for (const Function root : roots) search(root);
+  const Vec<Edge> edges = edges_of(roots[0].module());
+  for (const Function root : roots) search(root, edges);
 }
 
-void CallGraph::search(Function root) {
+// Besides calls, enqueues and some cooperative operations name functions. All are convergent.
+Vec<CallGraph::Edge> CallGraph::edges_of(Module& module) {
+  Vec<Edge> edges;
+  for (const Function callee : module.functions()) {
+    for (const Use use : callee.uses()) {
+      const Inst user = use.user();
+      if (!user.is_global() && effects(user.op()).has(Effect::Convergent))
+        edges.push_back({user.block().function().handle(), user.handle(), callee.handle()});
+    }
+  }
+  std::ranges::sort(edges);
+  return edges;
+}
+
+void CallGraph::search(Function root, std::span<const Edge> edges) {
   struct Step {
     Function function;
     bool is_exit;
   };
-  Module& module = root.module();
-  const bool is_alone = module.body(raw(Section::Functions)).first == root.handle() &&
-                        !root.next() && !module.may_contain(Op::FunctionCall);
   Vec<Step> stack = {{root, false}};
-  const auto visit_callee = [&](Inst operand) {
-    const auto callee = operand.as<Function>();
-    if (!callee) return;
+  const auto visit_callee = [&](Function callee) {
     if (state_[callee] == State::Open) closes_cycle_.insert(callee);
     if (state_[callee] == State::Unseen) stack.push_back({callee, false});
   };
@@ -75,11 +88,9 @@ void CallGraph::search(Function root) {
     } else if (state_[function] == State::Unseen) {
       state_.set(function, State::Open);
       stack.push_back({function, true});
-      if (is_alone) continue;
-      // Besides calls, enqueues and some cooperative operations name functions. All are convergent.
-      for_each_inst(function, [&](Inst inst) {
-        if (effects(inst.op()).has(Effect::Convergent)) inst.for_each_id(visit_callee);
-      });
+      for (auto edge = std::ranges::lower_bound(edges, function.handle(), {}, &Edge::caller);
+           edge != edges.end() && edge->caller == function.handle(); ++edge)
+        visit_callee(Function(root.at(edge->callee)));
     }
   }
 }

@@ -25,7 +25,15 @@ class CallGraph {
  private:
   enum class State : uint8_t { Unseen, Open, Done };
 
-  void search(Function root);
+  struct Edge {
+    Handle caller;
+    Handle call;
+    Handle callee;
+    auto operator<=>(const Edge&) const = default;
+  };
+
+  static Vec<Edge> edges_of(Module& module);
+  void search(Function root, std::span<const Edge> edges);
 
   SideTable<State> state_;
   InstSet closes_cycle_;

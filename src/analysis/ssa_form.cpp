@@ -13,6 +13,7 @@ class FaultFinder {
   FaultFinder(Function function, Origin origin)
       : cfg_(Cfg::of(function)),
         origin_(origin),
+        first_function_(function.module().body(raw(Section::Functions)).first),
         defined_(function.module()),
         last_named_by_(function.module()) {}
 
@@ -39,29 +40,40 @@ class FaultFinder {
       require(!is_reachable || cfg_.is_reachable(successor), block.last(),
               "branches back to a block that no forward path reaches");
     });
+    if (origin_ == Origin::Input) return check_loaded_operands(block);
     for (const Inst inst : block.insts()) {
-      const bool is_exempt =
-          inst.is(Op::Phi) || (origin_ == Origin::Input && inst.has(Trait::DebugInfo));
-      if (!is_exempt) check_operands(inst, block);
-      if (origin_ == Origin::Edit) defined_.insert(inst);
+      if (!inst.is(Op::Phi)) inst.for_each_id([&](Inst value) { check_operand(value, inst); });
+      defined_.insert(inst);
     }
   }
 
-  void check_operands(Inst inst, Block block) {
-    Graph& graph = inst.graph();
-    for (const Slot& slot : graph.slots_of(inst.record())) {
-      const Handle home = graph.record(slot.user != 0 ? slot.value : 0).parent;
-      // The loader numbers instructions in the order of the input.
-      const bool is_just_above = home == block.handle() && slot.value < inst.handle();
-      if (home <= kLastSection || (is_just_above && origin_ == Origin::Input)) continue;
-      require(is_available(inst.at(slot.value), inst), inst,
-              "uses a value that does not dominate it");
+  // The loader lays out records and slots in the order of the input, so their numbers alone show
+  // that most values stand just above their users, in the first block, or before the function.
+  void check_loaded_operands(Block block) {
+    const std::span<const Slot> last = block.last().slots();
+    const Handle label = block.handle();
+    const Handle function = cfg_.function().handle();
+    const Block entry = cfg_.function().entry();
+    const uint32_t in_entry = block == entry ? 0 : entry.last().handle() - function;
+    for (const Slot& slot : std::span(block.slots().data(), last.data() + last.size())) {
+      if (slot.user == 0 || slot.value < first_function_ ||
+          slot.value - label < slot.user - label || slot.value - function < in_entry)
+        continue;
+      const Inst user = block.at(slot.user);
+      if (user.block() == block && !user.is(Op::Phi) && !user.has(Trait::DebugInfo))
+        check_operand(block.at(slot.value), user);
     }
+  }
+
+  void check_operand(Inst value, Inst user) {
+    require(value.is_global() || is_available(value, user), user,
+            "uses a value that does not dominate it");
   }
 
   bool is_available(Inst value, Inst user) const {
     if (value.is(Op::Label, Op::FunctionParameter)) return true;
-    if (value.block() == user.block()) return defined_.contains(value);
+    if (value.block() == user.block())
+      return origin_ == Origin::Input ? value.handle() < user.handle() : defined_.contains(value);
     if (cfg_.is_reachable(user.block())) return cfg_.dominates(value.block(), user.block());
     return cfg_.is_reachable(value.block()) || value.handle() < user.handle();
   }
@@ -88,13 +100,14 @@ class FaultFinder {
 
   const Cfg& cfg_;
   Origin origin_;
+  Handle first_function_;
   InstSet defined_;
   SideTable<Inst> last_named_by_;  // Of a predecessor: its successor, and then each phi in turn.
   std::optional<SsaFault> fault_;
 };
 
 bool follows_its_operands(Inst global) {
-  for (const Slot& slot : global.graph().slots_of(global.record())) {
+  for (const Slot& slot : global.slots()) {
     if (slot.user == 0) continue;
     const Inst value = global.at(slot.value);
     if (value.handle() < global.handle() && value.is_global()) continue;

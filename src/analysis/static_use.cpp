@@ -22,6 +22,7 @@ class UseGraph {
 
   std::vector<Inst> variables_of(Function root) {
     std::vector<Inst> variables;
+    variables.reserve(lists_[list_of_[root]].size());
     seen_.clear();
     Vec<Inst> pending = {root};
     while (!pending.empty()) {
@@ -46,7 +47,7 @@ class UseGraph {
   static constexpr size_t kMaxCopied = 64;
 
   void add(Function function) {
-    std::vector<Inst> list;
+    Vec<Inst, 32> list;
     seen_.clear();
     const auto note = [&](Inst named) {
       if (seen_.insert(named)) list.push_back(named);
@@ -54,6 +55,7 @@ class UseGraph {
     for_each_inst(function, [&](Inst inst) {
       if (inst.has(Trait::DebugInfo)) return;
       inst.for_each_id([&](Inst operand) {
+        if (!operand.is_global() || operand.has(Trait::Untracked)) return;
         // In a cycle of calls, a callee may not have its list yet.
         const uint32_t callee = list_of_[operand];
         if (callee != 0 && lists_[callee].size() <= kMaxCopied) {
@@ -64,7 +66,7 @@ class UseGraph {
       });
     });
     list_of_.set(function, lists_.size());
-    lists_.push_back(std::move(list));
+    lists_.emplace_back(list.begin(), list.end());
   }
 
   SideTable<uint32_t> list_of_;

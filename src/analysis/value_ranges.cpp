@@ -9,6 +9,8 @@ namespace {
 // For one question. What lies beyond them may have any value.
 constexpr uint32_t kMaxSteps = 40;
 constexpr uint32_t kMaxDepth = 12;
+// How many operations a test's knowledge is carried through, where they stand before the test.
+constexpr uint32_t kReachOfGuards = 3;
 constexpr uint32_t kMaxGuardsSearched = 48;
 constexpr uint32_t kMaxTermsOfTest = 8;
 constexpr uint32_t kMaxPhiInputs = 8;
@@ -85,7 +87,8 @@ ValueRanges::ValueRanges(const Cfg& cfg, BuiltInRanges& built_ins)
       built_ins_(built_ins),
       contexts_(cfg.size(), 0),
       guarded_(module_),
-      loop_phi_ordinal_(module_) {
+      loop_phi_ordinal_(module_),
+      defined_ordinal_(module_) {
   for (const Block block : cfg.dominator_order().subspan(1)) {
     const std::span<const Block> sources = cfg.predecessors(block);
     const bool has_one_entrance =
@@ -97,9 +100,10 @@ ValueRanges::ValueRanges(const Cfg& cfg, BuiltInRanges& built_ins)
 }
 
 uint32_t ValueRanges::width_of(Type type) {
-  const Type lane = type.lane_type();
-  if (lane.is_bool()) return 1;
-  return lane.is_int() && lane.width() <= 64 ? lane.width() : 0;
+  if (type.is_vector()) type = type.lane_type();
+  if (!type.is_int()) return type.is_bool() ? 1 : 0;
+  const uint32_t width = type.width();
+  return width <= 64 ? width : 0;
 }
 
 IntRange ValueRanges::of(Inst value, uint32_t lane, Block block) {
@@ -128,8 +132,11 @@ IntRange ValueRanges::in_second_trip(Inst value, Block block, Phi counter) {
 }
 
 bool ValueRanges::knows_more_at(Block block, Inst value) const {
-  const bool is_in_block = !value.is_global() && !value.is(Op::FunctionParameter);
-  return context_of(block) != (is_in_block ? context_of(value.block()) : 0);
+  return context_of(block) != home_of(value);
+}
+
+ValueRanges::Context ValueRanges::home_of(Inst value) const {
+  return value.is_global() || value.is(Op::FunctionParameter) ? 0 : context_of(value.block());
 }
 
 ValueRanges::Context ValueRanges::add_guard(Guard guard) {
@@ -197,11 +204,17 @@ IntRange ValueRanges::find(Inst value, uint32_t lane, Context context) {
     return scalar && scalar.is_constant() ? IntRange::exactly(width, Constant(scalar).bits())
                                           : IntRange::any(width);
   }
-  if (steps_left_ == 0 || depth_ == kMaxDepth) return IntRange::any(width);
+  const bool is_as_defined =
+      !is_guessing_ && !value.type().is_vector() &&
+      (context == home_of(value) || !rests_on_guarded(value, kReachOfGuards));
+  const uint32_t known = is_as_defined ? defined_ordinal_[value] : 0;
+  if (steps_left_ == 0 || depth_ == kMaxDepth)
+    return known != 0 ? defined_ranges_[known - 1] : IntRange::any(width);
   --steps_left_;
   ++depth_;
-  IntRange range = derive(value, lane, context);
-  if (value.has(Trait::RelaxedPrecision) && !survives_relaxing(range)) range = IntRange::any(width);
+  IntRange range = known != 0      ? defined_ranges_[known - 1]
+                   : is_as_defined ? define(value, width)
+                                   : derive(value, width, lane, context);
   for_each_guard(value, context, [&](const Guard& guard) {
     const IntRange other = guard.right != 0 ? find(module_.at(guard.right), lane, guard.outer)
                                             : IntRange::exactly(width, guard.bits);
@@ -211,8 +224,33 @@ IntRange ValueRanges::find(Inst value, uint32_t lane, Context context) {
   return range;
 }
 
-IntRange ValueRanges::derive(Inst value, uint32_t lane, Context context) {
-  const uint32_t width = width_of(value.type());
+// A phi's range and a load's are the same in every context.
+bool ValueRanges::rests_on_guarded(Inst value, uint32_t reach) const {
+  if (value.is(Op::Phi, Op::Load) || value.operand_count() > kMaxPhiInputs) return false;
+  return std::ranges::any_of(value.slots(), [&](const Slot& slot) {
+    const Inst operand = value.at(slot.user != 0 ? slot.value : 0);
+    return !operand.has(Trait::Untracked) &&
+           (guarded_.contains(operand) || (reach > 1 && rests_on_guarded(operand, reach - 1)));
+  });
+}
+
+// Each value is defined once, so it may take steps of its own.
+IntRange ValueRanges::define(Inst value, uint32_t width) {
+  const uint32_t steps_left = std::exchange(steps_left_, kMaxSteps);
+  const IntRange range = derive(value, width, 0, home_of(value));
+  steps_left_ = steps_left;
+  defined_ranges_.push_back(range);
+  defined_ordinal_.set(value, defined_ranges_.size());
+  return range;
+}
+
+IntRange ValueRanges::derive(Inst value, uint32_t width, uint32_t lane, Context context) {
+  const IntRange range = of_result(value, width, lane, context);
+  const bool may_be_cut = value.has(Trait::RelaxedPrecision) && !survives_relaxing(range);
+  return may_be_cut ? IntRange::any(width) : range;
+}
+
+IntRange ValueRanges::of_result(Inst value, uint32_t width, uint32_t lane, Context context) {
   switch (value.op()) {
     case Op::Load: {
       const uint64_t greatest = built_ins_.greatest(Load(value), lane);
@@ -229,12 +267,11 @@ IntRange ValueRanges::derive(Inst value, uint32_t lane, Context context) {
     case Op::CompositeInsert:
     case Op::CompositeConstruct:
     case Op::VectorShuffle: return of_moved_lane(value, lane, context);
-    default: return of_operation(value, lane, context);
+    default: return of_operation(value, width, lane, context);
   }
 }
 
-IntRange ValueRanges::of_operation(Inst value, uint32_t lane, Context context) {
-  const uint32_t width = width_of(value.type());
+IntRange ValueRanges::of_operation(Inst value, uint32_t width, uint32_t lane, Context context) {
   if (const std::optional<Relation> relation = Relation::of(value.op())) {
     const uint8_t possible =
         outcomes(Binary(value).left(), Binary(value).right(), lane, relation->order, context);

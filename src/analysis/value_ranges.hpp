@@ -44,6 +44,7 @@ class ValueRanges {
   static uint32_t width_of(Type type);
 
   Context context_of(Block block) const { return contexts_[Cfg::index(block)]; }
+  Context home_of(Inst value) const;
   Context add_guard(Guard guard);
   Context assuming(Inst condition, bool holds, Context context);
   Context along_edge(Block from, Block to);
@@ -51,8 +52,11 @@ class ValueRanges {
   void for_each_guard(Inst value, Context context, Visit&& visit);
 
   IntRange find(Inst value, uint32_t lane, Context context);
-  IntRange derive(Inst value, uint32_t lane, Context context);
-  IntRange of_operation(Inst value, uint32_t lane, Context context);
+  bool rests_on_guarded(Inst value, uint32_t reach) const;
+  IntRange define(Inst value, uint32_t width);
+  IntRange derive(Inst value, uint32_t width, uint32_t lane, Context context);
+  IntRange of_result(Inst value, uint32_t width, uint32_t lane, Context context);
+  IntRange of_operation(Inst value, uint32_t width, uint32_t lane, Context context);
   IntRange of_moved_lane(Inst value, uint32_t lane, Context context);
   IntRange of_select(Select select, uint32_t lane, Context context);
   IntRange of_inputs(Phi phi, uint32_t lane, bool back_edges);
@@ -68,6 +72,9 @@ class ValueRanges {
   InstSet guarded_;
   SideTable<uint32_t> loop_phi_ordinal_;
   Vec<IntRange> loop_phi_ranges_;
+  // What holds of a scalar where it is defined, and so wherever it is used.
+  SideTable<uint32_t> defined_ordinal_;
+  Vec<IntRange, 32> defined_ranges_;
   bool is_guessing_ = false;
   uint32_t steps_left_ = 0;
   uint32_t depth_ = 0;

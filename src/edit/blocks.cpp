@@ -129,9 +129,9 @@ Block sole_predecessor(Block block) {
 }
 
 void erase_all(std::span<const Inst> doomed) {
-  for (const Inst inst : doomed) inst.set_operands({});
+  for (const Inst inst : doomed) inst.graph().truncate_operands(inst.handle(), 0);
   for (const Inst inst : doomed) {
-    if (inst.type() && !inst.has(Trait::Untracked)) {
+    if (inst.record().first_use != 0 && inst.type() && !inst.has(Trait::Untracked)) {
       for (const Use use : inst.uses()) use.set(inst.module().undef(inst.type()));
     }
     inst.erase();

@@ -9,7 +9,7 @@ Inst clone_shell(Inst original) {
   const Inst copy = module.at(module.create(original.op(), original.type().handle(), {}));
   const Record& from = original.record();
   Record& to = copy.record();
-  to.traits = from.traits & ~kDecorationTraits;
+  to.traits = (from.traits & ~kDecorationTraits) | raw(Trait::Edited);
   to.extra = from.extra;
   to.location = from.location;
   to.operand_count = from.operand_count;
@@ -23,11 +23,10 @@ Inst clone_shell(Inst original) {
 
 template <typename Translate>
 void fill_operands(Inst copy, Inst original, Translate&& translate) {
-  const uint32_t first = copy.record().first_slot;
-  for (uint32_t i = 0; i < original.operand_count(); ++i) {
-    const Operand operand =
-        original.is_id(i) ? Operand(translate(original.operand(i))) : original.raw_operand(i);
-    copy.graph().fill(first + i, copy.handle(), operand);
+  uint32_t next = copy.record().first_slot;
+  for (const Slot& slot : original.slots()) {
+    copy.graph().fill(next++, copy.handle(),
+                      slot.user != 0 ? translate(original.at(slot.value)) : literal(slot.value));
   }
 }
 

@@ -16,10 +16,9 @@ Inst evaluate_operands(Inst inst, const FloatPolicy& policy) {
 }
 
 Inst fold_constant_operands(Inst inst, const FloatPolicy& policy) {
-  const uint32_t count = inst.operand_count();
-  for (uint32_t i = 0; i < count; ++i) {
-    if (!inst.is_id(i) || inst.operand(i).is_constant()) continue;
-    const auto select = inst.operand(i).as<Select>();
+  for (const Slot& slot : inst.slots()) {
+    if (slot.user == 0 || inst.at(slot.value).is_constant()) continue;
+    const auto select = inst.at(slot.value).as<Select>();
     return select ? fold_into_select(inst, select, policy) : Inst();
   }
   return evaluate_operands(inst, policy);

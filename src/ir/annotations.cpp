@@ -57,7 +57,7 @@ void Module::detach_annotation(Inst annotation) {
   if (target.is_erased() || is_type(target.op()) || is_name(annotation)) return;
   uint32_t traits = target.record().traits & ~kDecorationTraits;
   for (const Annotation other : target.annotations()) traits |= trait_of(other);
-  target.record().traits = traits;
+  target.record().traits = traits | raw(Trait::Edited);
 }
 
 Inst Module::annotate(Inst target, Op op, Operands operands) {

@@ -35,7 +35,7 @@ Handle Graph::create(Op op, Handle type, Operands operands) {
   uint32_t slot = slots.size();
   *records.extend(1) = {.op = op,
                         .operand_count = static_cast<uint16_t>(operands.size()),
-                        .traits = type != 0 ? raw(Trait::HasResult) : 0,
+                        .traits = raw(Trait::Edited) | (type != 0 ? raw(Trait::HasResult) : 0),
                         .type = type,
                         .first_slot = slot};
   opcodes.insert(op);
@@ -47,17 +47,6 @@ Handle Graph::create(Op op, Handle type, Operands operands) {
 void Graph::give_body(Handle holder) {
   records[holder].extra = bodies.size();
   bodies.push_back({.index = UINT32_MAX});
-}
-
-void Graph::truncate_operands(Handle user, uint32_t count) {
-  Record& owner = records[user];
-  SPUR_ASSERT(count <= owner.operand_count);
-  const uint32_t end = owner.first_slot + owner.operand_count;
-  for (uint32_t i = owner.first_slot + count; i < end; ++i) {
-    if (slots[i].user != 0) unlink(i);
-    slots[i].user = 0;
-  }
-  owner.operand_count = static_cast<uint16_t>(count);
 }
 
 void Graph::set_operands(Handle user, Operands operands) {
@@ -80,6 +69,7 @@ void Graph::append_operand(Handle user, Operand operand) {
   const bool has_room =
       owner.operand_count != 0 && end < slots.size() && slots[end].previous_use == kSpare;
   if (!has_room) reserve_operands(user, owner.operand_count * 2U + 2);
+  note_edit(user);
   fill(owner.first_slot + owner.operand_count++, user, operand);
 }
 

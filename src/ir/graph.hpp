@@ -43,6 +43,11 @@ enum class Trait : uint32_t {
   Opaque = 1 << 17,          // An image, a sampler, a ray query and the like.
   LogicalPointer = 1 << 18,  // A pointer that is not an address.
   StorageOnly = 1 << 19,     // A narrow number that may be loaded and stored, but little else.
+
+  // It is new, was changed or has lost a user. Only RecentEdits clears it, and uses the other two.
+  Edited = 1 << 20,
+  NextToEdit = 1 << 21,
+  NearEdit = 1 << 22,
 };
 
 inline constexpr uint32_t kDecorationTraits =
@@ -127,6 +132,7 @@ class Graph {
   Body& body(Handle holder) { return bodies[records[holder].extra]; }
   bool has(Handle handle, Trait trait) { return has_any(records[handle].traits, trait); }
 
+  void note_edit(Handle handle) { records[handle].traits |= raw(Trait::Edited); }
   void note_cfg_change(Handle function) { ++body(function).cfg_version; }
 
   // The new record is in no list yet.
@@ -158,7 +164,17 @@ class Graph {
 
   void set_operands(Handle user, Operands operands);
   void append_operand(Handle user, Operand operand);
-  void truncate_operands(Handle user, uint32_t count);
+  void truncate_operands(Handle user, uint32_t count) {
+    Record& owner = records[user];
+    SPUR_ASSERT(count <= owner.operand_count);
+    Slot* const first = slots.data() + owner.first_slot;
+    for (Slot& slot : std::span(first + count, first + owner.operand_count)) {
+      if (slot.user != 0) unlink(slot, owner);
+      slot.user = 0;
+    }
+    owner.operand_count = static_cast<uint16_t>(count);
+    owner.traits |= raw(Trait::Edited);
+  }
 
   // The operands of `record`, for the walks that visit every instruction.
   std::span<const Slot> slots_of(const Record& record) const {
@@ -170,7 +186,8 @@ class Graph {
     if (operand.is_id) link(slot);
   }
   void retarget(uint32_t slot, Handle value) {
-    unlink(slot);
+    unlink(slots[slot], records[slots[slot].user]);
+    note_edit(slots[slot].user);
     slots[slot].value = value;
     link(slot);
   }
@@ -203,11 +220,11 @@ class Graph {
   }
 
   // Leaves next_use as it is, so that a walk of the list can pass the slot.
-  void unlink(uint32_t index) {
-    const Slot& slot = slots[index];
+  void unlink(const Slot& slot, const Record& user) {
     Record& value = records[slot.value];
     if (has_any(value.traits, Trait::Untracked)) return;
     note_edge_change(value, slot);
+    value.traits |= has_any(user.traits, Trait::DebugInfo) ? 0 : raw(Trait::Edited);
     (slot.previous_use != 0 ? slots[slot.previous_use].next_use : value.first_use) = slot.next_use;
     slots[slot.next_use].previous_use = slot.previous_use;
   }

@@ -8,11 +8,31 @@
 namespace spur::ir {
 namespace {
 
+void take_out(Graph& graph, Handle handle) {
+  graph.truncate_operands(handle, 0);
+  graph.remove_from_parent(handle);
+  graph.record(handle).traits |= raw(Trait::Erased);
+}
+
+[[gnu::noinline]] void erase_side_data(Inst inst) {
+  if (inst.as<Annotation>()) return inst.module().detach_annotation(inst);
+  for (const Inst annotation : inst.annotations()) annotation.erase();
+  if (inst.record().first_use != 0 && !inst.has(Trait::Untracked, Trait::DebugInfo))
+    release_debug_uses(inst);
+}
+
 void erase_children(Inst holder) {
   const Body body = holder.graph().body(holder.handle());
   for (const Inst child : Children<Inst>(&holder.graph(), body.first)) child.erase();
   if (holder.is(Op::Label) && body.head != 0) holder.at(body.head).erase();
   if (holder.is(Op::Function)) erase_children(holder.at(body.head));
+}
+
+[[gnu::noinline]] void erase_holder(Inst holder) {
+  erase_children(holder);
+  holder.graph().note_cfg_change(holder.is(Op::Label) ? holder.record().parent : holder.handle());
+  take_out(holder.graph(), holder.handle());
+  erase_side_data(holder);
 }
 
 void drop_unsuited_decorations(Inst inst, Op new_op) {
@@ -76,21 +96,12 @@ void Inst::replace_uses_with(Inst value) const {
 
 void Inst::erase() const {
   SPUR_ASSERT(handle_ != 0);
-  if (is_erased()) return;
-  if (is(Op::Label, Op::Function)) {
-    erase_children(*this);
-    graph_->note_cfg_change(is(Op::Label) ? record().parent : handle_);
-  }
-  graph_->truncate_operands(handle_, 0);
-  graph_->remove_from_parent(handle_);
-  record().traits |= raw(Trait::Erased);
-  if (effects(op()).has(Effect::IsAnnotation)) {
-    module().detach_annotation(*this);
-    return;
-  }
-  for (const Inst annotation : annotations()) annotation.erase();
-  if (record().first_use != 0 && !has(Trait::Untracked, Trait::DebugInfo))
-    release_debug_uses(*this);
+  Record& own = record();
+  if (has_any(own.traits, Trait::Erased)) return;
+  if (one_of(own.op, Op::Label, Op::Function)) [[unlikely]]
+    return erase_holder(*this);
+  take_out(*graph_, handle_);
+  if ((own.annotation | own.first_use) != 0 || own.parent <= kLastSection) erase_side_data(*this);
 }
 
 uint32_t Type::element_count() const {

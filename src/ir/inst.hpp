@@ -62,17 +62,21 @@ class Inst {
   uint32_t operand_count() const { return record().operand_count; }
   bool is_id(uint32_t index) const { return slot(index).user != 0; }
   Inst operand(uint32_t index) const {
-    SPUR_ASSERT(is_id(index));
-    return at(slot(index).value);
+    const Slot& held = slot(index);
+    SPUR_ASSERT(held.user != 0);
+    return at(held.value);
   }
   uint32_t word(uint32_t index) const { return slot(index).value; }
   Operand raw_operand(uint32_t index) const { return {word(index), is_id(index)}; }
   OperandList raw_operands(uint32_t first = 0) const;
   std::string string(uint32_t first) const;
+  // For the loops that meet every instruction. Any edit of the module invalidates it.
+  std::span<const Slot> slots() const { return graph().slots_of(record()); }
   template <typename Visit>
   void for_each_id(Visit&& visit) const {
     for (uint32_t i = 0; i < operand_count(); ++i) {
-      if (is_id(i)) visit(operand(i));
+      const Slot& held = graph_->slots[record().first_slot + i];
+      if (held.user != 0) visit(at(held.value));
     }
   }
 
@@ -99,6 +103,7 @@ class Inst {
   void set_word(uint32_t index, uint32_t word) const {
     SPUR_ASSERT(!is_id(index));
     slot(index).value = word;
+    graph_->note_edit(handle_);
   }
   void set_operands(Operands operands) const { graph().set_operands(handle_, operands); }
   void append_operand(Operand operand) const { graph().append_operand(handle_, operand); }
@@ -372,7 +377,10 @@ class Function : public Narrowed {
 };
 
 inline Type Inst::type() const { return Type(at(record().type)); }
-inline void Inst::set_type(Type type) const { record().type = type.handle(); }
+inline void Inst::set_type(Type type) const {
+  record().type = type.handle();
+  graph_->note_edit(handle_);
+}
 inline Block Inst::block() const { return Block(at(record().parent)); }
 inline Function Block::function() const { return Function(at(record().parent)); }
 inline Annotations Inst::annotations() const { return {graph_, record().annotation}; }

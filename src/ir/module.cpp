@@ -1,5 +1,7 @@
 #include "ir/module.hpp"
 
+#include <algorithm>
+
 #include "ir/ops.hpp"
 
 namespace spur::ir {
@@ -87,26 +89,24 @@ void Module::derive_type_traits(Type type) {
   type.record().traits |= traits;
 }
 
-uint32_t& Module::interned_cell(Op op, Type type, Operands operands) {
-  uint32_t hash = hash_combine(raw(op), type.handle());
-  for (const Operand operand : operands) hash = hash_combine(hash, operand.value);
+template <typename Words>
+uint32_t& Module::interned_cell(Op op, Type type, const Words& operands) {
+  uint32_t hash = raw(op) + type.handle() * 8191;
+  for (const auto& operand : operands) hash = hash_combine(hash, operand.value);
   return interned_.find_or_add(hash, [&](Handle handle) {
     const Inst known = at(handle);
-    if (known.op() != op || known.type() != type || known.operand_count() != operands.size() ||
-        known.is_erased() || known.is_decorated())
-      return false;
-    for (uint32_t i = 0; i < operands.size(); ++i) {
-      if (known.word(i) != operands[i].value) return false;
-    }
-    return true;
+    return known.op() == op && known.type() == type && !known.is_erased() &&
+           !known.is_decorated() &&
+           std::ranges::equal(known.slots(), operands,
+                              [](const Slot& a, const auto& b) { return a.value == b.value; });
   });
 }
 
 void Module::index_globals() {
   globals_are_indexed_ = true;
   for (const Inst global : globals()) {
-    if (!is_internable(global.op()) || global.is_decorated()) continue;
-    uint32_t& cell = interned_cell(global.op(), global.type(), global.raw_operands());
+    if (!global.has(Trait::Untracked) || global.is_decorated()) continue;
+    uint32_t& cell = interned_cell(global.op(), global.type(), global.slots());
     if (cell == 0) cell = global.handle();
   }
 }

@@ -50,12 +50,15 @@ struct SideStorage {
   };
   Vec<Cell, 640> cells;
   uint32_t epoch = 0;
-  std::unique_ptr<SideStorage> next_free;
+  SideStorage* next_free = nullptr;
 };
 
 // What only saves time. A copy of a module starts without it.
 struct Caches {
-  Caches() = default;
+  Caches() {
+    for (SideStorage& storage : first_side_storage)
+      storage.next_free = std::exchange(free_side_storage, &storage);
+  }
   Caches(const Caches&) = delete;
   Caches& operator=(const Caches& other) {
     if (this != &other) cfgs.clear();
@@ -63,7 +66,10 @@ struct Caches {
   }
 
   std::vector<std::unique_ptr<Attachment>> cfgs;
-  std::unique_ptr<SideStorage> free_side_storage;
+  // Few passes need more than these at once.
+  SideStorage first_side_storage[4];
+  std::vector<std::unique_ptr<SideStorage>> more_side_storage;
+  SideStorage* free_side_storage = nullptr;
 };
 
 // A rewrite that was asked for and would pass a limit. The user is told if `subject`, which is in a
@@ -145,7 +151,8 @@ class Module : public Graph {
  private:
   Module& operator=(const Module&) = default;
   void index_globals();
-  uint32_t& interned_cell(Op op, Type type, Operands operands);
+  template <typename Words>
+  uint32_t& interned_cell(Op op, Type type, const Words& operands);
 
   HashIndex interned_;
   bool globals_are_indexed_ = false;

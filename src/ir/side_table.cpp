@@ -2,21 +2,9 @@
 
 namespace spur::ir {
 
-SideTableBase::SideTableBase(Module& module)
-    : module_(module), storage_(std::move(module.caches.free_side_storage)) {
-  if (storage_) {
-    module.caches.free_side_storage = std::move(storage_->next_free);
-  } else {
-    storage_ = std::make_unique_for_overwrite<SideStorage>();
-  }
-  cells_ = storage_->cells.data();
-  size_ = storage_->cells.size();
-  clear();
-}
-
-SideTableBase::~SideTableBase() {
-  storage_->next_free = std::move(module_.caches.free_side_storage);
-  module_.caches.free_side_storage = std::move(storage_);
+SideStorage* SideTableBase::add_storage(Module& module) {
+  return module.caches.more_side_storage.emplace_back(std::make_unique_for_overwrite<SideStorage>())
+      .get();
 }
 
 void SideTableBase::grow() {

@@ -9,10 +9,20 @@ namespace spur::ir {
 
 class SideTableBase {
  public:
-  explicit SideTableBase(Module& module);
+  explicit SideTableBase(Module& module)
+      : module_(module),
+        storage_(module.caches.free_side_storage ? module.caches.free_side_storage
+                                                 : add_storage(module)),
+        cells_(storage_->cells.data()),
+        size_(storage_->cells.size()),
+        epoch_(++storage_->epoch) {
+    module.caches.free_side_storage = storage_->next_free;
+  }
   SideTableBase(const SideTableBase&) = delete;
   SideTableBase& operator=(const SideTableBase&) = delete;
-  ~SideTableBase();
+  ~SideTableBase() {
+    storage_->next_free = std::exchange(module_.caches.free_side_storage, storage_);
+  }
 
   void clear() { epoch_ = ++storage_->epoch; }
 
@@ -29,12 +39,13 @@ class SideTableBase {
   Module& module_;
 
  private:
+  static SideStorage* add_storage(Module& module);
   void grow();
 
-  std::unique_ptr<SideStorage> storage_;
+  SideStorage* storage_;
   SideStorage::Cell* cells_;
   uint32_t size_;
-  uint32_t epoch_ = 0;
+  uint32_t epoch_;
 };
 
 // T is a cursor, or an integer or enumeration of up to 32 bits. An absent key reads as null or 0.

@@ -50,7 +50,7 @@ bool FunctionCleaner::step(std::string_view name, Work&& work) {
 
 bool FunctionCleaner::clean(ir::Function function) {
   function_ = function;
-  changed_ = false;
+  changed_ = was_simplified_ = false;
   if (function.entry().next()) step("unreachable blocks", ir::remove_unreachable_blocks);
   if (policy_.finishes) step("outputs", shadow_outputs);
   lift_variables();
@@ -93,7 +93,10 @@ bool FunctionCleaner::lift_variables() {
 // True if another run may find more.
 bool FunctionCleaner::simplify() {
   SimplifyResult result;
-  step("simplify", [&](ir::Function f) { return (result = passes::simplify(f, folder_)).changed; });
+  SimplifyPolicy policy = kSimplifyEverything;
+  policy.resumes = std::exchange(was_simplified_, true);
+  step("simplify",
+       [&](ir::Function f) { return (result = passes::simplify(f, folder_, policy)).changed; });
   return result.unsettled;
 }
 

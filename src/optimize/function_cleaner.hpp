@@ -45,6 +45,7 @@ class FunctionCleaner {
   ir::BuiltInRanges built_ins_;
   ir::Function function_;
   bool changed_ = false;
+  bool was_simplified_ = false;
 };
 
 }  // namespace spur

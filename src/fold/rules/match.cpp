@@ -9,8 +9,7 @@ namespace {
 
 using namespace ir;
 
-// The literal of a pattern that `value` is, if any.
-std::optional<int> literal_of(Inst value) {
+std::optional<int> literal_of_any(Inst value) {
   const std::optional<uint64_t> bits =
       value.is(Op::Constant) ? Constant(value).bits() : splat_bits(value);
   if (!bits) return std::nullopt;
@@ -25,6 +24,18 @@ std::optional<int> literal_of(Inst value) {
   if (type.width() > 64) return std::nullopt;
   if (*bits <= 1) return static_cast<int>(*bits);
   return *bits == low_bits(type.width()) ? std::optional(-1) : std::nullopt;
+}
+
+// The literal of a pattern that `value` is, if any.
+[[gnu::always_inline]] inline std::optional<int> literal_of(Inst value) {
+  if (!value.is(Op::Constant)) return value.is_constant() ? literal_of_any(value) : std::nullopt;
+  // Most constants are one word, which in no type is any of the literals.
+  constexpr uint32_t kSign = 0x80000000;
+  constexpr uint32_t kFloatOne = 0x3F800000;
+  const uint32_t word = value.word(0);
+  const bool is_ordinary =
+      (word & ~kSign) > 1 && (word & ~kSign) != kFloatOne && word != UINT32_MAX;
+  return is_ordinary && value.type().width() == 32 ? std::nullopt : literal_of_any(value);
 }
 
 // The effects table leaves out those that differ in NaN or in the sign of zero. No rule depends on
@@ -89,8 +100,10 @@ Summary summarize_operands(Inst inst) {
   Summary summary = 0;
   Inst previous;
   Op previous_op = Op::Nop;
-  for (uint32_t i = 0, count = inst.operand_count(); i < count; ++i) {
-    const Inst operand = inst.operand(i);
+  uint32_t position = 0;
+  for (const Slot& slot : inst.slots()) {
+    SPUR_ASSERT(slot.user != 0);
+    const Inst operand = inst.at(slot.value);
     const Op op = operand.op();
     if (effects(op).has(Effect::IsConstant)) {
       const std::optional<int> number = literal_of(operand);
@@ -99,7 +112,7 @@ Summary summarize_operands(Inst inst) {
       summary |= kIndex.has_operation(op);
     }
     if (op == previous_op) summary |= kRepeatsOpcode | (operand == previous ? kRepeatsOperand : 0);
-    if (i == 2 && operand == Unary(inst).input()) summary |= kRepeatsOperand;
+    if (position++ == 2 && operand == Unary(inst).input()) summary |= kRepeatsOperand;
     previous = operand;
     previous_op = op;
   }

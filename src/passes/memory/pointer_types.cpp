@@ -72,9 +72,12 @@ bool fix_pointer_types(Module& module) {
     bool changed = false;
     for (const Block block : Cfg::of(function).dominator_order()) {
       for (const Inst inst : block.insts()) {
-        if (inst.type().pointee()) changed |= fix_pointer(inst);
-        if (inst.is(Op::Load)) changed |= fix_load(Load(inst));
-        if (inst.is(Op::Store)) changed |= fix_store(Store(inst));
+        switch (inst.op()) {
+          case Op::Load: changed |= fix_load(Load(inst)); break;
+          case Op::Store: changed |= fix_store(Store(inst)); break;
+          case Op::Variable: break;
+          default: changed |= inst.type().is(Op::TypePointer) && fix_pointer(inst);
+        }
       }
     }
     return changed;

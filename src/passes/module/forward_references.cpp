@@ -9,6 +9,10 @@ namespace spur::passes {
 using namespace ir;
 
 bool fix_forward_references(Module& module) {
+  bool has_non_semantic_set = false;
+  for (const Inst import : module.section(Section::Imports))
+    has_non_semantic_set |= is_non_semantic(static_cast<ExtSet>(import.record().extra));
+  if (!has_non_semantic_set) return false;
   InstSet is_defined(module);
   bool changed = false;
   const auto fix = [&](Inst inst) {

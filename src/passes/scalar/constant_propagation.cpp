@@ -13,25 +13,24 @@ using namespace ir;
 class Propagator {
  public:
   Propagator(Function function, const fold::Folder& folder)
-      : cfg_(Cfg::of(function)),
+      : function_(function),
         folder_(folder),
         value_(function.module()),
-        can_run_(function.module()),
+        progress_(function.module()),
         taken_(function.module()) {}
 
   bool run() {
-    reach(cfg_.function().entry());
+    reach(function_.entry());
     while (!blocks_.empty() || !changed_.empty()) {
       if (changed_.empty()) {
-        for (const Inst inst : blocks_.pop().insts()) visit(inst);
+        scan(blocks_.pop());
         continue;
       }
       for (const Use use : changed_.pop().uses()) {
         const Inst user = use.user();
-        if (user.is_global() || !can_run_.contains(user.block())) continue;
         if (const auto phi = user.as<Phi>()) {
           meet(phi, Phi::input_of(use));
-        } else {
+        } else if (!user.is_global() && progress_[user.block()] == Progress::Scanned) {
           visit(user);
         }
       }
@@ -40,6 +39,23 @@ class Propagator {
   }
 
  private:
+  enum class Progress : uint8_t { Unreached, Waiting, Scanned };
+
+  // No user has seen these values yet, so none needs to be told.
+  void scan(Block block) {
+    for (const Inst inst : block.insts()) {
+      if (!inst.type() || inst.is(Op::Phi)) continue;
+      if (const Inst value = evaluate(inst)) set(inst, value.is_constant() ? value : inst);
+    }
+    progress_.set(block, Progress::Scanned);
+    visit_terminator(block.terminator());
+  }
+
+  void set(Inst inst, Inst value) {
+    value_.set(inst, value);
+    if (value != inst) once_constant_.push_back(inst);
+  }
+
   Inst known(Inst value) const {
     return value.is_global() || value.is(Op::FunctionParameter) ? value : value_[value];
   }
@@ -47,12 +63,14 @@ class Propagator {
   void lower(Inst inst, Inst value) {
     const Inst old = value_[inst];
     if (!value || old == value || old == inst) return;
-    value_.set(inst, old || !value.is_constant() ? inst : value);
+    set(inst, old || !value.is_constant() ? inst : value);
     changed_.push_back(inst);
   }
 
   void reach(Block block) {
-    if (can_run_.insert(block)) blocks_.push_back(block);
+    if (progress_[block] != Progress::Unreached) return;
+    progress_.set(block, Progress::Waiting);
+    blocks_.push_back(block);
   }
 
   // `taken_` holds the one successor that a block goes to, or its terminator if it may go to any.
@@ -71,17 +89,20 @@ class Propagator {
   }
 
   Inst evaluate(Inst inst) const {
-    if (!effects_of(inst).is_pure() || inst.has(Trait::DebugInfo)) return inst;
+    if (inst.has(Trait::DebugInfo)) return inst;
     if (const auto select = inst.as<Select>(); select && select.condition().type().is_bool()) {
       const Inst condition = known(select.condition());
       if (condition.is_constant())
         return known(Constant(condition).bits() != 0 ? select.if_true() : select.if_false());
     }
     Vec<Inst> arguments;
-    inst.for_each_id([&](Inst operand) { arguments.push_back(known(operand)); });
-    for (const Inst argument : arguments) {
+    for (const Slot& slot : inst.slots()) {
+      if (slot.user == 0) continue;
+      const Inst argument = known(inst.at(slot.value));
       if (argument && !argument.is_constant()) return inst;
+      arguments.push_back(argument);
     }
+    if (!effects_of(inst).is_pure()) return inst;
     if (arguments.contains(Inst())) return {};
     const Inst constant = folder_.evaluate(inst, arguments);
     return constant ? constant : inst;
@@ -104,23 +125,22 @@ class Propagator {
 
   bool substitute() const {
     bool changed = false;
-    for (const Block block : cfg_.dominator_order()) {
-      for (const Inst inst : block.insts()) {
-        if (!value_[inst].is_constant()) continue;
-        inst.replace_with(value_[inst]);
-        changed = true;
-      }
+    for (const Inst inst : once_constant_) {
+      if (!value_[inst].is_constant()) continue;
+      inst.replace_with(value_[inst]);
+      changed = true;
     }
     return changed;
   }
 
-  const Cfg& cfg_;
+  Function function_;
   const fold::Folder& folder_;
   SideTable<Inst> value_;
-  InstSet can_run_;
+  SideTable<Progress> progress_;
   SideTable<Inst> taken_;
   Vec<Block> blocks_;
   Vec<Inst, 64> changed_;
+  Vec<Inst, 32> once_constant_;
 };
 
 }  // namespace

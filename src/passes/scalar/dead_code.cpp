@@ -80,6 +80,9 @@ class DeadCodeRemover {
       }
       const Parts parts = needed_[inst];
       if (parts != 0) need_inputs(inst, parts);
+      if (parts == 0 ? inst != block.last() && !inst.has(Trait::DebugInfo)
+                     : parts != kAll && inst.is(Op::CompositeInsert))
+        in_doubt_.push_back(inst.handle());
       has_needed |= parts != 0;
     }
     if (has_needed) need_block(block);
@@ -172,7 +175,12 @@ class DeadCodeRemover {
     // An undefined lane could be a zero divisor, so only harmless operations pass lanes through.
     const bool by_lane = parts != kAll && effects(inst.op()).has(Effect::Lanewise) &&
                          inst.type().is_vector() && takes_any_operands(inst);
-    for (const Slot& slot : module_.slots_of(inst.record())) {
+    if (!by_lane && !walk_is_over_) {
+      for (const Slot& slot : inst.slots())
+        needed_.set(module_.at(slot.user != 0 ? slot.value : 0), kAll);
+      return;
+    }
+    for (const Slot& slot : inst.slots()) {
       if (slot.user == 0) continue;
       const Inst operand = module_.at(slot.value);
       need_earlier(operand, by_lane && operand.type().is_vector() ? parts : kAll);
@@ -245,15 +253,16 @@ class DeadCodeRemover {
       const Block outer = cfg_.construct(block);
       if (block.merge() && needed_[block.last()] == 0 && (!outer || needed_[outer.last()] != 0))
         idle_headers.push_back(block);
-      for (const Inst inst : block.insts()) {
-        const Parts parts = needed_[inst];
-        if (parts == 0) {
-          if (inst != block.last() && !inst.has(Trait::DebugInfo)) doomed.push_back(inst);
-        } else if (const auto insert = inst.as<Insert>();
-                   insert && works_by_part(insert) && (parts & part(insert.index(0))) == 0) {
-          insert.replace_with(insert.composite());
-          changed = true;
-        }
+    }
+    while (!in_doubt_.empty()) {
+      const Inst inst = module_.at(in_doubt_.pop());
+      const Parts parts = needed_[inst];
+      if (parts == 0) {
+        doomed.push_back(inst);
+      } else if (const auto insert = inst.as<Insert>();
+                 insert && works_by_part(insert) && (parts & part(insert.index(0))) == 0) {
+        insert.replace_with(insert.composite());
+        changed = true;
       }
     }
     for (const Block header : idle_headers) editor_.skip_construct(header);
@@ -268,6 +277,7 @@ class DeadCodeRemover {
   const Cfg& cfg_;
   SideTable<Parts> needed_;
   Vec<Handle, 128> worklist_;
+  Vec<Handle, 128> in_doubt_;  // What was not wholly needed when the walk passed it.
   // The writes of each local variable, as lists threaded through one array.
   SideTable<uint32_t> last_write_;
   Vec<Write> writes_;

@@ -6,6 +6,7 @@
 #include "edit/values.hpp"
 #include "ir/builder.hpp"
 #include "passes/scalar/memory_tracker.hpp"
+#include "passes/scalar/recent_edits.hpp"
 #include "passes/scalar/value_table.hpp"
 
 namespace spur::passes {
@@ -18,6 +19,28 @@ bool only_negates_branch(Inst negation) {
   return !test.is_constant() && !test.is(Op::LogicalNot) && negation.has_one_use() &&
          (*negation.uses()).user().is(Op::BranchConditional);
 }
+
+// The operands that an instruction had before it was folded.
+class FormerOperands {
+ public:
+  explicit FormerOperands(Inst inst) {
+    if (inst.operand_count() > kMost) return;
+    for (const Slot& slot : inst.slots()) {
+      handles_[count_] = slot.value;
+      count_ += slot.user != 0 ? 1 : 0;
+    }
+  }
+
+  void erase_unused(Module& module) const {
+    for (const Handle handle : std::span(handles_, count_)) erase_if_unused(module.at(handle));
+  }
+
+ private:
+  static constexpr uint32_t kMost = 8;
+
+  Handle handles_[kMost];
+  uint32_t count_ = 0;
+};
 
 class Simplifier {
  public:
@@ -62,9 +85,15 @@ class Simplifier {
 
   void visit(Inst inst) {
     switch (inst.op()) {
-      case Op::Load: visit_load(Load(inst)); return;
+      case Op::Load:
+        RecentEdits::forget(inst);
+        visit_load(Load(inst));
+        return;
       case Op::Store: visit_store(Store(inst)); return;
-      case Op::Phi: visit_phi(Phi(inst)); return;
+      case Op::Phi:
+        RecentEdits::forget(inst);
+        visit_phi(Phi(inst));
+        return;
       case Op::BranchConditional:
       case Op::Switch: visit_branch(Terminator(inst)); return;
       case Op::Branch:
@@ -79,7 +108,7 @@ class Simplifier {
         return;
       default: break;
     }
-    if (inst.has(Trait::DebugInfo) || (policy_.folds && fold(inst))) return;
+    if (inst.has(Trait::DebugInfo) || (may_fold(inst) && fold(inst))) return;
     const Effects effects = effects_of(inst);
     if (effects.has(Effect::Writes)) {
       memory_.forget_everything();
@@ -90,13 +119,17 @@ class Simplifier {
     }
   }
 
+  bool may_fold(Inst inst) const {
+    if (policy_.resumes) return RecentEdits::reach(inst);
+    RecentEdits::forget(inst);
+    return policy_.folds;
+  }
+
   // True if `inst` is gone.
   bool fold(Inst inst) {
     while (folds_left_ != 0) {
       const Inst previous = inst.previous();
-      Vec<Handle, 8> operands;
-      if (inst.operand_count() <= 8)
-        inst.for_each_id([&](Inst id) { operands.push_back(id.handle()); });
+      const FormerOperands operands(inst);
       const Inst folded = folder_.fold(inst);
       if (!folded) return false;
       --folds_left_;
@@ -106,8 +139,9 @@ class Simplifier {
       visit_made(first_made, inst);
       if (folded != inst) inst.erase();
       // Rules ask whether a value has one use, so dead users must not linger.
-      for (const Handle operand : operands) erase_if_unused(module_.at(operand));
+      operands.erase_unused(module_);
       if (folded != inst) return true;
+      RecentEdits::pass_on(inst);
     }
     return false;
   }

@@ -13,6 +13,8 @@ struct SimplifyPolicy {
   bool spans_blocks = false;  // Whether a value may serve other blocks.
   bool folds_branches = false;
   TrackedMemory memory = TrackedMemory::None;
+  // It has folded this function before, and no pass since has changed a global in place.
+  bool resumes = false;
 };
 
 inline constexpr SimplifyPolicy kSimplifyEverything{true, true, true, true, TrackedMemory::All};

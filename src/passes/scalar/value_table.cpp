@@ -7,6 +7,8 @@ namespace {
 
 using namespace ir;
 
+constexpr uint32_t kMaxListed = 8;
+
 // Who takes part in a derivative differs from block to block, an image handle must share a block
 // with its users, and a phi's meaning depends on its block.
 bool is_bound_to_block(Inst inst) {
@@ -38,37 +40,55 @@ bool have_equal_decorations(Inst a, Inst b) {
   return std::ranges::equal(flatten(a), flatten(b));
 }
 
-uint32_t hash_of(Inst inst, uint32_t memory_version) {
+bool are_equal(Inst a, Inst b) {
+  return b.op() == a.op() && b.type() == a.type() && b.operand_count() == a.operand_count() &&
+         !b.is_erased() && have_equal_operands(a, b) && have_equal_decorations(a, b);
+}
+
+struct Key {
+  uint32_t hash;
+  Handle newest_operand;
+};
+
+// The first two operands count alike, since they may commute.
+Key key_of(Inst inst, uint32_t memory_version) {
+  constexpr uint32_t kOdd = 0x9E3779B1;
   const Record& record = inst.record();
-  uint32_t hash = raw(record.op) + record.type * 8191 + memory_version * 0x10001 +
-                  (record.traits & kDecorationTraits) * 31;
-  uint32_t first = 0;
-  if (effects(record.op).has(Effect::Commutative)) {
-    const Handle left = Binary(inst).left().handle();
-    const Handle right = Binary(inst).right().handle();
-    hash = hash_combine(hash + std::min(left, right) * 0x9E3779B1, std::max(left, right));
-    first = 2;
+  Key key{raw(record.op) + record.type * 8191 + memory_version * 0x10001 +
+              (record.traits & kDecorationTraits) * 31,
+          0};
+  uint32_t position = 0;
+  for (const Slot& slot : inst.slots()) {
+    key.hash = position++ < 2 ? key.hash + (slot.value * kOdd ^ slot.value * slot.value)
+                              : hash_combine(key.hash, slot.value);
+    key.newest_operand = std::max(key.newest_operand, slot.user != 0 ? slot.value : 0);
   }
-  for (uint32_t i = first; i < record.operand_count; ++i) hash = hash_combine(hash, inst.word(i));
-  return hash;
+  return key;
 }
 
 }  // namespace
 
 ValueTable::Entry& ValueTable::entry_for(Inst inst, uint32_t memory_version) {
-  uint32_t& ordinal = index_.find_or_add(hash_of(inst, memory_version), [&](uint32_t known) {
-    const Entry entry = entries_[known - 1];
-    const Inst other = inst.at(entry.inst);
-    return other.op() == inst.op() && other.type() == inst.type() &&
-           other.operand_count() == inst.operand_count() && !other.is_erased() &&
-           entry.memory_version == memory_version && have_equal_operands(inst, other) &&
-           have_equal_decorations(inst, other);
-  });
-  if (ordinal == 0) {
-    entries_.push_back({inst.handle(), memory_version});
-    ordinal = entries_.size();
+  const auto [hash, newest_operand] = key_of(inst, memory_version);
+  const auto matches = [&, wanted = hash](uint32_t ordinal) {
+    const Entry& entry = entries_.data()[ordinal - 1];
+    return entry.hash == wanted && entry.memory_version == memory_version &&
+           are_equal(inst, inst.at(entry.inst));
+  };
+  const Inst head = inst.at(newest_operand);
+  const uint32_t latest = latest_entry_[head];
+  uint32_t length = 0;
+  for (uint32_t at = latest; at != 0; at = entries_.data()[at - 1].previous, ++length) {
+    if (matches(at)) return entries_[at - 1];
   }
-  return entries_[ordinal - 1];
+  if (length < kMaxListed) {
+    latest_entry_.set(head, entries_.size() + 1);
+  } else {
+    uint32_t& ordinal = index_.find_or_add(hash_combine(hash, newest_operand), matches);
+    if (ordinal != 0) return entries_[ordinal - 1];
+    ordinal = entries_.size() + 1;
+  }
+  return *entries_.extend(1) = {inst.handle(), memory_version, hash, latest};
 }
 
 Inst ValueTable::find_anywhere_or_add(Inst inst) {

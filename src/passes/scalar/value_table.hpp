@@ -2,13 +2,15 @@
 #pragma once
 
 #include "analysis/cfg.hpp"
+#include "ir/side_table.hpp"
 #include "support/hash_index.hpp"
 
 namespace spur::passes {
 
 class ValueTable {
  public:
-  ValueTable(const ir::Cfg& cfg, bool spans_blocks) : cfg_(cfg), spans_blocks_(spans_blocks) {}
+  ValueTable(const ir::Cfg& cfg, bool spans_blocks)
+      : cfg_(cfg), spans_blocks_(spans_blocks), latest_entry_(cfg.function().module()) {}
 
   // An earlier instruction that gives the same value and is available at `inst`; otherwise null,
   // and `inst` is remembered. A load also passes the version of the memory that it reads.
@@ -20,12 +22,17 @@ class ValueTable {
   struct Entry {
     ir::Handle inst;
     uint32_t memory_version;
+    uint32_t hash;
+    uint32_t previous;  // One more than the index of the next older in its list, or 0.
   };
 
   Entry& entry_for(ir::Inst inst, uint32_t memory_version);
 
   const ir::Cfg& cfg_;
   bool spans_blocks_;
+  // Equal instructions have the same newest operand, and most values have few users. So each value
+  // heads a short list of entries, and only what does not fit there is in the index.
+  ir::SideTable<uint32_t> latest_entry_;
   HashIndex index_;
   Vec<Entry, 128> entries_;
 };
