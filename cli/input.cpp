@@ -6,12 +6,21 @@
 
 #include "binary/view.hpp"
 #include "support/failure.hpp"
+#include "support/path.hpp"
 #include "support/platform.hpp"
 #include "text/file_kind.hpp"
 #include "text/lines.hpp"
 
 namespace spur::cli {
 namespace {
+
+// A large shader is likely to grow by inlining, and a typical one needs next to nothing.
+size_t memory_for(uint64_t file_size) {
+  constexpr uint64_t kLargeShader = 16 << 10;
+  constexpr uint64_t kPerByte = 10;
+  constexpr uint64_t kForGrowth = 4 << 20;
+  return file_size < kLargeShader ? 0 : std::max<size_t>(file_size * kPerByte, kForGrowth);
+}
 
 // Counts from 1, and gives 0 for the header. The words need not decode.
 size_t instruction_number(std::span<const uint32_t> words, size_t index) {
@@ -62,11 +71,12 @@ std::vector<std::string> read_lines(const std::string& path) {
   return lines;
 }
 
-Input::Input(const std::string& path)
-    : name_(path == "-" ? "<stdin>" : path), contents_(platform::read_file(path)) {
+Input::Input(const std::string& path) : name_(path == "-" ? "<stdin>" : path) {
+  std::error_code error;
+  if (const uint64_t size = std::filesystem::file_size(to_path(path), error); !error)
+    platform::expect_memory_use(memory_for(size));
+  contents_ = platform::read_file(path);
   if (contents_.empty()) throw InputError{.message = "the file is empty", .place = name_};
-  constexpr size_t kMemoryPerInputByte = 12;
-  platform::expect_memory_use(contents_.size() * kMemoryPerInputByte);
 }
 
 std::span<const uint32_t> Input::read_module(std::optional<TargetEnv> env) {

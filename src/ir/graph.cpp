@@ -1,5 +1,7 @@
 #include "ir/graph.hpp"
 
+#include <algorithm>
+
 #include "binary/view.hpp"
 #include "support/failure.hpp"
 
@@ -17,6 +19,15 @@ void check_operand_count(Op op, size_t count) {
     fail(ErrorKind::LimitExceeded, "{} would need more than 65535 words", grammar::name(op));
 }
 
+// Room that is never used costs only addresses, whereas an array that moves leaves a hole behind.
+[[gnu::noinline]] void make_room(Graph& graph) {
+  constexpr size_t kMostAhead = 1 << 19;
+  constexpr size_t kSlotsPerRecord = 3;
+  const size_t ahead = std::min(size_t{graph.records.size()} * 7, kMostAhead);
+  graph.records.reserve(graph.records.size() + ahead);
+  graph.slots.reserve(graph.slots.size() + ahead * kSlotsPerRecord);
+}
+
 }  // namespace
 
 Graph::Graph() {
@@ -32,6 +43,7 @@ Handle Graph::create(Op op, Handle type, Operands operands) {
   const Handle handle = records.size();
   if (handle >= kMaxRecords)
     fail(ErrorKind::LimitExceeded, "the module would grow past {} instructions", kMaxRecords);
+  if (records.room() == 0) make_room(*this);
   uint32_t slot = slots.size();
   *records.extend(1) = {.op = op,
                         .operand_count = static_cast<uint16_t>(operands.size()),

@@ -313,14 +313,17 @@ class Child {
 
 void expect_memory_use([[maybe_unused]] size_t bytes) {
 #ifdef __GLIBC__
-  // The block goes back to the heap, whose next users find it in large pages.
   constexpr size_t kLargePage = size_t{2} << 20;
-  if (bytes < kLargePage / 2) return;
-  bytes += kLargePage;
-  if (void* block = std::aligned_alloc(kLargePage, bytes - bytes % kLargePage)) {
-    madvise(block, bytes - bytes % kLargePage, MADV_HUGEPAGE);
-    std::free(block);
-  }
+  static std::atomic_flag has_large_pages;
+  static void* small_pages = nullptr;
+  if (bytes < kLargePage || has_large_pages.test_and_set()) return;
+  bytes += kLargePage - bytes % kLargePage;
+  small_pages = std::malloc(kLargePage + bytes);
+  if (!small_pages) return;
+  // All of the block from its first large page on goes back to the heap, to be used next.
+  const size_t lead = kLargePage - reinterpret_cast<uintptr_t>(small_pages) % kLargePage;
+  madvise(static_cast<char*>(small_pages) + lead, bytes, MADV_HUGEPAGE);
+  small_pages = std::realloc(small_pages, lead);
 #endif
 }
 
