@@ -8,7 +8,7 @@ namespace spur::ir {
 namespace {
 
 bool heads_construct(Block block, const Features& features) {
-  return block.merge() &&
+  return block.body().head != 0 &&
          (features.is_structured() || (features.has_exact_loops && block.is_loop_header()));
 }
 
@@ -65,7 +65,8 @@ void Cfg::order_blocks() {
     bool is_exit;
   };
   const Features& features = function_.module().features;
-  Vec<Step, 64> stack = {{function_.entry().handle(), false}};
+  Vec<Step, 64> stack;
+  stack.push_back({function_.entry().handle(), false});
   const auto push = [&](Block next) {
     // The kits rely on structured control flow, which an unchecked module may lack.
     if (next.is_erased())

@@ -105,10 +105,10 @@ class Cfg final : public Attachment {
   uint32_t block_count_ = 0;
   bool has_cycles_ = false;
   // Every function keeps one, so only the smallest are held in place.
-  Vec<Block, 4> order_;
-  Vec<Block, 4> dominator_order_;
-  Vec<Block, 4> predecessors_;
-  Vec<Node, 5> nodes_;
+  Vec<Block, 8> order_;
+  Vec<Block, 8> dominator_order_;
+  Vec<Block, 8> predecessors_;
+  Vec<Node, 9> nodes_;
   DominatorTree dominators_;
 };
 

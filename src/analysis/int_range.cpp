@@ -11,22 +11,6 @@ constexpr Order kOrders[] = {Unsigned, Signed};
 
 }  // namespace
 
-std::optional<Relation> Relation::of(Op op) {
-  switch (op) {
-    case Op::IEqual: return Relation{Unsigned, kEqual};
-    case Op::INotEqual: return Relation{Unsigned, kLess | kGreater};
-    case Op::ULessThan: return Relation{Unsigned, kLess};
-    case Op::ULessThanEqual: return Relation{Unsigned, kLess | kEqual};
-    case Op::UGreaterThan: return Relation{Unsigned, kGreater};
-    case Op::UGreaterThanEqual: return Relation{Unsigned, kGreater | kEqual};
-    case Op::SLessThan: return Relation{Signed, kLess};
-    case Op::SLessThanEqual: return Relation{Signed, kLess | kEqual};
-    case Op::SGreaterThan: return Relation{Signed, kGreater};
-    case Op::SGreaterThanEqual: return Relation{Signed, kGreater | kEqual};
-    default: return std::nullopt;
-  }
-}
-
 uint8_t Relation::outcomes_in(Order other) const {
   return other == order || outcomes == kEqual ? outcomes : outcomes | kLess | kGreater;
 }

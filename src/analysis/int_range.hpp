@@ -30,6 +30,23 @@ struct Relation {
   uint8_t outcomes;
 };
 
+inline std::optional<Relation> Relation::of(Op op) {
+  using enum Order;
+  switch (op) {
+    case Op::IEqual: return Relation{Unsigned, kEqual};
+    case Op::INotEqual: return Relation{Unsigned, kLess | kGreater};
+    case Op::ULessThan: return Relation{Unsigned, kLess};
+    case Op::ULessThanEqual: return Relation{Unsigned, kLess | kEqual};
+    case Op::UGreaterThan: return Relation{Unsigned, kGreater};
+    case Op::UGreaterThanEqual: return Relation{Unsigned, kGreater | kEqual};
+    case Op::SLessThan: return Relation{Signed, kLess};
+    case Op::SLessThanEqual: return Relation{Signed, kLess | kEqual};
+    case Op::SGreaterThan: return Relation{Signed, kGreater};
+    case Op::SGreaterThanEqual: return Relation{Signed, kGreater | kEqual};
+    default: return std::nullopt;
+  }
+}
+
 // It is never empty. Facts that contradict each other can only describe code that does not run, so
 // the later one is ignored. Values are zero-extended.
 class IntRange {

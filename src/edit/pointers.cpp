@@ -24,6 +24,12 @@ Vec<Variable> local_variables(Function function) {
   return variables;
 }
 
+bool has_local_variables(Function function) {
+  Inst first = function.entry().first();
+  while (first.has(Trait::DebugInfo)) first = first.next();
+  return first.is(Op::Variable, Op::UntypedVariableKHR);
+}
+
 bool propagate_storage_class(Inst root) {
   const StorageClass storage = root.type().storage();
   bool changed = false;

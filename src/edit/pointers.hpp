@@ -32,6 +32,7 @@ std::optional<uint32_t> selected_element(Type aggregate, Inst index);
 
 // The variables of the entry block.
 Vec<Variable> local_variables(Function function);
+bool has_local_variables(Function function);
 
 // Gives the access chains and copies made from `root` the storage class that it has.
 bool propagate_storage_class(Inst root);

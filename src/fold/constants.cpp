@@ -1,5 +1,7 @@
 #include "fold/constants.hpp"
 
+#include <algorithm>
+
 namespace spur::fold {
 namespace {
 
@@ -20,7 +22,10 @@ bool is_pair(Type type) {
 // The next two recurse from a matrix to its columns and their lanes, and no deeper.
 bool read_lanes(Inst value, std::span<uint64_t> lanes) {
   if (!value.is_constant()) return false;
-  if (value.is(Op::ConstantNull)) return true;
+  if (value.is(Op::ConstantNull)) {
+    std::ranges::fill(lanes, 0);
+    return true;
+  }
   if (value.type().is_scalar()) {
     lanes[0] = Constant(value).bits();
     return true;
@@ -39,14 +44,18 @@ bool read_lanes(Inst value, std::span<uint64_t> lanes) {
 Inst write_lanes(Type type, const uint64_t*& lanes) {
   if (type.is_scalar()) return type.module().constant(type, *lanes++);
   OperandList elements;
-  for (uint32_t i = 0; i < type.element_count(); ++i)
-    elements.push_back(write_lanes(type.element(i), lanes));
+  for (uint32_t i = 0, count = type.element_count(); i < count; ++i) {
+    const bool is_repeated = i != 0 && type.is_vector() && lanes[0] == lanes[-1];
+    elements.push_back(is_repeated ? elements.back() : write_lanes(type.element(i), lanes));
+    lanes += is_repeated ? 1 : 0;
+  }
   return type.module().composite_constant(type, elements);
 }
 
 }  // namespace
 
 std::optional<Shape> shape_of(Type type) {
+  if (const uint32_t width = width_of(type)) return Shape{width};
   const bool has_columns = type.is_matrix() || is_pair(type);
   const Type column = has_columns ? type.element(0) : type;
   const Shape shape{width_of(column.lane_type()), column.lanes(),
@@ -56,12 +65,11 @@ std::optional<Shape> shape_of(Type type) {
   return shape;
 }
 
-std::optional<Numbers> numbers_of(Inst value) {
+bool read_numbers(Inst value, Numbers& numbers) {
   const std::optional<Shape> shape = shape_of(value.type());
-  if (!shape) return std::nullopt;
-  Numbers numbers{*shape};
-  if (!read_lanes(value, {numbers.lanes, shape->count()})) return std::nullopt;
-  return numbers;
+  if (!shape) return false;
+  static_cast<Shape&>(numbers) = *shape;
+  return read_lanes(value, {numbers.lanes, shape->count()});
 }
 
 std::optional<uint64_t> splat_bits(Inst value) {

@@ -12,8 +12,12 @@ inline constexpr uint32_t kMaxElements = 64;
 
 // Empty unless the evaluator can hold values of the type.
 std::optional<Shape> shape_of(ir::Type type);
-// Empty unless `value` is such a constant, with every lane defined.
-std::optional<Numbers> numbers_of(ir::Inst value);
+// False unless `value` is such a constant, with every lane defined.
+bool read_numbers(ir::Inst value, Numbers& numbers);
+inline std::optional<Numbers> numbers_of(ir::Inst value) {
+  Numbers numbers;
+  return read_numbers(value, numbers) ? std::optional(numbers) : std::nullopt;
+}
 // The bits of a scalar constant, or of a vector constant whose lanes are all equal.
 std::optional<uint64_t> splat_bits(ir::Inst value);
 

@@ -98,9 +98,7 @@ Inst compute(Inst inst, Arguments arguments, const FloatPolicy& policy) {
   if (!shape || arguments.size() > kMaxOperands || has_unusual_conversion(inst)) return {};
   Numbers operands[kMaxOperands];
   for (size_t i = 0; i < arguments.size(); ++i) {
-    const std::optional<Numbers> numbers = numbers_of(arguments[i]);
-    if (!numbers) return {};
-    operands[i] = *numbers;
+    if (!read_numbers(arguments[i], operands[i])) return {};
   }
   const Outcome<Numbers> result =
       evaluate(inst.op(), *shape, {operands, arguments.size()}, policy.mode_of(inst));

@@ -128,8 +128,12 @@ void FloatPolicy::read_fast_math_defaults(Module& module) {
 template <typename Visit>
 void FloatPolicy::for_each_width_of(Inst inst, Visit&& visit) const {
   Type of_first;
-  inst.for_each_id([&](Inst operand) { of_first = of_first ? of_first : operand.type(); });
+  for (const Slot& slot : inst.slots()) {
+    if (slot.user != 0 && (of_first = inst.at(slot.value).type())) break;
+  }
+  if (of_first == inst.type()) of_first = {};
   for (const Type type : {of_first, inst.type()}) {
+    if (!type) continue;
     const Type scalar = (type.is_matrix() ? type.element(0) : type).lane_type();
     if (is_known_float(scalar)) visit(controls_[index_of_width(scalar.width())]);
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "fold/constants.hpp"
+#include "support/short_list.hpp"
 
 namespace spur::fold {
 
@@ -27,8 +28,8 @@ struct LaneOrigin {
     return false;
   }
 
-  Vec<Place, kMaxPlaces> places;  // The nearest first.
-  ir::Inst scalar;                // The farthest, or null.
+  ShortList<Place, kMaxPlaces> places;  // The nearest first.
+  ir::Inst scalar;                      // The farthest, or null.
   bool is_undefined = false;
 };
 

@@ -54,11 +54,9 @@ class Regrouper {
     if (all_lanes([](const LaneOrigin& lane) { return lane.scalar.is_constant(); }))
       return constant_lanes({});
     if (const Inst same = find_vector(0, lanes_.size())) return same;
-    for (const auto form : {&Regrouper::as_shuffle, &Regrouper::as_insert, &Regrouper::as_construct,
-                            &Regrouper::as_shuffle_with_constant, &Regrouper::as_picked_pieces}) {
-      if ((this->*form)()) return inst_;
-    }
-    return {};
+    const bool is_rewritten = as_shuffle() || as_insert() || as_construct() ||
+                              as_shuffle_with_constant() || as_picked_pieces();
+    return is_rewritten ? inst_ : Inst();
   }
 
  private:
@@ -167,7 +165,7 @@ class Regrouper {
   }
 
   bool try_construct(bool may_pick) const {
-    Vec<Piece, kMaxRegroupedLanes> pieces;
+    ShortList<Piece, kMaxRegroupedLanes> pieces;
     OperandList sources;
     uint32_t added = 0;
     for (uint32_t lane = 0; lane < lanes_.size(); lane += pieces.back().count) {

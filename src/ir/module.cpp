@@ -78,6 +78,7 @@ void Module::derive_type_traits(Type type) {
   if (type.is_scalar() || type.is_void()) {
     if (!supports_arithmetic(type, features)) traits = raw(Trait::StorageOnly);
   } else if (type.is_pointer()) {
+    storage_classes_.insert(type.storage());
     if (!is_address(type, features)) traits = raw(Trait::LogicalPointer);
   } else if (type.is_struct()) {
     type.for_each_id([&](Inst member) { traits |= member.record().traits & kInherited; });

@@ -98,6 +98,11 @@ class Module : public Graph {
     return (opcodes.contains(ops) || ...);
   }
 
+  // False only if no pointer of that class has been declared.
+  bool may_point_to(StorageClass storage) const {
+    return raw(storage) >= kCoreStorageClasses || storage_classes_.contains(storage);
+  }
+
   // Appends an instruction to a section.
   Inst add(Section section, Op op, Type type, Operands operands);
   // A function with no parameters and no blocks yet.
@@ -154,6 +159,9 @@ class Module : public Graph {
   template <typename Words>
   uint32_t& interned_cell(Op op, Type type, const Words& operands);
 
+  static constexpr uint32_t kCoreStorageClasses = 64;
+
+  EnumSet<StorageClass, kCoreStorageClasses> storage_classes_;
   HashIndex interned_;
   bool globals_are_indexed_ = false;
 };

@@ -283,9 +283,11 @@ class Terminator : public Narrowed {
   // In the order of the operands; a block may come more than once.
   template <typename Visit>
   void for_each_successor(Visit&& visit) const {
-    if (!is(Op::Branch, Op::BranchConditional, Op::Switch)) return;
-    for (uint32_t i = is_jump() ? 0 : 1; i < operand_count(); ++i) {
-      if (is_id(i)) visit(Block(operand(i)));
+    const Op own = op();
+    if (!one_of(own, Op::Branch, Op::BranchConditional, Op::Switch)) return;
+    for (uint32_t i = own == Op::Branch ? 0 : 1; i < operand_count(); ++i) {
+      const Slot& held = slots()[i];
+      if (held.user != 0) visit(Block(at(held.value)));
     }
   }
 };

@@ -1,6 +1,7 @@
 #include "optimize/function_cleaner.hpp"
 
 #include "edit/cfg_editor.hpp"
+#include "edit/pointers.hpp"
 #include "edit/ssa_repair.hpp"
 #include "optimize/observer.hpp"
 #include "passes/control/empty_blocks.hpp"
@@ -81,6 +82,7 @@ void FunctionCleaner::finish() {
 }
 
 bool FunctionCleaner::lift_variables() {
+  if (!ir::has_local_variables(function_)) return false;
   const bool split = step("scalar replacement", [&](ir::Function f) {
     const bool elided = elide_borrowed_copies(f);
     return split_aggregates(f, {.saves_size = policy_.saves_size}) || elided;
@@ -127,7 +129,7 @@ void FunctionCleaner::settle_values() {
     again |= lift_variables();
     if (policy_.legalizes) again |= step("resource phis", resolve_resource_phis);
     if (again) continue;
-    again = step("array copies", propagate_array_copies);
+    again = ir::has_local_variables(function_) && step("array copies", propagate_array_copies);
     if (policy_.finishes && range_rounds++ < kMaxRangeRounds) again |= use_ranges();
     if (!again) break;
   }

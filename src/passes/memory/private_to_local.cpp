@@ -116,6 +116,7 @@ class Localizer {
 }  // namespace
 
 bool localize_private_variables(Module& module, const PassSettings& settings) {
+  if (!module.may_point_to(StorageClass::Private)) return false;
   Vec<Variable> variables;
   for (const auto variable : module.section<Variable>(Section::Globals)) {
     if (variable.storage() == StorageClass::Private && variable.value_type())

@@ -8,6 +8,8 @@ namespace spur::passes {
 using namespace ir;
 
 bool remove_stores_to_unread_globals(Module& module) {
+  if (!module.may_point_to(StorageClass::Private) && !module.may_point_to(StorageClass::Workgroup))
+    return false;
   // With an explicit layout, workgroup variables may overlap.
   const bool has_separate_workgroup_variables =
       module.features.is_structured() &&

@@ -150,7 +150,14 @@ class GlobalCollector {
 
   void keep_body(Function function) {
     for (const Inst parameter : function.parameters()) keep_inputs(parameter);
-    for_each_inst(function, [&](Inst inst) { keep_inputs(inst); });
+    if (has_id_decorations_ || module_.locations.size() > 1 || module_.features.has_debug_info)
+      return for_each_inst(function, [&](Inst inst) { keep_inputs(inst); });
+    // Nothing has been passed over yet, and operands are all that such code names.
+    Mark* const marks = marks_.data();
+    for_each_inst(function, [&](Inst inst) {
+      marks[inst.type().handle()] = Mark::Live;
+      for (const Slot& slot : inst.slots()) marks[slot.user != 0 ? slot.value : 0] = Mark::Live;
+    });
   }
 
   // What sweeping itself adds, such as DebugInfoNone, is live.

@@ -45,34 +45,29 @@ bool are_equal(Inst a, Inst b) {
          !b.is_erased() && have_equal_operands(a, b) && have_equal_decorations(a, b);
 }
 
-struct Key {
-  uint32_t hash;
-  Handle newest_operand;
-};
-
-// The first two operands count alike, since they may commute.
-Key key_of(Inst inst, uint32_t memory_version) {
-  constexpr uint32_t kOdd = 0x9E3779B1;
-  const Record& record = inst.record();
-  Key key{raw(record.op) + record.type * 8191 + memory_version * 0x10001 +
-              (record.traits & kDecorationTraits) * 31,
-          0};
-  uint32_t position = 0;
-  for (const Slot& slot : inst.slots()) {
-    key.hash = position++ < 2 ? key.hash + (slot.value * kOdd ^ slot.value * slot.value)
-                              : hash_combine(key.hash, slot.value);
-    key.newest_operand = std::max(key.newest_operand, slot.user != 0 ? slot.value : 0);
-  }
-  return key;
+uint32_t hash_of(Inst inst, uint32_t sum) {
+  const std::span<const Slot> slots = inst.slots();
+  uint32_t hash =
+      hash_combine(sum, inst.type().handle() * 8191 + (inst.record().traits & kDecorationTraits));
+  if (slots.size() < 2) return hash;
+  // The first two may commute.
+  hash = hash_combine(hash, std::min(slots[0].value, slots[1].value));
+  for (const Slot& slot : slots.subspan(2)) hash = hash_combine(hash, slot.value);
+  return hash;
 }
 
 }  // namespace
 
 ValueTable::Entry& ValueTable::entry_for(Inst inst, uint32_t memory_version) {
-  const auto [hash, newest_operand] = key_of(inst, memory_version);
-  const auto matches = [&, wanted = hash](uint32_t ordinal) {
+  uint32_t sum = (raw(inst.op()) << 20) + memory_version * 0x10001;
+  Handle newest_operand = 0;
+  for (const Slot& slot : inst.slots()) {
+    sum += slot.value;
+    newest_operand = std::max(newest_operand, slot.user != 0 ? slot.value : 0);
+  }
+  const auto matches = [&](uint32_t ordinal) {
     const Entry& entry = entries_.data()[ordinal - 1];
-    return entry.hash == wanted && entry.memory_version == memory_version &&
+    return entry.sum == sum && entry.memory_version == memory_version &&
            are_equal(inst, inst.at(entry.inst));
   };
   const Inst head = inst.at(newest_operand);
@@ -84,11 +79,11 @@ ValueTable::Entry& ValueTable::entry_for(Inst inst, uint32_t memory_version) {
   if (length < kMaxListed) {
     latest_entry_.set(head, entries_.size() + 1);
   } else {
-    uint32_t& ordinal = index_.find_or_add(hash_combine(hash, newest_operand), matches);
+    uint32_t& ordinal = index_.find_or_add(hash_of(inst, sum), matches);
     if (ordinal != 0) return entries_[ordinal - 1];
     ordinal = entries_.size() + 1;
   }
-  return *entries_.extend(1) = {inst.handle(), memory_version, hash, latest};
+  return *entries_.extend(1) = {inst.handle(), memory_version, sum, latest};
 }
 
 Inst ValueTable::find_anywhere_or_add(Inst inst) {

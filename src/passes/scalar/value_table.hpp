@@ -22,7 +22,7 @@ class ValueTable {
   struct Entry {
     ir::Handle inst;
     uint32_t memory_version;
-    uint32_t hash;
+    uint32_t sum;       // Tells most instructions apart.
     uint32_t previous;  // One more than the index of the next older in its list, or 0.
   };
 

@@ -1,7 +1,6 @@
 #include "passes/scalar/vectorize.hpp"
 
 #include <algorithm>
-#include <vector>
 
 #include "analysis/call_graph.hpp"
 #include "analysis/inst_effects.hpp"
@@ -9,6 +8,7 @@
 #include "fold/constants.hpp"
 #include "fold/rules/float.hpp"
 #include "ir/builder.hpp"
+#include "support/short_list.hpp"
 
 namespace spur::passes {
 namespace {
@@ -23,7 +23,7 @@ constexpr uint32_t kMaxCountedUses = 4;
 constexpr int kInstruction = 144;
 
 // One scalar for each lane.
-using Bundle = Vec<Inst, kMaxLanes>;
+using Bundle = ShortList<Inst, kMaxLanes>;
 
 template <typename Test>
 bool all_match_first(const Bundle& bundle, Test&& test) {
@@ -42,6 +42,7 @@ Inst source_vector(Inst value) {
 }
 
 int count_users(Inst value) {
+  if (value.has_one_use()) return 1;
   Vec<Inst, kMaxCountedUses> users;
   uint32_t seen = 0;
   for (const Use use : value.uses()) {
@@ -51,9 +52,12 @@ int count_users(Inst value) {
   return std::max<int>(users.size(), 1);
 }
 
+bool is_lanewise(Inst inst) {
+  return effects(inst.op()).has(Effect::Lanewise) || inst.is(Op::Bitcast);
+}
+
 bool has_vector_form(Inst inst) {
-  const bool is_lanewise = effects(inst.op()).has(Effect::Lanewise) || inst.is(Op::Bitcast);
-  if (!is_lanewise || !effects_of(inst).is_pure() || inst.operand_count() > kMaxOperands ||
+  if (!is_lanewise(inst) || !effects_of(inst).is_pure() || inst.operand_count() > kMaxOperands ||
       inst.is(Op::BitFieldSExtract, Op::BitFieldUExtract, Op::CopyObject) ||
       (inst.record().traits & kDecorationTraits & ~raw(Trait::RelaxedPrecision)) != 0)
     return false;
@@ -64,16 +68,22 @@ bool has_vector_form(Inst inst) {
   return is_plain(inst.type());
 }
 
+// If `first` has a vector form, then so has `other`.
 bool are_alike(Inst first, Inst other) {
   if (first.op() != other.op() || first == other || first.is_global() ||
       first.block() != other.block() || first.type() != other.type() ||
-      first.has(Trait::RelaxedPrecision) != other.has(Trait::RelaxedPrecision) ||
-      !has_vector_form(first) || !has_vector_form(other))
+      ((first.record().traits ^ other.record().traits) & kDecorationTraits) != 0 ||
+      !is_lanewise(first) || first.operand_count() != other.operand_count())
     return false;
   for (uint32_t i = 0; i < first.operand_count(); ++i) {
-    if (first.operand(i).type() != other.operand(i).type()) return false;
+    if (!first.is_id(i) || !other.is_id(i) || first.operand(i).type() != other.operand(i).type())
+      return false;
   }
   return true;
+}
+
+bool is_one_operation(const Bundle& bundle) {
+  return all_match_first(bundle, are_alike) && has_vector_form(bundle[0]);
 }
 
 // How well two scalars would go into one vector.
@@ -88,7 +98,7 @@ Bundle operands_at(const Bundle& bundle, uint32_t index) {
   for (const Inst lane : bundle) {
     const Binary other(lane);
     const bool swaps =
-        effects(lane.op()).has(Effect::Commutative) &&
+        lane != first && effects(lane.op()).has(Effect::Commutative) &&
         other.left().type() == other.right().type() &&
         affinity(first.left(), other.right()) + affinity(first.right(), other.left()) >
             affinity(first.left(), other.left()) + affinity(first.right(), other.right());
@@ -107,7 +117,7 @@ class Plan {
     const uint32_t index = nodes_.size();
     nodes_.push_back({bundle, gathering_cost(bundle, share)});
     if (nodes_.size() >= kMaxNodes || bundle[0].block() != root_.block() ||
-        !all_match_first(bundle, are_alike))
+        !is_one_operation(bundle))
       return index;
 
     int most_users = 1;
@@ -140,7 +150,7 @@ class Plan {
   struct Node {
     Bundle bundle;
     int cost;
-    Vec<uint32_t, kMaxOperands> operands;  // None if the scalars stay, and are gathered.
+    ShortList<uint32_t, kMaxOperands> operands;  // None if the scalars stay, and are gathered.
     Inst built;
   };
 
@@ -217,12 +227,13 @@ class Plan {
 
   Inst root_;
   Module& module_;
-  std::vector<Node> nodes_;
+  Vec<Node> nodes_;
 };
 
 bool vectorize_construct(Inst construct) {
   const Type type = construct.type();
-  if (!type.is_vector() || type.lanes() > kMaxLanes || construct.has(Trait::NonUniform))
+  if (!type.is_vector() || type.lanes() > kMaxLanes || construct.operand_count() > kMaxLanes ||
+      construct.has(Trait::NonUniform))
     return false;
   OperandList pieces;
   bool changed = false;
@@ -230,7 +241,7 @@ bool vectorize_construct(Inst construct) {
     Bundle run = {construct.operand(next++)};
     while (next < construct.operand_count() && are_alike(run[0], construct.operand(next)))
       run.push_back(construct.operand(next++));
-    if (run.size() > 1) {
+    if (run.size() > 1 && has_vector_form(run[0])) {
       Plan plan(construct);
       const uint32_t node = plan.add(run, kInstruction);
       const int saved = run.size() == type.lanes() ? kInstruction : 0;
@@ -269,8 +280,7 @@ Bundle terms_of(Inst sum) {
 bool vectorize_sum(Inst sum, const fold::Folder& folder) {
   if (!Binary(sum).right().is(Op::FMul) || !sum.type().is_ieee_float()) return false;
   const Bundle terms = terms_of(sum);
-  if (terms.empty() || !all_match_first(terms, are_alike) ||
-      !folder.grants(sum, fold::rules::kRegroups))
+  if (terms.empty() || !is_one_operation(terms) || !folder.grants(sum, fold::rules::kRegroups))
     return false;
   // A longer sum, which is met later, takes this one in.
   const Inst user = sum.has_one_use() ? (*sum.uses()).user() : Inst();
