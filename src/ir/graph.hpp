@@ -46,8 +46,8 @@ enum class Trait : uint32_t {
 
   // It is new, was changed or has lost a user. Only RecentEdits clears it, and uses the other two.
   Edited = 1 << 20,
-  NextToEdit = 1 << 21,
-  NearEdit = 1 << 22,
+  JustEdited = 1 << 21,
+  UsesEdit = 1 << 22,
 };
 
 inline constexpr uint32_t kDecorationTraits =
