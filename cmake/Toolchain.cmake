@@ -3,9 +3,10 @@
 if(PROJECT_IS_TOP_LEVEL)
   find_program(SPUR_CCACHE ccache)
   if(SPUR_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
-    # Without this, ccache passes over every file that uses a precompiled header.
-    set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env
-        CCACHE_INODECACHE=1 CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime ${SPUR_CCACHE})
+    # Without the sloppiness, ccache passes over every file that uses a precompiled header. With
+    # CCACHE_DEPEND, a miss does not run the preprocessor twice.
+    set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_DEPEND=1 CCACHE_INODECACHE=1
+        CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime ${SPUR_CCACHE})
   endif()
 endif()
 
@@ -49,8 +50,8 @@ if(SPUR_CHECKED)
 endif()
 
 # Parsing these takes as long as all the rest of compiling a typical file.
-set(SPUR_COMMON_HEADERS <algorithm> <array> <bit> <chrono> <functional> <map> <memory> <optional>
-    <span> <string> <variant> <vector> <fmt/core.h>)
+set(SPUR_COMMON_HEADERS <algorithm> <array> <bit> <chrono> <cmath> <functional> <map> <memory>
+    <optional> <set> <span> <string> <unordered_map> <variant> <vector> <fmt/core.h>)
 
 include(CMakeDependentOption)
 cmake_dependent_option(SPUR_PGO "Optimize the core by a training run" ${PROJECT_IS_TOP_LEVEL}
