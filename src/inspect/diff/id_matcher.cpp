@@ -17,6 +17,9 @@ constexpr uint32_t kMaxRounds = 3;
 // For a pair of instructions that can become equal, and for one that differs in any case.
 constexpr uint32_t kFullVote = 4;
 constexpr uint32_t kWeakVote = 1;
+// For a pair that computes the same value. It outweighs their users: where those have turned to it
+// from an instruction that is gone, it is they that changed.
+constexpr uint32_t kDecisiveVote = 1 << 20;
 
 struct Vote {
   Pair nodes;
@@ -166,16 +169,16 @@ class IdMatcher {
     // Bodies can only be compared once it is settled which belong together.
     const Matching& functions = current == pins_ ? elect(standing_votes_) : current;
     votes_ = standing_votes_;
-    vote_by_alignment(left_.declarations(), right_.declarations());
+    vote_by_alignment(left_.declarations(), right_.declarations(), current);
     for (const Range function : left_.functions()) {
       if (const Node other = functions.of_left[function.first];
           other != kNoNode && right_.kind(other) == NodeKind::Function)
-        vote_by_alignment(function, right_.function_of(other));
+        vote_by_alignment(function, right_.function_of(other), current);
     }
     return elect(tally(std::move(votes_)));
   }
 
-  void vote_by_alignment(Range left, Range right) {
+  void vote_by_alignment(Range left, Range right, const Matching& current) {
     const std::array likenesses = {
         likeness(&Fingerprints::opcode),         likeness(&Fingerprints::typed, 2),
         likeness(&Fingerprints::inputs, 6),      likeness(&Fingerprints::annotations, 2),
@@ -184,7 +187,8 @@ class IdMatcher {
     for (const Pair pair : align(likenesses, left, right)) {
       if (left_.is_ignored(pair.left) || right_.is_ignored(pair.right)) continue;
       const uint32_t weight = can_become_equal(pair) ? kFullVote : kWeakVote;
-      if (has_result(pair.left)) vote(pair, weight);
+      if (has_result(pair.left))
+        vote(pair, weight == kFullVote && is_same_value(pair, current) ? kDecisiveVote : weight);
       const std::span<const Node> ours = left_.operands(pair.left);
       const std::span<const Node> theirs = right_.operands(pair.right);
       if (ours.size() != theirs.size()) continue;
@@ -198,6 +202,15 @@ class IdMatcher {
                               [&](Node left, Node right) {
                                 return can_agree({left, right});
                               });
+  }
+
+  // Of a pair that can become equal.
+  bool is_same_value(Pair pair, const Matching& current) const {
+    const auto are_matched = [&](Node left, Node right) { return current.of_left[left] == right; };
+    return left_.kind(pair.left) == NodeKind::Local &&
+           (left_.history[pair.left] == right_.history[pair.right] ||
+            std::ranges::equal(left_.operands(pair.left), right_.operands(pair.right),
+                               are_matched));
   }
 
   void vote(Pair nodes, uint32_t weight) {
