@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "batch.hpp"
 #include "build_outputs.hpp"
@@ -31,20 +32,20 @@ struct Job {
       stages.push_back({input.name(), {words.begin(), words.end()}});
     }
     std::vector<OptimizedStage> results =
-        value_of(optimize_stages(stages, passes, settings, constants));
+        value_of(optimize_stages(stages, passes, settings, constants, choice));
     if (checks) check(stages, results);
     for (OptimizedStage& result : results) result.index = indexes[result.index];
     return results;
   }
 
   void check(std::span<const StageModule> before, std::span<const OptimizedStage> results) const {
-    std::vector<StageModule> after;
-    for (const OptimizedStage& result : results) after.push_back(result.module);
+    std::vector<StageModule> after(before.size());
+    for (const OptimizedStage& result : results) after[result.index] = result.module;
     CheckOptions checking{.env = settings.env, .validation = settings.validation};
     checking.validation.before_hlsl_legalization |= std::ranges::any_of(
         passes.steps(),
         [](const Pipeline::Step& step) { return step.pass->flag == "--legalize-hlsl"; });
-    const CheckReport report = value_of(check_stages(before, after, checking, constants));
+    const CheckReport report = value_of(check_stages(before, after, checking, constants, choice));
     if (report.verdict == CheckReport::Verdict::Undecided)
       print_note(fmt::format("warning: the result is not checked: {}\n", report.reason));
     if (report.difference)
@@ -55,6 +56,7 @@ struct Job {
   OptimizeOptions settings;
   Pipeline passes;
   std::vector<SpecSetting> constants;
+  StageChoice choice;
   bool checks = false;
 };
 
@@ -95,7 +97,7 @@ std::vector<std::vector<OptimizedStage>> run_many(const Job& job, const Batch& b
   return results;
 }
 
-void print_totals(const Batch& batch, std::span<const OptimizedStage> stages) {
+void print_totals(const Batch& batch, std::span<const OptimizedStage> stages, size_t failures) {
   const auto change = [&](uint32_t StageSize::*field) {
     uint64_t before = 0;
     uint64_t after = 0;
@@ -105,7 +107,7 @@ void print_totals(const Batch& batch, std::span<const OptimizedStage> stages) {
     }
     return fmt::format("{} -> {}", before, after);
   };
-  batch.print_summary(batch.files().size() - stages.size(),
+  batch.print_summary(failures,
                       fmt::format("{} locations, {} instructions", change(&StageSize::locations),
                                   change(&StageSize::instructions)));
 }
@@ -120,6 +122,10 @@ void run(Options& options) {
                 [&output_folder](const std::string& path) { output_folder = path; });
   options.flag("--by-name", "Take many pipelines: sky.vert.spv and sky.frag.spv make one",
                goes_by_name);
+  options.value("--entry-point", "NAME", "Choose this stage, where modules have several of a kind",
+                [&job](const std::string& name) { job.choice.entry_points.push_back(name); });
+  options.flag("--drop-other-stages", "Remove the graphics entry points that are not chosen",
+               job.choice.drop_others);
   BuildOutputs build(options);
   declare_specialize(options, "Fix a constant in the stages that have it, by name or SpecId",
                      choices);
@@ -171,14 +177,17 @@ void run(Options& options) {
     stages = job.run(files, pipelines[0]);
   }
   std::vector<EmbeddedShader> shaders;
+  std::set<size_t> done;
   for (const OptimizedStage& stage : stages) {
+    if (!done.insert(stage.index).second) continue;
     if (!outputs.empty())
       write_module(platform::OutputFile(outputs[stage.index]), stage.module.words);
     if (build.has_header())
       shaders.push_back({files[stage.index].relative_path, {{stage.module.words}, {}}});
   }
-  goes_by_name ? print_totals(batch, stages) : print_note(summarize(stages));
-  if (stages.size() != files.size()) throw Finished{1};
+  const size_t failures = files.size() - done.size();
+  goes_by_name ? print_totals(batch, stages, failures) : print_note(summarize(stages));
+  if (failures != 0) throw Finished{1};
   build.finish(std::move(shaders), std::move(outputs));
 }
 

@@ -1,5 +1,9 @@
 #include "execute/stage_chain.hpp"
 
+#include <cmath>
+
+#include "execute/floats.hpp"
+
 namespace spur::execute {
 namespace {
 
@@ -8,8 +12,8 @@ constexpr uint32_t kInvocations = 4;
 // What a stage left for the next.
 class Handover {
  public:
-  Handover(const Program& program, Execution run, uint64_t seed)
-      : outputs_(std::move(run.resources)), seed_(seed) {
+  Handover(const Program& program, Execution run, uint64_t seed, uint64_t noise)
+      : outputs_(std::move(run.resources)), seed_(seed), noise_(noise) {
     if (program.entry_point.shares_outputs()) return;
     if (program.entry_point.model != ExecutionModel::Geometry) {
       for (uint32_t i = 0; i < kInvocations; ++i) vertices_.push_back({i, 0});
@@ -28,14 +32,20 @@ class Handover {
     if (input.interpolation == 0 || !input.scalar.is_float() || !first.is_defined()) return first;
     const uint32_t width = input.scalar.width;
     double sum = 0;
+    double largest = std::abs(to_real(first.bits, width));
     for (uint32_t corner = 1; corner < 3; ++corner) {
       const Cell other = at_vertex(input, corner);
       if (!other.is_defined()) return other;
+      largest = std::max(largest, std::abs(to_real(other.bits, width)));
       const uint64_t random = mix(mix(mix(seed_, corner), input.interpolation), input.invocation);
       if (other.bits != first.bits)
         sum += to_fraction(random) / 2 * (to_real(other.bits, width) - to_real(first.bits, width));
     }
-    return sum == 0 ? first : Cell{from_real(to_real(first.bits, width) + sum, width)};
+    if (sum == 0) return first;
+    // Its error goes with the values at the corners, and not with the result.
+    const uint64_t noise = noise_ == 0 ? 0 : mix(mix(noise_, first.bits), input.invocation) | 1;
+    if (std::isfinite(largest)) sum += FloatUnit(false, noise).disturb(largest, width) - largest;
+    return {from_real(to_real(first.bits, width) + sum, width)};
   }
 
  private:
@@ -55,6 +65,7 @@ class Handover {
 
   HostObjects outputs_;
   uint64_t seed_;
+  uint64_t noise_;
   std::vector<Vertex> vertices_;  // Empty if the stage has arrays of them.
 };
 
@@ -88,7 +99,7 @@ void StageChain::feed(Program& next) const {
     inputs.unpaid_steps += run.steps;
     if (run.halt) throw Halt{run.halt->reason, "in an earlier stage, " + run.halt->message};
     const auto handover =
-        std::make_shared<Handover>(link.program, std::move(run), inputs.generator().seed());
+        std::make_shared<Handover>(link.program, std::move(run), inputs.generator().seed(), noise);
     return [handover](const FedInput& input) { return handover->read(input); };
   };
 }

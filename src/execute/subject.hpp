@@ -16,6 +16,10 @@ class Subject {
   const binary::View& view() const { return view_; }
   const Annotations& annotations() const { return annotations_; }
   std::span<const EntryPoint> entry_points() const { return entry_points_; }
+  void keep_only_entry_point(ExecutionModel model, std::string_view name) {
+    std::erase_if(entry_points_,
+                  [&](const EntryPoint& each) { return each.model != model || each.name != name; });
+  }
   Dictionary dictionary() const;
 
   // Instructions are named by their index.

@@ -112,6 +112,7 @@ uint32_t Demands::mask_for(Use use, uint32_t depth) {
       first += cell_count(user.operand(i).type()).value_or(0);
     return later() >> first;
   }
+  if (user.is(Op::Phi)) return later();
   // A lane that is not needed is given any value, which must do no harm.
   const bool is_lanewise =
       effects(user.op()).has(Effect::Lanewise) || user.is(Op::VectorTimesScalar, Op::CopyObject);

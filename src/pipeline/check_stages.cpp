@@ -13,9 +13,9 @@ namespace {
 using namespace pipeline;
 using Verdict = CheckReport::Verdict;
 
-std::set<uint32_t> captured_locations(std::span<const uint32_t> words) {
+std::set<uint32_t> captured_locations(std::span<const uint32_t> words, const OrderedStage& stage) {
   const std::unique_ptr<ir::Module> module = specializing::load_module(words);
-  const Interface outputs(*module, StorageClass::Output);
+  const Interface outputs(stage.entry_point_in(*module), StorageClass::Output);
   std::set<uint32_t> locations;
   for (const Varying& output : outputs.varyings) {
     for (const Cell& cell : output.cells) {
@@ -29,8 +29,11 @@ std::set<uint32_t> captured_locations(std::span<const uint32_t> words) {
 class Side {
  public:
   Side(std::span<const StageModule> stages, std::span<const SpecSetting> settings,
-       const CheckOptions& options)
-      : stages_(stages), order_(order_stages(stages, settings)), options_(options) {}
+       std::span<const std::string> entry_points, const CheckOptions& options)
+      : stages_(stages),
+        order_(order_stages(stages, entry_points).stages),
+        settings_(share_out(settings, stages)),
+        options_(options) {}
 
   std::span<const OrderedStage> order() const { return order_; }
   const StageModule& current() const { return stages_[order_[subjects_.size() - 1].index]; }
@@ -42,10 +45,11 @@ class Side {
     const OrderedStage& next = order_[subjects_.size()];
     const StageModule& stage = stages_[next.index];
     in_stage(stage, [&] {
-      words_.push_back(next.settings.empty()
+      words_.push_back(settings_[next.index].empty()
                            ? stage.words
-                           : specializing::fix_constants(stage.words, next.settings));
+                           : specializing::fix_constants(stage.words, settings_[next.index]));
       subjects_.emplace_back(words_.back(), options_.env, options_.validation);
+      subjects_.back().keep_only_entry_point(next.model, next.name);
     });
     return subjects_.back();
   }
@@ -53,6 +57,7 @@ class Side {
  private:
   std::span<const StageModule> stages_;
   std::vector<OrderedStage> order_;
+  std::vector<std::vector<SpecSetting>> settings_;
   const CheckOptions& options_;
   std::deque<std::vector<uint32_t>> words_;
   std::deque<execute::Subject> subjects_;
@@ -81,25 +86,27 @@ void add(CheckReport& whole, CheckReport part, const std::string& stage) {
 // colors.
 Result<CheckReport> check_stages(std::span<const StageModule> before,
                                  std::span<const StageModule> after, const CheckOptions& options,
-                                 std::span<const SpecSetting> settings) {
+                                 std::span<const SpecSetting> settings, const StageChoice& choice) {
   return catch_failures([&] {
-    Side first(before, settings, options);
-    Side second(after, {}, options);
+    Side first(before, settings, choice.entry_points, options);
+    Side second(after, {}, choice.entry_points, options);
     if (!std::ranges::equal(first.order(), second.order(), {}, &OrderedStage::model,
                             &OrderedStage::model))
       fail(ErrorKind::InvalidArgument, "the two pipelines have different stages");
     CheckOptions own = options;
     own.varies_specialization = false;
-    own.max_steps /= before.size();
+    const size_t count = first.order().size();
+    own.max_steps /= count;
     CheckReport report{.verdict = Verdict::Same};
-    for (size_t i = 0; i < before.size() && !report.difference; ++i) {
+    for (size_t i = 0; i < count && !report.difference; ++i) {
       const execute::Subject& old_stage = first.advance();
       const execute::Subject& new_stage = second.advance();
-      const std::set<uint32_t> captured = captured_locations(first.current_words());
+      const std::set<uint32_t> captured =
+          captured_locations(first.current_words(), first.order()[i]);
       const auto connect = [&](execute::Program& old_program, execute::Program& new_program) {
         first.earlier_stages().feed(old_program);
         second.earlier_stages().feed(new_program);
-        if (i + 1 == before.size()) return;
+        if (i + 1 == count) return;
         old_program.seen_locations = new_program.seen_locations = captured;
       };
       add(report, execute::compare(old_stage, new_stage, own, connect), first.current().name);

@@ -1,7 +1,5 @@
 #include "pipeline/interface.hpp"
 
-#include <set>
-
 #include "analysis/legality.hpp"
 #include "analysis/memory.hpp"
 #include "edit/declarations.hpp"
@@ -26,10 +24,6 @@ bool is_built_in(Variable variable) {
   return static_cast<bool>(variable.decoration(Decoration::BuiltIn));
 }
 
-Type type_per_vertex(const Varying& varying) {
-  return passes::StageVariable{varying.variable, varying.is_arrayed}.type();
-}
-
 // Gives each number of a variable its place and its qualities.
 class CellFinder {
  public:
@@ -37,7 +31,7 @@ class CellFinder {
 
   // False if some have no place.
   bool run() {
-    const Type type = type_per_vertex(varying_);
+    const Type type = varying_.type();
     if (!cell_count(type)) return false;
     Decorations own;
     for (const Annotation annotation : varying_.variable.annotations()) read(annotation, own);
@@ -69,7 +63,7 @@ class CellFinder {
     for (const auto& [quality, decoration] : kQualities) {
       if (kind != decoration) continue;
       into.qualities |= quality;
-      if (quality != kPerPrimitive) return;
+      return;
     }
     // Invariant, Sample, Stream, PerVertexKHR and all that is not known here.
     varying_.is_whole = varying_.keeps_location = true;
@@ -83,7 +77,8 @@ class CellFinder {
       return;
     }
     const NumberKind kind = NumberKind::of(type.lane_type());
-    varying_.is_whole |= kind.width != 32;
+    // No instruction may take such a vector apart, or put one together.
+    varying_.is_whole |= type.has(Trait::StorageOnly);
     is_placed_ &= location_ && *location_ < UINT32_MAX - kMostCells;
     if (!is_placed_) return;
     for (uint32_t lane = 0; lane < type.lanes(); ++lane) {
@@ -137,13 +132,21 @@ Pointer follow(Pointer pointer, AccessChain chain, Varying& varying) {
   return pointer;
 }
 
-void find_accesses(Varying& varying) {
+// A conversion with a rounding mode may be used by nothing but stores.
+bool stores_rounded_value(Inst access) {
+  return access.is(Op::Store) && Store(access).value().decoration(Decoration::FPRoundingMode);
+}
+
+void find_accesses(Varying& varying, EntryPoint entry_point) {
   Vec<Pointer> pending = {{varying.variable, 0, {}, varying.is_arrayed}};
   while (!pending.empty()) {
     const Pointer pointer = pending.pop();
     for (const Use use : pointer.value.uses()) {
       const Inst user = use.user();
-      if (user.is(Op::EntryPoint)) continue;
+      if (user.is(Op::EntryPoint)) {
+        varying.must_stay |= user != entry_point;
+        continue;
+      }
       if (const auto chain = user.as<AccessChain>()) {
         pending.push_back(follow(pointer, chain, varying));
         continue;
@@ -151,7 +154,8 @@ void find_accesses(Varying& varying) {
       const bool is_access = user.is(Op::Load) || is_store_target(use);
       varying.is_read |= !is_store_target(use);
       varying.must_stay |= is_access && !is_plain_access(user);
-      varying.is_whole |= !is_access || pointer.lacks_vertex;
+      varying.escapes |= !is_access;
+      varying.is_whole |= !is_access || pointer.lacks_vertex || stores_rounded_value(user);
       if (is_access)
         varying.accesses.push_back({LoadOrStore(user), pointer.first_cell, pointer.vertex_chain});
     }
@@ -215,6 +219,18 @@ uint32_t first_cell_of(Type type, uint32_t element) {
   return first;
 }
 
+Variable add_varying(Module& module, StorageClass storage, Type type, Place place,
+                     uint32_t qualities) {
+  const Variable variable = add_global_variable(module, storage, type);
+  module.decorate(variable, Decoration::Location, {literal(place.location)});
+  if (place.component != 0)
+    module.decorate(variable, Decoration::Component, {literal(place.component)});
+  for (const auto& [quality, decoration] : kQualities) {
+    if ((qualities & quality) != 0) module.decorate(variable, decoration);
+  }
+  return variable;
+}
+
 void retire(const Varying& varying, VariableReplacements& replacements) {
   for (const Access& access : varying.accesses) access.inst.erase();
   Vec<Inst> pointers = {varying.variable};
@@ -227,17 +243,19 @@ void retire(const Varying& varying, VariableReplacements& replacements) {
   replacements.retire(varying.variable);
 }
 
+Type Varying::type() const { return passes::StageVariable{variable, is_arrayed}.type(); }
+
 std::string Varying::describe() const {
   const Cell& first = cells[0];
   return fmt::format(
       "{} ({}{}{} at location {}{})", ir::describe(variable), first.place.is_patch ? "patch " : "",
-      (first.qualities & kPerPrimitive) != 0 ? "per-primitive " : "",
-      name_of_type(type_per_vertex(*this)), first.place.location,
+      (first.qualities & kPerPrimitive) != 0 ? "per-primitive " : "", name_of_type(type()),
+      first.place.location,
       first.place.component == 0 ? "" : fmt::format(", component {}", first.place.component));
 }
 
-Interface::Interface(Module& owner, StorageClass side)
-    : module(owner), entry_point(*owner.section<EntryPoint>(Section::EntryPoints)), storage(side) {
+Interface::Interface(EntryPoint owner, StorageClass side, const std::set<Place>& pinned)
+    : module(owner.module()), entry_point(owner), storage(side) {
   is_complete = !module.features.has_unknown_extension &&
                 !module.features.has(Capability::GeometryShaderPassthroughNV);
   InstSet seen(module);
@@ -254,9 +272,10 @@ Interface::Interface(Module& owner, StorageClass side)
     }
     cells += varying.cells.size();
     varying.is_whole |= varying.cells.size() > kMostCellsToSplit;
-    find_accesses(varying);
+    find_accesses(varying, entry_point);
     varying.must_stay |= varying.is_captured || variable.has(Trait::Linkage) ||
                          (storage == StorageClass::Input && !may_delete_unused_variable(variable));
+    for (const Cell& cell : varying.cells) varying.must_stay |= pinned.contains(cell.place);
     varying.keeps_location |= varying.must_stay;
     varying.is_whole |= varying.must_stay || variable.initializer() ||
                         (varying.is_arrayed && variable.value_type().element_count() == 0);

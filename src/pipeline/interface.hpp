@@ -1,6 +1,8 @@
 // One side of what two stages exchange: its variables, number by number, and their accesses.
 #pragma once
 
+#include <set>
+
 #include "edit/declarations.hpp"
 
 namespace spur::pipeline {
@@ -22,6 +24,7 @@ enum Quality : uint32_t {
   kPatch = 16,
   kPerPrimitive = 32,
 };
+inline constexpr uint32_t kInterpolation = kFlat | kNoPerspective | kCentroid;
 inline constexpr std::pair<Quality, Decoration> kQualities[] = {
     {kFlat, Decoration::Flat},         {kNoPerspective, Decoration::NoPerspective},
     {kCentroid, Decoration::Centroid}, {kRelaxed, Decoration::RelaxedPrecision},
@@ -58,6 +61,8 @@ struct Access {
 };
 
 struct Varying {
+  // Of one vertex or primitive, if it is arrayed.
+  ir::Type type() const;
   // As in "'uv' (vec2 at location 1)".
   std::string describe() const;
 
@@ -69,14 +74,16 @@ struct Varying {
   // It cannot be taken apart: `accesses` are not all, or it has more to it than its cells say.
   bool is_whole = false;
   bool keeps_location = false;
+  // Something other than a load or a store takes a pointer into it.
+  bool escapes = false;
   // It has an effect even if the next stage ignores it.
   bool must_stay = false;
   bool is_captured = false;
 };
 
 struct Interface {
-  // Of the module's one entry point. Built-ins are left out.
-  Interface(ir::Module& module, StorageClass storage);
+  // Built-ins are left out. A variable with one of the `pinned` places must stay.
+  Interface(ir::EntryPoint entry_point, StorageClass storage, const std::set<Place>& pinned = {});
 
   uint32_t location_count() const;
   uint32_t component_count() const;
@@ -88,6 +95,10 @@ struct Interface {
   // False if it has a variable whose places are not known.
   bool is_complete = true;
 };
+
+// One that no entry point lists yet.
+ir::Variable add_varying(ir::Module& module, StorageClass storage, ir::Type type, Place place,
+                         uint32_t qualities);
 
 // Erases its loads, which nothing may use, its stores and its access chains. The variable goes
 // when `replacements` is committed.

@@ -7,15 +7,12 @@
 
 #include "analysis/inst_effects.hpp"
 #include "ir/side_table.hpp"
-#include "pipeline/cell_flow.hpp"
 #include "semantics/operations/float_format.hpp"
 
 namespace spur::pipeline {
 namespace {
 
 using namespace ir;
-
-constexpr uint32_t kInterpolation = kFlat | kNoPerspective | kCentroid;
 
 std::vector<Group> find_groups(const Interface& outputs, const Interface& inputs) {
   std::vector<const Varying*> all;
@@ -85,9 +82,9 @@ std::optional<std::map<Place, Signal>> signals_of(const Group& group, size_t num
       const Format format{cells[0].kind, (own & ~kInterpolation) | (read & kInterpolation), read};
       for (const Cell& cell : cells) {
         const auto reader = readers.find(cell.place);
-        signals.emplace(
-            cell.place,
-            Signal{number, format, reader == readers.end() ? nullptr : reader->second.first});
+        signals.emplace(cell.place,
+                        Signal{number, format, output,
+                               reader == readers.end() ? nullptr : reader->second.first});
       }
     });
   }
@@ -115,20 +112,20 @@ struct Write {
   uint32_t stretch;
   Handle vertex;
   Handle value;   // 0 for a constant.
-  uint32_t cell;  // Or the constant's bits.
+  uint64_t cell;  // Or the constant's bits.
   bool is_undefined;
 };
 
-Write write_of(uint32_t stretch, const Access& access, uint32_t cell) {
-  const Handle vertex = access.vertex_chain ? access.vertex_chain.index(0).handle() : 0;
-  const Origin origin = trace({Store(access.inst).value(), cell});
+Write write_of(const Source& source) {
+  const Origin origin = trace(source.origin());
   if (origin.value.is(Op::Constant, Op::ConstantNull))
-    return {stretch, vertex, 0, static_cast<uint32_t>(Constant(origin.value).bits()), false};
-  return {stretch, vertex, origin.value.handle(), origin.cell, origin.value.is_undef()};
+    return {source.stretch, source.vertex, 0, Constant(origin.value).bits(), false};
+  return {source.stretch, source.vertex, origin.value.handle(), origin.cell,
+          origin.value.is_undef()};
 }
 
 // For each place, in the order of the code.
-std::map<Place, std::vector<Write>> find_writes(const Interface& outputs) {
+std::map<Place, std::vector<Source>> find_sources(const Interface& outputs) {
   std::map<Handle, std::pair<const Varying*, const Access*>> stores;
   for (const Varying& varying : outputs.varyings) {
     for (const Access& access : varying.accesses) {
@@ -136,8 +133,9 @@ std::map<Place, std::vector<Write>> find_writes(const Interface& outputs) {
         stores[access.inst.handle()] = {&varying, &access};
     }
   }
-  std::map<Place, std::vector<Write>> writes;
+  std::map<Place, std::vector<Source>> sources;
   uint32_t stretch = 0;
+  uint32_t order = 0;
   for (const Function function : outputs.module.functions()) {
     for (const Block block : function.blocks()) {
       for (const Inst inst : block.insts()) {
@@ -146,40 +144,53 @@ std::map<Place, std::vector<Write>> find_writes(const Interface& outputs) {
         const auto store = inst.is(Op::Store) ? stores.find(inst.handle()) : stores.end();
         if (store == stores.end()) continue;
         const auto [varying, access] = store->second;
+        const Handle vertex = access->vertex_chain ? access->vertex_chain.index(0).handle() : 0;
+        ++order;
         for (uint32_t i = 0, count = known_cell_count(Store(inst).value().type()); i < count; ++i)
-          writes[varying->cells[access->first_cell + i].place].push_back(
-              write_of(stretch, *access, i));
+          sources[varying->cells[access->first_cell + i].place].push_back(
+              {access, i, stretch, vertex, order});
       }
     }
   }
-  return writes;
+  return sources;
 }
 
-// Where an output is not written it is undefined, and so may be the constant as well.
-std::optional<uint32_t> constant_of(std::span<const Write> writes, NumberKind kind) {
-  std::optional<uint32_t> bits;
+// Where an output is not written it is undefined, and so may have that value as well. Nothing if
+// they differ; a constant 0 if there are none.
+std::optional<Write> common_value_of(std::span<const Write> writes) {
+  std::optional<Write> common;
   for (const Write& write : writes) {
     if (write.is_undefined) continue;
-    if (write.value != 0 || bits.value_or(write.cell) != write.cell) return std::nullopt;
-    bits = write.cell;
+    if (common && (common->value != write.value || common->cell != write.cell)) return std::nullopt;
+    common = write;
   }
-  // Interpolation need not give these back.
-  constexpr FloatFormat kFloat(32);
-  if (bits && kind.is_float && (!kFloat.is_finite(*bits) || kFloat.is_denormal(*bits)))
-    return std::nullopt;
-  return bits.value_or(0);
+  return common.value_or(Write{});
 }
 
-void find_substitutes(const Interface& outputs, std::map<Place, Signal>& signals) {
-  std::map<Place, std::vector<Write>> writes = find_writes(outputs);
+// Interpolation need not give the others back.
+bool is_ordinary(uint64_t bits, NumberKind kind) {
+  const FloatFormat format(kind.width);
+  return !kind.is_float || (format.is_finite(bits) && !format.is_denormal(bits));
+}
+
+void find_substitutes(Link& link, std::map<Place, std::vector<Source>>& sources) {
   std::map<std::pair<Format, std::vector<Write>>, Place> first_with;
-  for (auto& [place, signal] : signals) {
+  for (auto& [place, signal] : link.signals) {
     if (!signal.is_read_later || signal.is_read_back) continue;
-    signal.constant = constant_of(writes[place], signal.format.kind);
-    if (signal.constant) continue;
-    const auto [first, is_new] =
-        first_with.emplace(std::pair(signal.format, std::move(writes[place])), place);
-    if (!is_new) signal.twin = first->second;
+    std::vector<Write> writes;
+    std::ranges::transform(sources[place], std::back_inserter(writes), write_of);
+    const std::optional<Write> common = common_value_of(writes);
+    const Inst value = link.outputs.module.at(common ? common->value : 0);
+    if (common && !value && is_ordinary(common->cell, signal.format.kind)) {
+      signal.constant = common->cell;
+    } else if (value && link.forwards.is_cheap_to_repeat(value) &&
+               (!link.is_interpolated(signal.format) || link.forwards.has_loose_floats())) {
+      signal.uniform = {value, static_cast<uint32_t>(common->cell)};
+    } else {
+      const auto [first, is_new] =
+          first_with.emplace(std::pair(signal.format, std::move(writes)), place);
+      if (!is_new) signal.twin = first->second;
+    }
   }
 }
 
@@ -189,8 +200,19 @@ bool Group::has(bool Varying::*property) const {
   return std::ranges::any_of(outputs, property) || std::ranges::any_of(inputs, property);
 }
 
-Link::Link(Module& earlier, Module& later)
-    : outputs(earlier, StorageClass::Output), inputs(later, StorageClass::Input) {
+void Group::add_locations_to(std::set<uint32_t>& locations) const {
+  for (const auto* side : {&outputs, &inputs}) {
+    for (const Varying* varying : *side) {
+      for (const Cell& cell : varying->cells) locations.insert(cell.place.location);
+    }
+  }
+}
+
+Link::Link(EntryPoint earlier, EntryPoint later, const LinkRules& rules)
+    : outputs(earlier, StorageClass::Output, rules.pinned),
+      inputs(later, StorageClass::Input, rules.pinned),
+      forwards(earlier, later, rules.strict_float),
+      backwards(later, earlier, rules.strict_float) {
   if (!outputs.is_complete || !inputs.is_complete) return;
   groups = find_groups(outputs, inputs);
   const bool interpolates = inputs.entry_point.model() == ExecutionModel::Fragment;
@@ -202,15 +224,28 @@ Link::Link(Module& earlier, Module& later)
   }
   find_reads(outputs, signals, &Signal::is_read_back);
   find_reads(inputs, signals, &Signal::is_read_later);
-  // An invariant result must come from the same code in every pipeline that has the shader.
-  if (interpolates || !later.features.has_invariant_decoration) find_substitutes(outputs, signals);
+  std::map<Place, std::vector<Source>> sources = find_sources(outputs);
+  for (auto& [place, signal] : signals) {
+    if (sources[place].size() == 1 && !signal.is_read_back) signal.source = sources[place][0];
+  }
+  if (may_change_code_of_reader()) find_substitutes(*this, sources);
+}
+
+bool Link::is_interpolated(const Format& format) const {
+  return inputs.entry_point.model() == ExecutionModel::Fragment &&
+         (format.input_qualities & (kFlat | kPerPrimitive)) == 0;
+}
+
+bool Link::may_change_code_of_reader() const {
+  return inputs.entry_point.model() == ExecutionModel::Fragment ||
+         !inputs.module.features.has_invariant_decoration;
 }
 
 std::vector<Piece> Link::pieces_of(const Group& group) const {
   std::vector<Piece> pieces;
   for (const Varying* output : group.outputs) {
     for_each_vector(*output, [&](std::span<const Cell> cells) {
-      Piece piece{signals.at(cells[0].place).format, {}, cells[0].place, output};
+      Piece piece{signals.at(cells[0].place).format, {}, cells[0].place};
       for (const Cell& cell : cells) {
         if (signals.at(cell.place).is_kept()) piece.signals.push_back(cell.place);
       }

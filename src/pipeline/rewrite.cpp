@@ -1,11 +1,11 @@
-// Each load and store is rewritten where it stands, so no stage sees an output sooner or later
-// than it did. The optimizer tidies up afterwards.
+// Each load and store is rewritten where it stands, or where nothing can tell the difference, so no
+// stage sees an output sooner or later than it did. The optimizer tidies up afterwards.
 #include <algorithm>
 
 #include "edit/declarations.hpp"
-#include "edit/values.hpp"
 #include "ir/builder.hpp"
 #include "passes/interface/stage_variables.hpp"
+#include "pipeline/gather.hpp"
 #include "pipeline/link.hpp"
 #include "support/failure.hpp"
 
@@ -38,9 +38,13 @@ class Rewriter {
   void run(std::span<const Varying* const> varyings) {
     for (const Varying* varying : varyings) {
       const Type type = varying->variable.value_type();
-      if (varying->is_arrayed && type.element_count() > longest_.element_count()) longest_ = type;
+      Type& longest = longest_array_for(varying->cells[0].qualities);
+      if (varying->is_arrayed && type.element_count() > longest.element_count()) longest = type;
     }
-    for (size_t piece = 0; piece < pieces_.size() && is_output(); ++piece) variable_of(piece);
+    for (size_t piece = 0; piece < pieces_.size(); ++piece) {
+      declare(piece);
+      if (is_output() && pieces_[piece].is_joined) store_joined(piece);
+    }
     for (const Varying* varying : varyings) {
       for (const Access& access : varying->accesses) replace(*varying, access);
     }
@@ -56,40 +60,48 @@ class Rewriter {
                                static_cast<uint32_t>(pieces_[piece].signals.size()));
   }
 
-  // The next stage declares only those that it reads.
-  Variable variable_of(size_t index) {
-    Variable& variable = variables_[index];
-    if (variable) return variable;
-    const Piece& piece = pieces_[index];
-    const Varying* original = piece.output;
-    if (!is_output()) {
-      const auto is_read = [&](Place place) { return link_.signals.at(place).is_read_later; };
-      original = link_.signals.at(*std::ranges::find_if(piece.signals, is_read)).input;
-    }
-    const Type type =
-        original->is_arrayed ? passes::array_of(type_of(index), longest_.length()) : type_of(index);
-    variable = add_global_variable(module_, side_.storage, type);
-    module_.decorate(variable, Decoration::Location, {literal(piece.place.location)});
-    if (piece.place.component != 0)
-      module_.decorate(variable, Decoration::Component, {literal(piece.place.component)});
-    const uint32_t qualities =
-        is_output() ? piece.format.output_qualities : piece.format.input_qualities;
-    for (const auto& [quality, decoration] : kQualities) {
-      if ((qualities & quality) != 0) module_.decorate(variable, decoration);
-    }
-    name_after(original->variable, variable);
-    replacements_.add(original->variable, variable);
-    return variable;
+  Type& longest_array_for(uint32_t qualities) {
+    return (qualities & kPerPrimitive) != 0 ? array_of_primitives_ : array_of_vertices_;
   }
 
-  void name_after(Variable original, Variable part) {
-    const uint32_t number = part_counts_[original.handle()]++;
-    if (const std::string name = name_of(original); !name.empty())
-      module_.annotate(part, Op::Name,
-                       string_operands(number == 0 ? name : fmt::format("{}_{}", name, number)));
-    if (const Inst semantic = original.decoration(Decoration::UserSemantic);
-        semantic && number == 0)
+  // The next stage declares only those that it reads.
+  void declare(size_t index) {
+    const Piece& piece = pieces_[index];
+    std::vector<const Varying*> originals;
+    for (const Place place : piece.signals) {
+      const Signal& signal = link_.signals.at(place);
+      if (is_output() || signal.is_read_later)
+        originals.push_back(is_output() ? signal.output : signal.input);
+    }
+    if (originals.empty()) return;
+    originals.erase(std::unique(originals.begin(), originals.end()), originals.end());
+    Type type = type_of(index);
+    if (originals[0]->is_arrayed)
+      type = passes::array_of(type, longest_array_for(originals[0]->cells[0].qualities).length());
+    const Variable variable = variables_[index] =
+        add_varying(module_, side_.storage, type, piece.place,
+                    is_output() ? piece.format.output_qualities : piece.format.input_qualities);
+    name_after(originals, variable);
+    replacements_.add(originals[0]->variable, variable);
+  }
+
+  void name_after(std::span<const Varying* const> originals, Variable part) {
+    std::string joined;
+    for (const Varying* original : originals) {
+      const std::string name = name_of(original->variable);
+      joined += joined.empty() || name.empty() ? name : '_' + name;
+    }
+    if (!joined.empty()) {
+      const uint32_t number = name_counts_[joined]++;
+      module_.annotate(
+          part, Op::Name,
+          string_operands(number == 0 ? joined : fmt::format("{}_{}", joined, number)));
+    }
+    // No two variables may have the same one.
+    if (const Inst semantic = originals[0]->variable.decoration(Decoration::UserSemantic)) {
       module_.annotate(part, semantic.op(), semantic.raw_operands());
+      semantic.erase();
+    }
   }
 
   // To the piece, or to one lane of it.
@@ -101,100 +113,49 @@ class Rewriter {
       indexes.push_back(module_.uint_constant(*lane));
       type = type.lane_type();
     }
-    const Variable variable = variable_of(piece);
+    const Variable variable = variables_[piece];
     return indexes.empty() ? Inst(variable) : here().access_chain(type, variable, indexes);
   }
 
   Builder here() const { return Builder::before(access_->inst); }
 
-  // With the precision and the uniformity of the load that it helps to replace.
-  Inst make(Op op, Type type, Operands operands) const {
-    const Inst made = here().make(op, type, operands);
-    if (access_->inst.is(Op::Load)) copy_value_decorations(access_->inst, made);
-    return made;
-  }
-
-  Inst lane_of(Inst value, uint32_t lane) const {
-    if (!value.type().is_vector()) return value;
-    return make(Op::CompositeExtract, value.type().lane_type(), {value, literal(lane)});
-  }
-
-  Inst swizzle(Inst value, std::span<const uint32_t> lanes) const {
-    if (lanes.size() == 1) return lane_of(value, lanes[0]);
-    const Type type =
-        module_.vector_type(value.type().lane_type(), static_cast<uint32_t>(lanes.size()));
-    OperandList operands = {value, value};
-    bool is_same = type == value.type();
-    for (uint32_t i = 0; i < lanes.size(); ++i) {
-      operands.push_back(literal(lanes[i]));
-      is_same &= lanes[i] == i;
-    }
-    return is_same ? value : make(Op::VectorShuffle, type, operands);
-  }
+  Gatherer gatherer() const { return {here(), access_->inst}; }
 
   void replace(const Varying& varying, const Access& access) {
     access_ = &access;
     const std::span<const Cell> cells = std::span(varying.cells).subspan(access.first_cell);
     if (access.inst.is(Op::Store)) return store(Store(access.inst).value(), cells);
     loaded_.clear();
+    repeated_.clear();
     access.inst.replace_uses_with(load(access.inst.type(), cells));
   }
 
-  // Nothing for a constant, and for a number that the stage does not need.
-  std::optional<Lane> source_of(Place place) const {
-    const auto found = link_.signals.find(place);
-    if (found == link_.signals.end()) return std::nullopt;
+  // Its value is null if the stage does not need the number.
+  Origin read(const Cell& cell) {
+    const auto found = link_.signals.find(cell.place);
+    if (found == link_.signals.end()) return {};
     const Signal& signal = found->second;
-    if (is_output() ? !signal.is_read_back : !signal.is_read_later || signal.constant)
-      return std::nullopt;
-    return lanes_.at(signal.twin.value_or(place));
-  }
-
-  std::optional<uint32_t> constant_at(Place place) const {
-    const auto found = link_.signals.find(place);
-    return found == link_.signals.end() ? std::nullopt : found->second.constant;
-  }
-
-  Inst load_piece(size_t piece) {
+    if (!(is_output() ? signal.is_read_back : signal.is_read_later)) return {};
+    if (signal.constant) return {module_.constant(cell.kind.type_in(module_), *signal.constant), 0};
+    if (signal.uniform)
+      return {link_.forwards.repeat(signal.uniform->value, here(), repeated_),
+              signal.uniform->cell};
+    const auto [piece, lane] = lanes_.at(signal.twin.value_or(cell.place));
     Inst& value = loaded_[piece];
-    if (!value) value = make(Op::Load, type_of(piece), {pointer_to(piece)});
-    return value;
+    if (!value) value = gatherer().make(Op::Load, type_of(piece), {pointer_to(piece)});
+    return {value, lane};
   }
 
   Inst load(Type type, std::span<const Cell> cells) {
-    if (type.lane_type().is_scalar()) return load_vector(type, cells.first(type.lanes()));
+    if (type.lane_type().is_scalar()) {
+      Vec<Origin> lanes;
+      for (const Cell& cell : cells.first(type.lanes())) lanes.push_back(read(cell));
+      return gatherer().gather(type, lanes);
+    }
     OperandList parts;
     for (uint32_t i = 0; i < type.element_count(); ++i)
       parts.push_back(load(type.element(i), cells.subspan(first_cell_of(type, i))));
-    return make(Op::CompositeConstruct, type, parts);
-  }
-
-  Inst load_vector(Type type, std::span<const Cell> cells) {
-    std::optional<size_t> piece;
-    Vec<uint32_t> lanes;
-    bool is_swizzle = true;
-    for (const Cell& cell : cells) {
-      const std::optional<Lane> source = source_of(cell.place);
-      is_swizzle &=
-          source ? piece.value_or(source->piece) == source->piece : !constant_at(cell.place);
-      if (source) piece = source->piece;
-      lanes.push_back(source ? source->index : UINT32_MAX);
-    }
-    if (piece && is_swizzle && type_of(*piece).is_vector()) {
-      for (uint32_t i = 0; i < lanes.size(); ++i) {
-        if (lanes[i] == UINT32_MAX) lanes[i] = std::min(i, type_of(*piece).lanes() - 1);
-      }
-      return swizzle(load_piece(*piece), lanes);
-    }
-    OperandList parts;
-    for (const Cell& cell : cells) {
-      const std::optional<Lane> source = source_of(cell.place);
-      parts.push_back(
-          source ? lane_of(load_piece(source->piece), source->index)
-                 : module_.constant(type.lane_type(), constant_at(cell.place).value_or(0)));
-    }
-    return type.is_vector() ? make(Op::CompositeConstruct, type, parts)
-                            : module_.at(parts[0].value);
+    return gatherer().make(Op::CompositeConstruct, type, parts);
   }
 
   void store(Inst value, std::span<const Cell> cells) {
@@ -204,18 +165,34 @@ class Rewriter {
         store(here().extract(value, i), cells.subspan(first_cell_of(type, i)));
       return;
     }
-    std::map<size_t, Vec<uint32_t>> lanes_by_piece;
+    std::map<size_t, Vec<Origin>> lanes_by_piece;
     for (uint32_t i = 0; i < type.lanes(); ++i) {
       const auto lane = lanes_.find(cells[i].place);
-      if (lane == lanes_.end()) continue;
+      if (lane == lanes_.end() || pieces_[lane->second.piece].is_joined) continue;
       if (!type.is_vector())
         here().store(pointer_to(lane->second.piece, lane->second.index), value);
-      if (type.is_vector()) lanes_by_piece[lane->second.piece].push_back(i);
+      if (type.is_vector()) lanes_by_piece[lane->second.piece].push_back({value, i});
     }
-    for (const auto& [piece, lanes] : lanes_by_piece) {
-      const Inst part = swizzle(value, lanes);
-      here().store(pointer_to(piece), part);
+    for (const auto& [piece, lanes] : lanes_by_piece) store_piece(piece, lanes);
+  }
+
+  // Where the last of its signals is written.
+  void store_joined(size_t piece) {
+    Vec<Origin> lanes;
+    uint32_t latest = 0;
+    for (const Place place : pieces_[piece].signals) {
+      const Source source = link_.signals.at(place).source.value();
+      lanes.push_back(source.origin());
+      if (source.order < latest) continue;
+      latest = source.order;
+      access_ = source.store;
     }
+    store_piece(piece, lanes);
+  }
+
+  void store_piece(size_t piece, std::span<const Origin> lanes) {
+    const Inst value = gatherer().gather(type_of(piece), lanes);
+    here().store(pointer_to(piece), value);
   }
 
   const Link& link_;
@@ -225,11 +202,13 @@ class Rewriter {
   std::map<Place, Lane> lanes_;
   std::vector<Variable> variables_;
   VariableReplacements replacements_;
-  std::map<Handle, uint32_t> part_counts_;
-  Type longest_;  // Of the arrays with an element for each vertex.
+  std::map<std::string, uint32_t> name_counts_;
+  Type array_of_vertices_;
+  Type array_of_primitives_;
 
   const Access* access_ = nullptr;  // The one that is being replaced.
   std::map<size_t, Inst> loaded_;   // For it, by piece.
+  Transplanter::Copies repeated_;   // For it.
 };
 
 }  // namespace

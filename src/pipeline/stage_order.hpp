@@ -1,23 +1,36 @@
-// Which stage each module is, and what each is given. All of it throws Failures.
+// Which entry points are the stages, and what each module is given. All of it throws Failures.
 #pragma once
 
-#include "grammar/grammar.hpp"
+#include "ir/ops.hpp"
 #include "spur/stages.hpp"
 #include "support/failure.hpp"
 
 namespace spur::pipeline {
 
 struct OrderedStage {
-  size_t index;
+  ir::EntryPoint entry_point_in(ir::Module& module) const;
+
+  size_t index;  // Of its module.
   ExecutionModel model;
-  std::vector<SpecSetting> settings = {};  // Those whose constant it has.
+  std::string name;
 };
 
-// In the pipeline's order. Fails unless they make a pipeline, or a stretch of one.
-std::vector<OrderedStage> order_stages(std::span<const StageModule> stages,
-                                       std::span<const SpecSetting> settings);
+struct Lineup {
+  std::vector<OrderedStage> stages;    // In the pipeline's order.
+  std::vector<OrderedStage> left_out;  // The other graphics entry points.
+};
+
+// Fails unless they make a pipeline, or a stretch of one, to which each module gives a stage.
+// `entry_points` are as in StageChoice.
+Lineup order_stages(std::span<const StageModule> modules,
+                    std::span<const std::string> entry_points);
+
+// For each module, the settings whose constant it has.
+std::vector<std::vector<SpecSetting>> share_out(std::span<const SpecSetting> settings,
+                                                std::span<const StageModule> modules);
 
 std::string_view kind_of(ExecutionModel model);
+bool can_follow(ExecutionModel later, ExecutionModel earlier);
 
 // Puts the stage's name before the message of a failure.
 template <typename Work>

@@ -18,6 +18,10 @@ SHAPES = [
 ]
 VECTORS = {"float": "vec", "int": "ivec", "uint": "uvec", "double": "dvec", "float16_t": "f16vec"}
 CORNER = "vec2[](vec2(-1), vec2(1, -1), vec2(-1, 1), vec2(1), vec2(-0.75, 1), vec2(1, -0.75))"
+PUSHED = "layout(push_constant) uniform Pushed { vec2 a; float b; float c; vec4 d; } pushed;"
+UNIFORMS = ["pushed.a.x", "pushed.a.y", "pushed.b", "pushed.c", "pushed.d.y", "pushed.d.w"]
+# Of the numbers x and y, and a uniform u. Interpolation keeps only some of them.
+FORMULAS = ["{x} + {y}", "{x} * {u} - {y}", "{x} * {y}", "mix({x}, {y}, {u})", "max({x}, {y})"]
 # Where the body goes is marked by {}. It has the vertex's number in `i`, and a float in `f`.
 FRAMES = {
     "task": "void main() { EmitMeshTasksEXT(1, 1, 1); {} }",
@@ -96,7 +100,7 @@ def make_varyings(rng, writer, reader, weights):
     varyings, location = [], 0
     for _ in range(0 if writer == "task" else rng.randint(3, 8)):
         base = rng.choices(list(VECTORS), weights)[0]
-        lanes = rng.randint(1, 2 if base == "double" else 4)
+        lanes = rng.randint(1, 4)
         form = rng.choices(("plain", "array", "matrix", "block", "struct"), (8, 2, 1, 1, 1))[0]
         if form == "matrix" and (base != "float" or lanes == 1):
             form = "plain"
@@ -105,7 +109,7 @@ def make_varyings(rng, writer, reader, weights):
             is_smooth = "float" in base
             qualifiers = rng.choice(("", "", "", "flat", "noperspective", "centroid"))
             qualifiers = qualifiers if is_smooth else "flat"
-        if form == "plain" and rng.random() < 0.3:
+        if form in ("plain", "array") and rng.random() < 0.3:
             special = {"tesc": "patch", "mesh": "perprimitiveEXT", "vert": "invariant"}
             qualifiers += " " + special.get(writer, "")
         if form == "plain" and base == "float" and rng.random() < 0.1:
@@ -119,7 +123,8 @@ def make_varyings(rng, writer, reader, weights):
             varyings.append(
                 Varying(f"{writer}{len(varyings)}", layout, qualifiers, base, lanes, form)
             )
-        location += (1 if form == "plain" else 2) + (rng.random() < 0.2)
+        width = 2 if base == "double" and lanes > 2 else 1
+        location += width * (1 if form == "plain" else 2) + (rng.random() < 0.2)
     return varyings
 
 
@@ -153,11 +158,22 @@ class Body:
                         f"{'int' if is_int else 'float'}({scalar})"
                     )
 
+    def combine(self):
+        """Puts formulas in the place of some neighbours."""
+        rng = self.rng
+        for _ in range(rng.randint(0, len(self.floats) // 2)):
+            at = rng.randrange(len(self.floats) - 1)
+            x, y = self.floats[at : at + 2]
+            formula = rng.choice(FORMULAS).format(x=x, y=y, u=rng.choice(UNIFORMS))
+            self.floats[at : at + 2] = [f"({formula})"]
+
     def number(self, base):
         pool = self.ints if "int" in base else self.floats + self.ints
         kind = self.rng.random()
         if kind < 0.2:
             return f"{base}({self.rng.randint(0, 3)})"
+        if kind < 0.35 and "int" not in base:
+            return f"{base}({self.rng.choice(UNIFORMS)}{self.rng.choice(('', ' * 3'))})"
         if kind < 0.6:
             return f"{base}({self.rng.choice(pool)})"
         return (
@@ -184,6 +200,9 @@ class Body:
             self.lines.append(f"{vector} = {self.value(varying)};")
             if kind < 0.35:
                 self.lines.append(f"if (i == 1) {vector} = {self.value(varying)};")
+            if varying.form == "array" and vector.endswith("[1]") and kind > 0.7:
+                indexed = vector.removesuffix("[1]") + "[i & 1]"
+                self.lines.append(f"{indexed} = {self.value(varying)};")
             if 0.3 < kind < 0.45 and self.stage != "mesh":
                 self.lines.append(f"{vector} += {self.value(varying)};")
         self.lines.append("}")
@@ -202,11 +221,13 @@ def make_sources(seed, weights):
         body = Body(rng, stage)
         for varying in inputs:
             body.read(varying)
+        body.combine()
         for varying in outputs:
             body.write(varying)
         if not reader:
             body.paint()
         lines = ["#extension GL_EXT_mesh_shader : require"] * ("mesh" in stages)
+        lines += [PUSHED]
         lines += [varying.declare(stage, "in") for varying in inputs]
         lines += [varying.declare(stage, "out") for varying in outputs]
         yield stage, "\n".join([*lines, FRAMES[stage].replace("{}", "\n".join(body.lines))])
@@ -233,8 +254,10 @@ class Drawing(ShaderCase):
     def test_lavapipe_draws_the_same(self):
         for seed in range(int(os.environ.get("SPUR_SEEDS", len(SHAPES)))):
             with self.subTest(seed=seed):
-                # Lavapipe crashes on many pipelines that hand on 16 or 64 bits.
-                before, after = map(self.draw, self.optimize(seed, (12, 3, 2, 0, 0)))
+                # Lavapipe crashes on most pipelines that hand on 16 bits, and misplaces doubles in
+                # a mesh shader's arrays and structs.
+                doubles = 0 if "mesh" in SHAPES[seed % len(SHAPES)] else 3
+                before, after = map(self.draw, self.optimize(seed, (12, 3, 2, doubles, 0)))
                 self.assertGreater(len(set(before)), 30, "the picture is blank")
                 # Relaxed precision, and constants that are no longer interpolated, round otherwise.
                 wrong = [

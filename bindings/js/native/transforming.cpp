@@ -45,8 +45,15 @@ val size_of(const StageSize& size) {
       .set("instructions", size.instructions);
 }
 
-val pipeline(val stages, val passes, val constants, val options) {
+val pipeline(val stages, val passes, val constants, val choices, val options) {
   const Optimizing job(options);
+  StageChoice choice;
+  Fields fields(choices, "options");
+  if (const std::optional<val> names = fields.take("entryPoints")) {
+    for (const auto& [element, name] : elements_of(*names, fields.name_of("entryPoints")))
+      choice.entry_points.push_back(converted<std::string>(element, name));
+  }
+  fields.read("dropOtherStages", choice.drop_others);
   std::vector<StageModule> modules;
   for (const auto& [stage, name] : elements_of(stages, "stages")) {
     const Input input(stage, name, job.env);
@@ -54,8 +61,8 @@ val pipeline(val stages, val passes, val constants, val options) {
   }
   std::vector<OptimizedStage> results = value_of(
       optimize_stages(modules, converted<Pipeline>(passes, "passes"), job.settings,
-                      converted<std::vector<SpecSetting>>(constants, "options.constants")));
-  std::ranges::sort(results, {}, &OptimizedStage::index);
+                      converted<std::vector<SpecSetting>>(constants, "options.constants"), choice));
+  std::ranges::stable_sort(results, {}, &OptimizedStage::index);
   return array_of(results, [](const OptimizedStage& stage) {
     return Object()
         .set("kind", stage.kind)

@@ -56,8 +56,8 @@ export async function pipeline(
   passes: readonly string[] = [],
   options: In.PipelineOptions = {},
 ): Promise<Out.OptimizedStage[]> {
-  const { constants, ...others } = options;
-  return call("pipeline", stages, passes, constants, others);
+  const { constants, entryPoints, dropOtherStages, ...others } = options;
+  return call("pipeline", stages, passes, constants, { entryPoints, dropOtherStages }, others);
 }
 
 /** Lists what the module takes from its host, with the resources of one entry point or the first. */

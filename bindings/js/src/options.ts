@@ -86,6 +86,10 @@ export interface OptimizeOptions extends Producing {
 export interface PipelineOptions extends OptimizeOptions {
   /** Each applies to the stages that have it. */
   constants?: Constants;
+  /** Chooses the stages, where modules have several entry points of a kind. */
+  entryPoints?: readonly string[];
+  /** Removes the graphics entry points that are not chosen. */
+  dropOtherStages?: boolean;
 }
 
 export interface AssembleOptions {

@@ -88,16 +88,19 @@ nb::object size_of(const StageSize& size) {
 }
 
 nb::tuple optimize_pipeline(const std::vector<nb::bytes>& modules, const Settings& constants,
-                            const Flags& passes, const nb::dict& options) {
+                            const Flags& passes, const std::vector<std::string>& entry_points,
+                            bool drop_others, const nb::dict& options) {
   Warnings warnings;
   const OptimizeOptions settings = optimizing(options, warnings);
   const Pipeline pipeline = pipeline_of(passes);
   std::vector<StageModule> stages;
   for (const Input& input : inputs_of(modules, "stages", options))
     stages.push_back({input.name(), input.words()});
-  std::vector<OptimizedStage> optimized = value_of(without_gil(
-      [&] { return optimize_stages(stages, pipeline, settings, settings_of(constants)); }));
-  std::ranges::sort(optimized, {}, &OptimizedStage::index);
+  std::vector<OptimizedStage> optimized = value_of(without_gil([&] {
+    return optimize_stages(stages, pipeline, settings, settings_of(constants),
+                           {entry_points, drop_others});
+  }));
+  std::ranges::stable_sort(optimized, {}, &OptimizedStage::index);
   nb::list results;
   for (const OptimizedStage& stage : optimized) {
     results.append(class_named("Stage")(stage.kind, bytes_of(stage.module.words),

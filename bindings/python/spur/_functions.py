@@ -78,11 +78,18 @@ def pipeline(
     passes: Iterable[str] = (),
     *,
     constants: Constants | None = None,
+    entry_points: Iterable[str] = (),
+    drop_other_stages: bool = False,
     **options: Unpack[OptimizeOptions],
 ) -> list[Stage]:
     """Optimizes the stages of a graphics pipeline together, and gives them in the same order."""
     modules, flags = [_bytes(stage) for stage in _list(stages, "stages")], _list(passes, "passes")
-    return _warned(_native.pipeline(modules, _settings(constants), flags, _optimizing(options)))
+    names = _list(entry_points, "entry_points")
+    return _warned(
+        _native.pipeline(
+            modules, _settings(constants), flags, names, drop_other_stages, _optimizing(options)
+        )
+    )
 
 
 def link(

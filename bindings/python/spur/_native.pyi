@@ -17,7 +17,13 @@ def specialize(
     module: bytes, constants: _Settings, passes: list[str], options: _Options, /
 ) -> tuple[bytes, _Warnings]: ...
 def pipeline(
-    stages: list[bytes], constants: _Settings, passes: list[str], options: _Options, /
+    stages: list[bytes],
+    constants: _Settings,
+    passes: list[str],
+    entry_points: list[str],
+    drop_others: bool,
+    options: _Options,
+    /,
 ) -> tuple[list[Stage], _Warnings]: ...
 def link(modules: list[bytes], options: _Options, /) -> tuple[bytes, _Warnings]: ...
 def check(before: bytes, after: bytes, options: _Options, /) -> CheckReport: ...

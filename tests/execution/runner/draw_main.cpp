@@ -1,5 +1,5 @@
-// Draws two triangles with shaders that need no resources, and prints the bits of each pixel on a
-// line. Each file's name begins with its stage, as in vert.spv.
+// Draws two triangles with shaders whose only resources are push constants, and prints the bits of
+// each pixel on a line. Each file's name begins with its stage, as in vert.spv.
 #include <algorithm>
 #include <filesystem>
 #include <iostream>
@@ -15,6 +15,7 @@ constexpr uint32_t kSide = 32;
 constexpr uint32_t kVertexCount = 6;
 constexpr uint32_t kChannels = 4;
 constexpr VkRect2D kArea = {{0, 0}, {kSide, kSide}};
+constexpr float kPushConstants[] = {0.5, -1.25, 2, 0.75, 3, -0.25, 1.5, 0.125};
 
 using Stages = std::vector<VkPipelineShaderStageCreateInfo>;
 
@@ -34,11 +35,17 @@ bool has(const Stages& stages, VkShaderStageFlagBits wanted) {
   return std::ranges::count(stages, wanted, &VkPipelineShaderStageCreateInfo::stage) != 0;
 }
 
-VkPipeline compile(VkDevice device, const Stages& stages) {
-  const VkPipelineLayoutCreateInfo no_resources{VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO};
+VkPipelineLayout make_layout(VkDevice device) {
+  const VkPushConstantRange range{VK_SHADER_STAGE_ALL, 0, sizeof kPushConstants};
+  const VkPipelineLayoutCreateInfo info{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                        .pushConstantRangeCount = 1,
+                                        .pPushConstantRanges = &range};
   VkPipelineLayout layout = {};
-  check(vkCreatePipelineLayout(device, &no_resources, nullptr, &layout), "creating a layout");
+  check(vkCreatePipelineLayout(device, &info, nullptr, &layout), "creating a layout");
+  return layout;
+}
 
+VkPipeline compile(VkDevice device, const Stages& stages, VkPipelineLayout layout) {
   const VkPipelineTessellationStateCreateInfo patches{
       .sType = VK_STRUCTURE_TYPE_PIPELINE_TESSELLATION_STATE_CREATE_INFO, .patchControlPoints = 3};
   const VkPipelineVertexInputStateCreateInfo no_attributes{
@@ -83,7 +90,9 @@ VkPipeline compile(VkDevice device, const Stages& stages) {
   return pipeline;
 }
 
-Buffer draw(const Device& device, VkPipeline pipeline, bool has_mesh) {
+Buffer draw(const Device& device, const Stages& stages) {
+  VkPipelineLayout layout = make_layout(device.handle());
+  VkPipeline pipeline = compile(device.handle(), stages, layout);
   const Image image = device.make_image(kSide, {});
   const Buffer pixels = device.make_buffer(size_t{kSide} * kSide * kChannels);
   const VkRenderingAttachmentInfo color{.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
@@ -99,7 +108,9 @@ Buffer draw(const Device& device, VkPipeline pipeline, bool has_mesh) {
   VkCommandBuffer commands = device.begin();
   vkCmdBeginRendering(commands, &rendering);
   vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
-  if (has_mesh) {
+  vkCmdPushConstants(commands, layout, VK_SHADER_STAGE_ALL, 0, sizeof kPushConstants,
+                     kPushConstants);
+  if (has(stages, VK_SHADER_STAGE_MESH_BIT_EXT)) {
     reinterpret_cast<PFN_vkCmdDrawMeshTasksEXT>(
         vkGetDeviceProcAddr(device.handle(), "vkCmdDrawMeshTasksEXT"))(commands, 1, 1, 1);
   } else {
@@ -118,8 +129,7 @@ void run(const std::vector<std::string>& paths) {
   for (const std::string& path : paths)
     stages.push_back({VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, nullptr, 0,
                       stage_of(path), device.read_shader(path), "main"});
-  const Buffer pixels =
-      draw(device, compile(device.handle(), stages), has(stages, VK_SHADER_STAGE_MESH_BIT_EXT));
+  const Buffer pixels = draw(device, stages);
   for (size_t i = 0; i < pixels.words.size(); ++i)
     std::cout << pixels.words[i] << (i % kChannels == kChannels - 1 ? '\n' : ' ');
 }

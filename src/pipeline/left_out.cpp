@@ -1,0 +1,42 @@
+#include "pipeline/left_out.hpp"
+
+#include "pipeline/link.hpp"
+#include "pipeline/stage_order.hpp"
+
+namespace spur::pipeline {
+namespace {
+
+using namespace ir;
+
+void add_shared_places(const Interface& outputs, const Interface& inputs, std::set<Place>& places) {
+  if (!can_follow(inputs.entry_point.model(), outputs.entry_point.model()) ||
+      find_mismatch(outputs, "", inputs, ""))
+    return;
+  // Inputs whose places are not known may be any of the outputs.
+  for (const Varying& varying : inputs.is_complete ? inputs.varyings : outputs.varyings) {
+    for (const Cell& cell : varying.cells) places.insert(cell.place);
+  }
+}
+
+}  // namespace
+
+std::set<Place> places_needed_by(EntryPoint other, const Interface& outputs,
+                                 const Interface& inputs) {
+  std::set<Place> places;
+  add_shared_places(outputs, Interface(other, StorageClass::Input), places);
+  add_shared_places(Interface(other, StorageClass::Output), inputs, places);
+  return places;
+}
+
+void remove_entry_point(EntryPoint entry_point) {
+  const Function function = entry_point.function();
+  entry_point.erase();
+  for (const Use use : function.uses()) {
+    if (use.user().is(Op::EntryPoint)) return;
+  }
+  for (const Use use : function.uses()) {
+    if (use.user().as<ModeDeclaration>()) use.user().erase();
+  }
+}
+
+}  // namespace spur::pipeline
