@@ -18,6 +18,18 @@ enum class ErrorKind {
   Internal,         // A bug in Spur.
 };
 
+constexpr const char* name_of(ErrorKind kind) {
+  switch (kind) {
+    case ErrorKind::InvalidBinary: return "invalid-binary";
+    case ErrorKind::InvalidText: return "invalid-text";
+    case ErrorKind::InvalidModule: return "invalid-module";
+    case ErrorKind::InvalidArgument: return "invalid-argument";
+    case ErrorKind::LimitExceeded: return "limit-exceeded";
+    case ErrorKind::Internal: break;
+  }
+  return "internal";
+}
+
 // All fields count from zero.
 struct Position {
   size_t line = 0;                         // In assembly text.

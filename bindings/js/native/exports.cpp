@@ -5,18 +5,6 @@
 namespace spur::js {
 namespace {
 
-const char* name_of(ErrorKind kind) {
-  switch (kind) {
-    case ErrorKind::InvalidBinary: return "invalid-binary";
-    case ErrorKind::InvalidText: return "invalid-text";
-    case ErrorKind::InvalidModule: return "invalid-module";
-    case ErrorKind::InvalidArgument: return "invalid-argument";
-    case ErrorKind::LimitExceeded: return "limit-exceeded";
-    case ErrorKind::Internal: break;
-  }
-  return "internal";
-}
-
 val failed(const Rejection& rejection) {
   return Object().set("kind", name_of(rejection.kind)).set("diagnostic", rejection.diagnostic);
 }

@@ -7,18 +7,6 @@ namespace {
 
 using namespace nb::literals;
 
-const char* name_of(ErrorKind kind) {
-  switch (kind) {
-    case ErrorKind::InvalidBinary: return "invalid-binary";
-    case ErrorKind::InvalidText: return "invalid-text";
-    case ErrorKind::InvalidModule: return "invalid-module";
-    case ErrorKind::InvalidArgument: return "invalid-argument";
-    case ErrorKind::LimitExceeded: return "limit-exceeded";
-    case ErrorKind::Internal: break;
-  }
-  return "internal";
-}
-
 void read_layout(const nb::dict& rules, const char* key, DescriptorLayout& layout) {
   std::pair<uint32_t, uint32_t> given;
   read(rules, key, given);
