@@ -7,6 +7,8 @@
 #include <set>
 #include <thread>
 
+#include "edit/declarations.hpp"
+#include "ir/writer.hpp"
 #include "optimize/pass_table.hpp"
 #include "specialize/constants.hpp"
 #include "specialize/steps.hpp"
@@ -90,6 +92,25 @@ class Results {
   std::atomic<bool> has_failed_ = false;
 };
 
+// A fixed constant that nothing uses lends its name and its place to any other of the same value,
+// which would make equal code differ. So scalars get no names, and stand in order behind their
+// type.
+Words with_constants_in_order(std::span<const uint32_t> words, uint32_t max_id_bound) {
+  const std::unique_ptr<ir::Module> module = load_module(words);
+  std::vector<ir::Constant> scalars;
+  for (const auto constant : module->section<ir::Constant>(Section::Globals)) {
+    if (constant.type().is_scalar()) scalars.push_back(constant);
+  }
+  std::ranges::stable_sort(scalars, std::greater(), &ir::Constant::bits);
+  for (const ir::Constant scalar : scalars) {
+    ir::remove_annotations(scalar, [](ir::Inst annotation) { return annotation.is(Op::Name); });
+    scalar.set_location(scalar.type().location());
+    if (const ir::Inst next = scalar.type().next(); next != scalar) scalar.move_before(next);
+  }
+  module->edited = true;
+  return ir::write(*module, max_id_bound);
+}
+
 // A mistake in the last row is reported before the work on the first.
 void check_settings(std::span<const uint32_t> module, std::span<const Variant> variants) {
   const Constants constants(*load_module(module));
@@ -139,10 +160,18 @@ Result<VariantSet> specialize_all(std::span<const uint32_t> module,
     check_names(variants);
     validate_input(module, passes, options);
     check_settings(module, variants);
+    const Pipeline whole = with_a_recipe(passes);
     // Equal code must have equal ids, however many were used up on the way to it.
-    Pipeline whole = with_a_recipe(passes);
-    if (whole.steps().back().pass != find_pass("--canonicalize-ids"))
-      append(whole, "--compact-ids");
+    const bool is_canonical = whole.steps().back().pass == find_pass("--canonicalize-ids");
+    Pipeline numbering;
+    append(numbering, is_canonical ? "--canonicalize-ids" : "--compact-ids");
+    const OptimizeOptions unchecked{
+        .env = options.env, .max_id_bound = options.max_id_bound, .validate_input = false};
+    const auto make = [&](const Variant& variant) {
+      const Words made = specialize_valid(module, variant.settings, whole, options);
+      return value_of(
+          optimize(with_constants_in_order(made, options.max_id_bound), numbering, unchecked));
+    };
 
     Results results(variants);
     std::atomic<size_t> begun = 0;
@@ -153,9 +182,7 @@ Result<VariantSet> specialize_all(std::span<const uint32_t> module,
       for (size_t i = 0; !results.has_failed() && (i = begun++) < variants.size(); ++done) {
         if (variant_options.on_progress)
           variant_options.on_progress(done, variants.size(), variants[i].name);
-        results.add(i, catch_failures([&] {
-                      return specialize_valid(module, variants[i].settings, whole, options);
-                    }));
+        results.add(i, catch_failures([&] { return make(variants[i]); }));
       }
     });
     return results.finish();
