@@ -50,6 +50,8 @@ class CellFinder {
   void read(Annotation annotation, Decorations& into) {
     const std::optional<Decoration> kind = annotation.kind();
     if (!kind || one_of(*kind, Decoration::Block, Decoration::UserSemantic)) return;
+    // Compilers put these on every output. Only one with an Offset is captured.
+    if (one_of(*kind, Decoration::XfbBuffer, Decoration::XfbStride)) return;
     if (kind == Decoration::Location) {
       into.location = annotation.value();
       // Another variable may have the same type.
