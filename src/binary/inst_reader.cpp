@@ -25,6 +25,28 @@ bool can_be_specialized(const Entry& entry) {
   return true;
 }
 
+[[gnu::always_inline]] inline void InstReader::check_length(const Entry* entry) const {
+  const size_t left = view_.words_.size() - offset_;
+  if (count_ == 0) reject("an instruction has a word count of 0");
+  if (!entry && !options_.allow_unknown) reject("unknown opcode {}", raw(inst_->op()));
+  if (count_ > left) {
+    reject("the module is truncated: {} needs {} words, but {} remain",
+           entry ? entry->name() : "an instruction", count_, left);
+  }
+  if (entry && count_ <= uint32_t{entry->has_type} + entry->has_result)
+    reject("{} is too short: it has {} words", entry->name(), count_);
+}
+
+[[gnu::always_inline]] inline bool InstReader::read_enumerant(OperandKind kind, uint32_t value) {
+  if (const Entry* enumerant = grammar::family(kind).find(value)) {
+    note_enumerant(kind, *enumerant);
+    return enumerant->operand_run.count == 0 || read_operands(enumerant->operands());
+  }
+  if (options_.allow_unknown) return false;
+  --at_;
+  reject("{} has an unknown {}: {}", op_name(), grammar::family(kind).name(), value);
+}
+
 void InstReader::read(InstView& inst, uint32_t offset) {
   inst_ = &inst;
   offset_ = offset;
@@ -33,35 +55,21 @@ void InstReader::read(InstView& inst, uint32_t offset) {
   count_ = words_[0] >> 16;
   at_ = 0;
   inst = InstView(words_, 1);
-  const Entry* const entry = grammar::find(inst.op_);
+  const Entry* const entry = grammar::find(inst.op());
   check_length(entry);
   if (!entry) return keep_as_unknown();
 
   kinds_[at_++] = OperandKind::LiteralInteger;
   inst.first_operand_ = 1 + entry->has_type + entry->has_result;
-  inst.type_id_ = entry->has_type ? words_[1] : 0;
-  inst.result_id_ = entry->has_result ? words_[inst.first_operand_ - 1] : 0;
   if (!read_operands(entry->operands())) return keep_as_unknown();
   if (at_ < count_) reject("{} is too long: it has {} words, not {}", op_name(), count_, at_);
-  note_opcode(inst.op_);
+  note_opcode(inst.op());
   if (entry->has_result) define_result();
 }
 
 void InstReader::reject_missing(OperandKind kind) const {
   if (is_id(kind)) reject("{} is too short: an id is missing", op_name());
   reject("{} is too short: a {} operand is missing", op_name(), grammar::family(kind).name());
-}
-
-void InstReader::check_length(const Entry* entry) const {
-  const size_t left = view_.words_.size() - offset_;
-  if (count_ == 0) reject("an instruction has a word count of 0");
-  if (!entry && !options_.allow_unknown) reject("unknown opcode {}", raw(inst_->op_));
-  if (count_ > left) {
-    reject("the module is truncated: {} needs {} words, but {} remain",
-           entry ? entry->name() : "an instruction", count_, left);
-  }
-  if (entry && count_ <= uint32_t{entry->has_type} + entry->has_result)
-    reject("{} is too short: it has {} words", entry->name(), count_);
 }
 
 bool InstReader::read_operands(std::span<const OperandSpec> specs) {
@@ -86,7 +94,7 @@ bool InstReader::read_compound(OperandKind kind) {
   }
   switch (kind) {
     case LiteralString: read_string(); return true;
-    case LiteralContextDependentNumber: read_number(inst_->type_id_); return true;
+    case LiteralContextDependentNumber: read_number(inst_->type_id()); return true;
     case LiteralExtInstInteger: return read_extended_instruction();
     case LiteralSpecConstantOpInteger: return read_specialized_operation();
     case PairLiteralIntegerIdRef: read_case_literal(); return read_operand(IdRef);
@@ -150,18 +158,8 @@ bool InstReader::read_specialized_operation() {
   return read_operands(entry->operands().subspan(2));
 }
 
-bool InstReader::read_enumerant(OperandKind kind, uint32_t value) {
-  if (const Entry* enumerant = grammar::family(kind).find(value)) {
-    note_enumerant(kind, *enumerant);
-    return enumerant->operand_run.count == 0 || read_operands(enumerant->operands());
-  }
-  if (options_.allow_unknown) return false;
-  --at_;
-  reject("{} has an unknown {}: {}", op_name(), grammar::family(kind).name(), value);
-}
-
 void InstReader::define_result() {
-  const uint32_t id = inst_->result_id_;
+  const uint32_t id = inst_->result_id();
   const auto is_same = [&](uint32_t ordinal) {
     return view_.instructions_[ordinal - 1].result_id() == id;
   };
@@ -172,7 +170,7 @@ void InstReader::define_result() {
   if (ordinal != 0) reject("id {} is defined more than once", id);
   ordinal = view_.index_of(*inst_) + 1;
   if (!is_dense) view_.largest_id_ = std::max(view_.largest_id_, id);
-  if (inst_->op_ != Op::ExtInstImport) return;
+  if (inst_->op() != Op::ExtInstImport) return;
   inst_->ext_set_ = grammar::find_set(inst_->string(2));
   if (inst_->ext_set_ == ExtSet::Unknown && !options_.allow_unknown)
     reject("unknown extended instruction set '{}'", inst_->string(2));
@@ -180,7 +178,6 @@ void InstReader::define_result() {
 
 void InstReader::keep_as_unknown() {
   inst_->is_unknown_ = true;
-  inst_->type_id_ = inst_->result_id_ = 0;
   inst_->first_operand_ = 1;
   std::fill_n(kinds_, count_, OperandKind::LiteralInteger);
 }

@@ -33,7 +33,7 @@ class InstReader {
                                       const Args&... args) const {
     fail_at(ErrorKind::InvalidBinary, {.index = size_t{offset_} + at_}, format, args...);
   }
-  std::string_view op_name() const { return grammar::name(inst_->op_); }
+  std::string_view op_name() const { return grammar::name(inst_->op()); }
 
   [[noreturn, gnu::cold]] void reject_missing(OperandKind kind) const;
   void check_length(const grammar::Entry* entry) const;

@@ -24,9 +24,11 @@ class Decoder {
     const size_t size = view_.words_.size();
     // Slack, so that a form's kinds are copied as one block.
     view_.kinds_.extend(size + sizeof(Form::kinds));
-    view_.dense_ordinals_.resize(
+    dense_ids_ = static_cast<uint32_t>(
         std::clamp<size_t>(view_.header_.bound, 1, std::min<size_t>(size * 2, INT32_MAX)));
+    view_.dense_ordinals_.resize(dense_ids_);
     read_instructions();
+    view_.omits_shader_enumerant_ = (simple_bits_ & grammar::kSimpleNeedsShader) != 0;
     resolve_ids();
     if (view_.largest_id_ != 0) return;
     uint32_t id = view_.dense_ordinals_.size() - 1;
@@ -71,71 +73,101 @@ class Decoder {
         check_zero_ids();
         throw;
       }
-      at += inst.word_count_;
+      at += inst.word_count();
     }
   }
 
   // Reads as many as have their usual form and fit, and gives where it stopped. It is kept apart
   // and works on locals so that those stay in registers, although storing a kind may alias
   // anything.
-  [[gnu::noinline]] size_t read_usual(size_t at) {
-    const uint32_t* const words = view_.words_.data();
-    const size_t size = view_.words_.size();
-    OperandKind* const kinds = view_.kinds_.data();
-    uint32_t* const ordinals = view_.dense_ordinals_.data();
-    const uint32_t dense_ids = view_.dense_ordinals_.size();
-    auto& instructions = view_.instructions_;
-    InstView* inst = instructions.end();
-    uint32_t ordinal = instructions.size();
-    for (const size_t end = std::min<size_t>(size, at + instructions.room()); at < end; ++inst) {
-      const uint32_t opcode = words[at] & 0xFFFF;
-      const uint32_t count = words[at] >> 16;
-      if (opcode >= grammar::kFormCount) break;
+  [[gnu::noinline]] size_t read_usual(size_t offset) {
+    View& view = view_;
+    const uint32_t* at = view.words_.data() + offset;
+    size_t words_left = view.words_.size() - offset;
+    OperandKind* kinds = view.kinds_.data() + offset;
+    InstView* inst = view.instructions_.end();
+    uint32_t ordinal = view.instructions_.size();
+    // No instruction is shorter than a word, so those that begin before this find room.
+    const size_t too_few = words_left - std::min<size_t>(words_left, view.instructions_.room());
+    for (; words_left > too_few; ++inst) {
+      const uint32_t opcode = *at % grammar::kFormCount;
+      const size_t count = *at >> 16;
       const Form& form = grammar::tables::kForms[opcode];
-      if (!form.suits(count) || at + count > size) break;
-      const uint32_t result = words[at + form.result_word] & form.result_mask;
-      if (result >= dense_ids || ordinals[result] != 0) break;
-      *inst = InstView(words + at, form.first_operand);
-      inst->type_id_ = words[at + form.type_word] * form.type_word;
-      inst->result_id_ = result;
-      if (form.rest != Catch::None && !passes_catch(*inst, form)) break;
+      if (!form.suits(*at) || count > words_left) break;
+      const uint32_t result = at[form.result_word] & form.result_mask;
+      uint32_t* const ordinals = view.dense_ordinals_.data();
+      if (result >= view.dense_ordinals_.size() || ordinals[result] != 0) break;
+      *inst = InstView(at, form.first_operand);
+      std::memcpy(kinds, form.kinds, sizeof form.kinds);
+      if (form.rest != Catch::None && !is_simple(at, count, form) && !passes_catch(*inst, form))
+          [[unlikely]]
+        break;
       ordinals[result] = ++ordinal & form.result_mask;
-      view_.opcodes_.insert(static_cast<Op>(opcode));
-      std::memcpy(kinds + at, form.kinds, sizeof form.kinds);
+      view.opcodes_.insert(static_cast<Op>(opcode));
       at += count;
+      kinds += count;
+      words_left -= count;
     }
-    instructions.extend_within_capacity(ordinal - instructions.size());
-    return at;
+    view.instructions_.extend_within_capacity(ordinal - view.instructions_.size());
+    return view.words_.size() - words_left;
   }
 
-  [[gnu::always_inline]] bool passes_catch(InstView& inst, const Form& form) {
+  // The catches that are both common and quick.
+  [[gnu::always_inline]] bool is_simple(const uint32_t* words, size_t count, const Form& form) {
+    const uint32_t* word = words + form.catch_word;
+    if (form.rest <= Catch::Parameters) {
+      if (*word >= grammar::kSimpleValues) return false;
+      const uint8_t bits = grammar::tables::kSimpleEnumerants[raw(form.catch_kind)][*word];
+      simple_bits_ |= bits;
+      return (bits & grammar::kSimpleWords) ==
+             (form.rest == Catch::Parameters ? count - form.catch_word : 1);
+    }
+    if (form.rest == Catch::Number) return count == form.least() && takes_one_word(words[1]);
+    if (form.rest != Catch::String) return false;
+    const uint32_t* const last = words + count - 1;
+    while (!has_zero_byte(*word)) {
+      if (word++ == last) return false;
+    }
+    return word == last;
+  }
+
+  [[gnu::noinline]] bool passes_catch(InstView& inst, const Form& form) {
     const uint32_t* const word = inst.words_ + form.catch_word;
     const uint32_t later_words = inst.word_count_ - form.catch_word - 1;
     switch (form.rest) {
-      case Catch::None: return true;
       case Catch::Restricted: reader_.note_opcode(inst.op_); return true;
-      case Catch::Pairs: return (inst.word_count_ - form.least) % 2 == 0;
-      case Catch::Enumerant: return is_enumerant(form.kinds[form.catch_word], *word, 0);
-      case Catch::Parameters: return is_enumerant(form.kinds[form.catch_word], *word, later_words);
-      case Catch::String:
-        return has_zero_byte(word[later_words]) &&
-               std::none_of(word, word + later_words, has_zero_byte);
-      case Catch::Number: return later_words == 0 && takes_one_word(inst.type_id_);
+      case Catch::TwoEnumerants:
+        return is_enumerant(form.catch_kind, word[0], 0) &&
+               is_enumerant(form.kinds[form.catch_word + 1], word[1], 0);
+      case Catch::Pairs: return (inst.word_count_ - form.least()) % 2 == 0;
+      case Catch::Enumerant: return is_enumerant(form.catch_kind, *word, 0);
+      case Catch::Parameters:
+        if (form.catch_kind == OperandKind::Decoration && *word == raw(Decoration::BuiltIn))
+          return later_words == 1 && is_built_in(word);
+        return is_enumerant(form.catch_kind, *word, later_words);
       case Catch::Extended: return is_extended_instruction(inst, word, later_words);
+      default: return false;
     }
-    return false;
   }
 
-  [[gnu::always_inline]] bool is_enumerant(OperandKind kind, uint32_t value, uint32_t literals) {
+  bool is_enumerant(OperandKind kind, uint32_t value, uint32_t literals) {
     const Entry* entry = grammar::family(kind).find(value);
     if (!entry || !entry->takes_plain_words(literals)) return false;
     reader_.note_enumerant(kind, *entry);
     return true;
   }
 
+  // The decoration itself needs nothing.
+  bool is_built_in(const uint32_t* decoration) {
+    view_.kinds_[decoration + 1 - view_.words_.data()] = OperandKind::BuiltIn;
+    return is_enumerant(OperandKind::BuiltIn, decoration[1], 0);
+  }
+
   bool takes_one_word(uint32_t type_id) const {
-    const InstView* type = view_.definition(type_id);
-    return type && one_of(type->op(), Op::TypeInt, Op::TypeFloat) && type->words_[2] <= 32;
+    const uint32_t ordinal = type_id < dense_ids_ ? view_.dense_ordinals_.data()[type_id] : 0;
+    if (ordinal == 0) return false;
+    const InstView& type = view_.instructions_.data()[ordinal - 1];
+    return one_of(type.op_, Op::TypeInt, Op::TypeFloat) && type.words_[2] <= 32;
   }
 
   bool is_extended_instruction(InstView& inst, const uint32_t* number, uint32_t ids) const {
@@ -164,7 +196,7 @@ class Decoder {
 
   void check_zero_ids() const {
     for (const InstView& inst : view_.instructions_) {
-      for (uint32_t at = 1; at < inst.word_count_; ++at) {
+      for (uint32_t at = 1; at < inst.word_count(); ++at) {
         if (inst.words_[at] == 0 && is_id(view_.kinds(inst)[at]))
           reject(view_.word_offset_of(inst) + at, "{} uses 0 as an id", grammar::name(inst.op()));
       }
@@ -173,6 +205,8 @@ class Decoder {
 
   View& view_;
   InstReader reader_;
+  uint32_t dense_ids_ = 0;
+  uint32_t simple_bits_ = 0;  // Of all simple enumerants.
 };
 
 View::View(std::span<const uint32_t> words, DecodeOptions options) : words_(words) {

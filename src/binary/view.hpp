@@ -39,8 +39,8 @@ class InstView {
   }
   std::span<const uint32_t> words() const { return {words_, word_count_}; }
   // 0 where the instruction has none.
-  uint32_t type_id() const { return type_id_; }
-  uint32_t result_id() const { return result_id_; }
+  uint32_t type_id() const { return first_operand_ == 3 ? words_[1] : 0; }
+  uint32_t result_id() const { return first_operand_ != 1 ? words_[first_operand_ - 1] : 0; }
   // The first word after the result and its type.
   uint32_t first_operand() const { return first_operand_; }
   // The literal string that begins at word `index`.
@@ -58,8 +58,6 @@ class InstView {
 
   InstView(const uint32_t* words, uint8_t first_operand)
       : words_(words),
-        type_id_(0),
-        result_id_(0),
         op_(static_cast<Op>(words[0] & 0xFFFF)),
         word_count_(static_cast<uint16_t>(words[0] >> 16)),
         first_operand_(first_operand),
@@ -67,8 +65,6 @@ class InstView {
         is_unknown_(false) {}
 
   const uint32_t* words_;
-  uint32_t type_id_;
-  uint32_t result_id_;
   Op op_;
   uint16_t word_count_;
   uint8_t first_operand_;
@@ -104,9 +100,12 @@ class View {
   std::span<const InstView> instructions() const { return instructions_; }
   bool contains(Op op) const { return opcodes_.contains(op); }
   const OpSet& opcodes() const { return opcodes_; }
-  // Each once: the opcodes that need a capability, an extension or a version, and all enumerants.
+  // Each once: the opcodes that need a capability, an extension or a version, and the enumerants.
+  // Of those, some that need nothing are left out, and so are some that the Shader capability
+  // enables, for which omits_shader_enumerant() stands.
   std::span<const Op> restricted_opcodes() const { return restricted_opcodes_; }
   std::span<const Enumerant> enumerants() const { return enumerants_; }
+  bool omits_shader_enumerant() const { return omits_shader_enumerant_; }
   uint32_t largest_id() const { return largest_id_; }
 
   uint32_t index_of(const InstView& inst) const {
@@ -147,8 +146,9 @@ class View {
   Header header_;
   uint32_t largest_id_ = 0;
   bool names_undefined_id_ = false;
+  bool omits_shader_enumerant_ = false;
   Vec<uint32_t, 0> swapped_words_;
-  Vec<InstView, 320> instructions_;
+  Vec<InstView, 480> instructions_;
   Vec<OperandKind, 2048> kinds_;
   Vec<uint32_t, 1536> ordinals_;
   // The declared bound must not decide how much memory is used, so ids far beyond the module's

@@ -13,7 +13,7 @@ namespace tables {
 struct NameSlot {
   uint32_t first;  // In kText.
   uint16_t size;
-  uint16_t entry;
+  uint16_t number;
 };
 #include "grammar/tables.inc"
 }  // namespace tables
@@ -63,10 +63,24 @@ bool same_middle(std::string_view a, const char* b) {
 }
 
 // Must match name_hash() in tools/grammar/tables.py.
-size_t name_hash(uint64_t first_entry, Ends ends, size_t size) {
+size_t name_hash(uint64_t first_number, Ends ends, size_t size) {
   const uint64_t state =
-      (ends.head + first_entry) * 0x9E3779B97F4A7C15 + (ends.tail + size) * 0xD6E8FEB86659FD93;
+      (ends.head + first_number) * 0x9E3779B97F4A7C15 + (ends.tail + size) * 0xD6E8FEB86659FD93;
   return state / (UINT64_MAX / kSlotCount + 1);
+}
+
+// The number among `numbers` that has the name, or kAbsent. Those of extensions follow the
+// entries'.
+[[gnu::always_inline]] inline uint16_t find_name(Run numbers, std::string_view name) {
+  const Ends ends(name);
+  for (size_t at = name_hash(numbers.first, ends, name.size());; at = (at + 1) % kSlotCount) {
+    const tables::NameSlot& slot = tables::kNameSlots[at];
+    if (slot.number == tables::kAbsent) return tables::kAbsent;
+    const bool is_ours = static_cast<uint32_t>(slot.number - numbers.first) < numbers.count;
+    if (!is_ours || slot.size != name.size()) continue;
+    const char* const known = tables::kText + slot.first;
+    if (Ends({known, name.size()}) == ends && same_middle(name, known)) return slot.number;
+  }
 }
 
 std::string_view name_or_empty(const Entry* entry) { return entry ? entry->name() : ""; }
@@ -80,16 +94,8 @@ const Entry* Family::search(uint32_t value) const {
 }
 
 const Entry* Family::find(std::string_view name) const {
-  const Ends ends(name);
-  for (size_t at = name_hash(entry_run.first, ends, name.size());; at = (at + 1) % kSlotCount) {
-    const tables::NameSlot& slot = tables::kNameSlots[at];
-    if (slot.entry == tables::kAbsent) return nullptr;
-    const bool is_ours = static_cast<uint32_t>(slot.entry - entry_run.first) < entry_run.count;
-    if (!is_ours || slot.size != name.size()) continue;
-    const char* const known = tables::kText + slot.first;
-    if (Ends({known, name.size()}) == ends && same_middle(name, known))
-      return &tables::kEntries[slot.entry];
-  }
+  const uint16_t number = find_name(entry_run, name);
+  return number != tables::kAbsent ? &tables::kEntries[number] : nullptr;
 }
 
 std::string_view name(Op op) {
@@ -122,10 +128,9 @@ ExtSet find_set(std::string_view import_name) {
 }
 
 std::optional<Extension> find_extension(std::string_view name) {
-  const std::span<const Text> names = tables::kExtensionNames;
-  const auto found = std::ranges::lower_bound(names, name, {}, &Text::view);
-  if (found == names.end() || found->view() != name) return std::nullopt;
-  return static_cast<Extension>(found - names.begin());
+  const uint16_t number = find_name({kEntryCount, kExtensionCount}, name);
+  if (number == tables::kAbsent) return std::nullopt;
+  return static_cast<Extension>(number - kEntryCount);
 }
 
 void declare(CapabilitySet& set, Capability capability) {

@@ -1,5 +1,8 @@
 #include "semantics/digraph.hpp"
 
+#include <memory>
+#include <utility>
+
 namespace spur {
 
 Digraph Digraph::reversed() const {
@@ -15,26 +18,38 @@ Digraph Digraph::reversed() const {
 }
 
 DepthFirstSearch::DepthFirstSearch(const Digraph& graph) : nodes_(graph.size()) {
-  struct Frame {
-    Node node;
-    uint32_t next;
-  };
-  Vec<Frame, 48> stack = {{0, 0}};
-  nodes_[0].preorder = 0;
-  preorder_.push_back(0);
-  while (!stack.empty()) {
-    const Node node = stack.back().node;
-    const std::span<const Node> successors = graph.successors(node);
-    if (stack.back().next == successors.size()) {
-      nodes_[node].postorder = postorder_.size();
-      postorder_.push_back(stack.pop().node);
-    } else if (const Node next = successors[stack.back().next++]; !reaches(next)) {
-      nodes_[next].preorder = preorder_.size();
-      nodes_[next].parent = node;
-      preorder_.push_back(next);
-      stack.push_back({next, 0});
+  // A node is on the stack at most once, so nothing grows during the search.
+  Vec<const Node*, 48> stack;
+  stack.reserve(graph.size());
+  preorder_.reserve(graph.size());
+  postorder_.reserve(graph.size());
+  Entry* const nodes = nodes_.data();
+  Node* const preorder = preorder_.data();
+  Node* const postorder = postorder_.data();
+  const Node** resume = stack.data();
+  uint32_t entered = 1;
+  uint32_t left = 0;
+  nodes[0].preorder = preorder[0] = 0;
+
+  Node node = 0;
+  for (const Node* next = graph.successors(0).data();;) {
+    if (next != std::to_address(graph.successors(node).end())) {
+      const Node target = *next++;
+      if (nodes[target].preorder != kNoNode) continue;
+      nodes[target].preorder = entered;
+      nodes[target].parent = node;
+      preorder[entered++] = node = target;
+      *resume++ = std::exchange(next, graph.successors(node).data());
+    } else {
+      nodes[node].postorder = left;
+      postorder[left++] = node;
+      if (node == 0) break;
+      node = nodes[node].parent;
+      next = *--resume;
     }
   }
+  preorder_.extend_within_capacity(entered);
+  postorder_.extend_within_capacity(left);
 }
 
 }  // namespace spur

@@ -17,7 +17,8 @@ class Digraph {
 
   uint32_t size() const { return starts_.size() - 1; }
   std::span<const Node> successors(Node node) const {
-    return {targets_.data() + starts_[node], targets_.data() + starts_[node + 1]};
+    const uint32_t end = starts_[size_t{node} + 1];
+    return {targets_.data() + starts_.data()[node], targets_.data() + end};
   }
   Digraph reversed() const;
 

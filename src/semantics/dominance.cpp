@@ -31,7 +31,65 @@ uint32_t evaluate(std::span<Vertex> vertices, uint32_t start, uint32_t current,
   return vertices[start].best;
 }
 
+class InReversePostorder {
+ public:
+  explicit InReversePostorder(const Digraph& graph) : search_(graph), reversed_(graph.reversed()) {}
+
+  uint32_t size() const { return static_cast<uint32_t>(search_.postorder().size()); }
+  Node node_at(uint32_t rank) const { return search_.postorder()[size() - 1 - rank]; }
+
+  template <typename Visit>
+  void for_each_predecessor(uint32_t rank, Visit&& visit) const {
+    // Last first keeps a long chain of exits to one block cheap.
+    const std::span<const Node> sources = reversed_.successors(node_at(rank));
+    for (size_t i = sources.size(); i-- > 0;) {
+      if (search_.reaches(sources[i])) visit(size() - 1 - search_.postorder_of(sources[i]));
+    }
+  }
+
+ private:
+  DepthFirstSearch search_;
+  Digraph reversed_;
+};
+
 }  // namespace
+
+bool DominatorTree::build_from_successors(const Digraph& graph) {
+  if (build_in_one_sweep(graph)) return true;
+  const InReversePostorder ordered(graph);
+  DominatorTree by_rank;
+  by_rank.build(ordered);
+  nodes_.assign(graph.size(), {});
+  for (uint32_t rank = 0; rank < ordered.size(); ++rank) {
+    Entry& entry = nodes_[ordered.node_at(rank)] = by_rank.nodes_[rank];
+    if (rank != 0) entry.parent = ordered.node_at(entry.parent);
+  }
+  return false;
+}
+
+bool DominatorTree::build_in_one_sweep(const Digraph& graph) {
+  Vec<Edge> back_edges;
+  int64_t steps_left = kStepsPerEdge * graph.size();
+  nodes_.assign(graph.size(), {});
+  for (Node from = 0; from < graph.size(); ++from) {
+    if (from != 0 && nodes_[from].parent == kNoNode) continue;
+    for (const Node to : graph.successors(from)) {
+      Node& parent = nodes_[to].parent;
+      if (to <= from) {
+        back_edges.push_back({from, to});
+      } else {
+        parent = parent == kNoNode ? from : meet(parent, from, steps_left);
+        if (steps_left < 0) return false;
+      }
+    }
+  }
+  return confirm(back_edges);
+}
+
+bool DominatorTree::confirm(std::span<const Edge> back_edges) {
+  number_subtrees();
+  return std::ranges::all_of(back_edges, [&](Edge edge) { return dominates(edge.to, edge.from); });
+}
 
 // Lengauer and Tarjan's algorithm, with path compression.
 void DominatorTree::build_by_semidominators(const Digraph& predecessors) {

@@ -30,6 +30,10 @@ class DominatorTree {
     build_by_semidominators(predecessors);
   }
 
+  // For a graph whose nodes are numbered in any order, with node 0 as the root. True if all edges
+  // go to higher numbers but those that return to a dominator; it may be false even then.
+  bool build_from_successors(const Digraph& graph);
+
   bool reaches(Node node) const { return nodes_[node].size != 0; }
   // kNoNode for the root, and for a node that is not reached.
   Node parent(Node node) const { return nodes_[node].parent; }
@@ -46,15 +50,28 @@ class DominatorTree {
     uint32_t size = 0;
   };
 
+  struct Edge {
+    Node from;
+    Node to;
+  };
+
+  static constexpr int64_t kStepsPerEdge = 16;
+
+  // The nearest node that dominates both, as far as the parents are known. It leaves `steps_left`
+  // far below 0 if it takes more.
+  Node meet(Node a, Node b, int64_t& steps_left) const {
+    for (steps_left += kStepsPerEdge; a != b && steps_left >= 0; --steps_left) {
+      Node& later = a > b ? a : b;
+      later = nodes_[later].parent;
+    }
+    if (a != b) steps_left = INT32_MIN;
+    return a;
+  }
+
   // One round of Cooper, Harvey and Kennedy's iteration, which settles a reducible graph. False if
   // this one is not reducible, or makes the round take too long.
   template <OrderedGraph Graph>
   bool build_from_forward_edges(const Graph& graph) {
-    constexpr int64_t kStepsPerEdge = 16;
-    struct Edge {
-      Node from;
-      Node to;
-    };
     Vec<Edge> back_edges;
     int64_t steps_left = kStepsPerEdge * graph.size();
     nodes_.assign(graph.size(), {});
@@ -62,23 +79,17 @@ class DominatorTree {
       Node parent = kNoNode;
       graph.for_each_predecessor(node, [&](Node from) {
         if (from >= node) return back_edges.push_back({from, node});
-        if (parent == kNoNode) parent = from;
-        for (steps_left += kStepsPerEdge; parent != from && steps_left >= 0; --steps_left) {
-          Node& later = parent > from ? parent : from;
-          later = nodes_[later].parent;
-        }
-        if (parent != from) steps_left = INT32_MIN;
+        parent = meet(parent == kNoNode ? from : parent, from, steps_left);
       });
       nodes_[node].parent = parent;
     }
-    if (steps_left < 0) return false;
-    number_subtrees();
-    for (const Edge edge : back_edges) {
-      if (!dominates(edge.to, edge.from)) return false;
-    }
-    return true;
+    return steps_left >= 0 && confirm(back_edges);
   }
 
+  // The same round for a graph that lists successors.
+  bool build_in_one_sweep(const Digraph& graph);
+  // Finishes the tree of the forward edges. False if these would change it.
+  bool confirm(std::span<const Edge> back_edges);
   void build_by_semidominators(const Digraph& predecessors);
   void number_subtrees();
 

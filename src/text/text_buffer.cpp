@@ -16,8 +16,8 @@ constinit const std::array<uint32_t, 10'000> kSmallNumbers = [] {
 }();
 
 void TextBuffer::put_hex(uint64_t number, size_t min_digits) {
-  const size_t digits = (std::bit_width(number | 1) + 3) / 4;
-  if (digits < min_digits) pad(min_digits - digits, '0');
+  for (size_t digits = (std::bit_width(number | 1) + 3) / 4; digits < min_digits; ++digits)
+    put('0');
   put_number(number, 16);
 }
 

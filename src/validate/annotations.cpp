@@ -1,5 +1,4 @@
 // Hangs each decoration on its target, through groups too, and refuses repeats and conflicts.
-#include "validate/opcodes.hpp"
 #include "validate/phases.hpp"
 
 namespace spur::val {
@@ -11,39 +10,64 @@ bool may_repeat(Decoration kind) {
   return one_of(kind, UserSemantic, FuncParamAttr, CacheControlLoadINTEL, CacheControlStoreINTEL);
 }
 
+constexpr std::pair<Decoration, Decoration> kRivals[] = {
+    {Decoration::Block, BufferBlock},  {RowMajor, ColMajor},  {Restrict, Aliased},
+    {RestrictPointer, AliasedPointer}, {Offset, OffsetIdEXT}, {ArrayStride, ArrayStrideIdEXT},
+    {FPFastMathMode, NoContraction}};
+
+// By bit_number(), the bits of a kind and of its rivals.
+constexpr std::array<uint64_t, kSharedBit + 1> kClashes = [] {
+  std::array<uint64_t, kSharedBit + 1> all = {};
+  for (uint32_t number = 0; number < all.size(); ++number) all[number] = uint64_t{1} << number;
+  for (const auto& [one, other] : kRivals) {
+    all[bit_number(one)] |= bit_of(other);
+    all[bit_number(other)] |= bit_of(one);
+  }
+  return all;
+}();
+
 bool exclude_each_other(Decoration a, Decoration b) {
-  constexpr std::pair<Decoration, Decoration> kRivals[] = {
-      {Decoration::Block, BufferBlock},  {RowMajor, ColMajor},  {Restrict, Aliased},
-      {RestrictPointer, AliasedPointer}, {Offset, OffsetIdEXT}, {ArrayStride, ArrayStrideIdEXT},
-      {FPFastMathMode, NoContraction}};
   for (const auto& [one, other] : kRivals) {
     if ((a == one && b == other) || (a == other && b == one)) return true;
   }
   return false;
 }
 
-// `store` must have room, because lists point into it.
-template <typename Store>
-void attach(const Module& module, Decorations& target, Annotation annotation, const Inst& culprit,
-            Store& store) {
+// Whether the target has such a decoration already, and may.
+[[gnu::noinline]] bool is_repeated(const Module& module, Decorations target, Annotation annotation,
+                                   const Inst& culprit) {
   for (const Annotation* other = target.first; other; other = other->next) {
     if (other->kind == annotation.kind) {
       const bool is_from_group = culprit.is(Op::GroupDecorate, Op::GroupMemberDecorate);
       const bool is_redundant = is_from_group && other->value() == annotation.value();
       const bool is_allowed = is_redundant || may_repeat(annotation.kind);
       require(is_allowed || is_from_group, culprit, "its target already has {}", annotation.kind);
-      return require_extra(module, is_allowed, culprit, "its target already has another {}",
-                           annotation.kind);
+      require_extra(module, is_allowed, culprit, "its target already has another {}",
+                    annotation.kind);
+      return true;
     }
     require(!exclude_each_other(other->kind, annotation.kind), culprit,
             "its target cannot have both {} and {}", other->kind, annotation.kind);
   }
-  annotation.next = target.first;
-  store.push_back(annotation);
-  target.first = &store.back();
+  return false;
 }
 
-Decorations& member_target(Module& module, Operand structure) {
+// `store` must have room, because lists point into it.
+template <typename Store>
+[[gnu::always_inline]] inline void attach(Module& module, Decorations& target, Decoration kind,
+                                          uint32_t first_word, const Inst& source,
+                                          const Inst& culprit, Store& store) {
+  const uint64_t kinds = target.kinds();
+  if ((kinds & kClashes[bit_number(kind)]) != 0 &&
+      is_repeated(module, target, {kind, first_word, &source}, culprit))
+    return;
+  Annotation* const added = store.extend_within_capacity();
+  *added = {kind, first_word, &source, target.first, kinds | bit_of(kind)};
+  target.first = added;
+  module.all_decorations |= added->kinds;
+}
+
+[[gnu::always_inline]] inline Decorations& member_target(Module& module, Operand structure) {
   require(structure->is(Op::TypeStruct), structure, "must be a struct type");
   const uint32_t member = structure.next().literal();
   require(member < structure->member_count(), structure, "has {} members, so none is number {}",
@@ -51,14 +75,15 @@ Decorations& member_target(Module& module, Operand structure) {
   return module.members[module.types[structure->slot].first_member + member];
 }
 
-void attach_direct(Module& module, const Inst& inst) {
-  const Operand target = inst.operand(0);
-  const bool is_member =
-      inst.is(Op::MemberDecorate, Op::MemberDecorateString, Op::MemberDecorateIdEXT);
+[[gnu::always_inline]] inline void attach_direct(Module& module, const Inst& inst, bool is_member) {
+  const Operand target = inst.at(1);
   const uint32_t kind_word = is_member ? 3 : 2;
-  const Annotation annotation = {inst.at(kind_word).as<Decoration>(), kind_word + 1, &inst};
-  attach(module, is_member ? member_target(module, target) : module.edit(*target).decorations,
-         annotation, inst, module.annotations);
+  const auto kind = inst.at(kind_word).as<Decoration>();
+  attach(module, is_member ? member_target(module, target) : module.edit(*target).decorations, kind,
+         kind_word + 1, inst, inst, module.annotations);
+  if (kind == Decoration::BuiltIn && inst.word(kind_word + 1) == raw(BuiltIn::WorkgroupSize) &&
+      !*module.workgroup_size)
+    module.workgroup_size = target.def;
 }
 
 void attach_group(Module& module, const Inst& inst) {
@@ -72,7 +97,8 @@ void attach_group(Module& module, const Inst& inst) {
         is_member ? member_target(module, target) : module.edit(*target).decorations;
     for (const Annotation* annotation = group->decorations.first; annotation;
          annotation = annotation->next)
-      attach(module, list, *annotation, inst, module.group_annotations);
+      attach(module, list, annotation->kind, annotation->first_word, *annotation->source, inst,
+             module.group_annotations);
   }
 }
 
@@ -92,21 +118,24 @@ void attach_groups(Module& module, std::span<const Inst> section) {
 }
 
 // Completes each type's properties with what its decorations say.
+void summarize(Module& module, Type& type) {
+  bool is_laid_out = type.has(ArrayStride, ArrayStrideIdEXT, Offset);
+  for (const Decorations& member : module.members_of(type)) {
+    is_laid_out = is_laid_out || member.has(Offset, OffsetIdEXT, MatrixStride);
+    if (member.has(Decoration::BuiltIn)) type.roles |= raw(Role::BuiltInBlock);
+    if (member.has(Invariant)) type.roles |= raw(Role::InvariantBlock);
+  }
+  if (is_laid_out) type.contents |= raw(Content::ExplicitLayout);
+  if (type.is_block()) type.contents |= raw(Content::Block);
+  for (const Type* part : type.is(Op::TypeStruct) ? type.members() : type.links_from(2))
+    type.contents |= part->contents & (raw(Content::ExplicitLayout) | raw(Content::Block));
+}
+
 void summarize_types(Module& module) {
   for (const TypeInfo& info : module.types) {
-    const bool is_aggregate = info.type->is_array() || info.type->is(Op::TypeStruct);
-    if (!is_aggregate && !info.type->has(Offset)) continue;
-    Type& type = module.edit(*info.type);
-    bool is_laid_out = type.has(ArrayStride, ArrayStrideIdEXT, Offset);
-    for (const Decorations& member : module.members_of(type)) {
-      is_laid_out = is_laid_out || member.has(Offset, OffsetIdEXT, MatrixStride);
-      if (member.has(Decoration::BuiltIn)) type.roles |= raw(Role::BuiltInBlock);
-      if (member.has(Invariant)) type.roles |= raw(Role::InvariantBlock);
-    }
-    if (is_laid_out) type.contents |= raw(Content::ExplicitLayout);
-    if (type.is_block()) type.contents |= raw(Content::Block);
-    for (const Type* part : type.is(Op::TypeStruct) ? type.members() : type.links_from(2))
-      type.contents |= part->contents & (raw(Content::ExplicitLayout) | raw(Content::Block));
+    const Type& type = *info.type;
+    if (type.is(Op::TypeStruct) || type.is_array() || type.has(Offset))
+      summarize(module, module.edit(type));
   }
 }
 
@@ -115,11 +144,16 @@ void summarize_types(Module& module) {
 void attach_decorations(Module& module) {
   const auto [begin, end] = module.annotation_section;
   const std::span<const Inst> section(module.insts.data() + begin, end - begin);
+  if (section.empty()) return;
   module.annotations.reserve(section.size());
   for (const Inst& inst : section) {
-    if (facts_of(inst.op).chapter == Chapter::Annotation &&
-        !inst.is(Op::DecorationGroup, Op::GroupDecorate, Op::GroupMemberDecorate))
-      module.attempt(RuleCategory::Id, [&] { attach_direct(module, inst); });
+    module.attempt(RuleCategory::Id, [&] {
+      if (inst.is(Op::Decorate, Op::DecorateId, Op::DecorateString)) {
+        attach_direct(module, inst, false);
+      } else if (inst.is(Op::MemberDecorate, Op::MemberDecorateString, Op::MemberDecorateIdEXT)) {
+        attach_direct(module, inst, true);
+      }
+    });
   }
   if (module.contains(Op::GroupDecorate, Op::GroupMemberDecorate)) attach_groups(module, section);
   summarize_types(module);

@@ -3,6 +3,7 @@
 // a rule needs no bounds check to be safe on any input.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <optional>
 #include <utility>
@@ -62,6 +63,7 @@ enum class Content : uint32_t {
   ImageOrSampler = 1 << 22,
   SpecSizedArray = 1 << 23,
   MovableByArray = 1 << 24,  // A part that comes after such an array.
+  NoValues = 1 << 25,        // A function type, or what has not been indexed as a type.
 };
 
 // What an id stands for. The roles up to LogicalPointer restrict who may use it.
@@ -82,7 +84,11 @@ enum class Role : uint16_t {
   BuiltInBlock = 1 << 11,
   InvariantBlock = 1 << 12,  // A struct with an Invariant member.
   Faulty = 1 << 13,          // An error has been reported for it.
-  ValueType = 1 << 14,       // A type other than a function's.
+
+  // For the indexer.
+  Ahead = 1 << 14,  // It has not come this far yet, so this is the only role.
+  Watched =
+      1 << 15,  // A use needs a note: of another block's id, or a function's first of a global.
 };
 
 // A set of types, and how an operand's type must relate to the result's.
@@ -100,7 +106,7 @@ struct Pattern {
   Op op = Op::Nop;    // Nop for any.
   uint8_t width = 0;  // 0 for any.
   uint8_t lanes = 0;  // 0 for any.
-  uint8_t demands = 0;
+  uint16_t demands = 0;
 
   constexpr Pattern bits(uint8_t count) const { return {shapes, op, count, lanes, demands}; }
   constexpr Pattern of(uint8_t count) const { return {shapes, op, width, count, demands}; }
@@ -114,7 +120,7 @@ struct Pattern {
     return {static_cast<uint16_t>(shapes | other.shapes), op, width, lanes, demands};
   }
   constexpr Pattern demanding(Demand demand) const {
-    return {shapes, op, width, lanes, static_cast<uint8_t>(demands | demand)};
+    return {shapes, op, width, lanes, static_cast<uint16_t>(demands | demand)};
   }
 };
 
@@ -156,12 +162,18 @@ inline constexpr Pattern kInt32 = kInt.bits(32);
 inline constexpr Pattern kUint32 = kUint.bits(32);
 inline constexpr Pattern kFloat32 = kFloat.bits(32);
 
+// Each of the core's decorations has a bit of its own, and the others share the last.
+inline constexpr uint32_t kSharedBit = 63;
+constexpr uint32_t bit_number(Decoration kind) { return std::min(raw(kind), kSharedBit); }
+constexpr uint64_t bit_of(Decoration kind) { return uint64_t{1} << bit_number(kind); }
+
 // One decoration of one target.
 struct Annotation {
   Decoration kind;
   uint32_t first_word;  // Of its parameters, in `source`.
   const Inst* source;
   const Annotation* next;
+  uint64_t kinds;  // The bit_of() this and all the next.
 
   uint32_t value() const;
   const Inst& id() const;
@@ -171,17 +183,18 @@ struct Annotation {
 struct Decorations {
   const Annotation* first;
 
+  uint64_t kinds() const { return first ? first->kinds : 0; }
   const Annotation* find(Decoration kind) const {
+    if ((kinds() & bit_of(kind)) == 0) return nullptr;
     const Annotation* at = first;
     while (at && at->kind != kind) at = at->next;
     return at;
   }
   template <typename... Kinds>
-  bool has(Kinds... kinds) const {
-    for (const Annotation* at = first; at; at = at->next) {
-      if (one_of(at->kind, kinds...)) return true;
-    }
-    return false;
+  [[gnu::always_inline]] bool has(Kinds... wanted) const {
+    const uint64_t found = kinds() & (bit_of(wanted) | ...);
+    if (found != uint64_t{1} << kSharedBit) return found != 0;
+    return (find(wanted) || ...);
   }
   std::optional<uint32_t> value(Decoration kind) const {
     const Annotation* found = find(kind);
@@ -264,20 +277,25 @@ struct Inst {
     return has_any(roles, first, more...);
   }
   template <typename... Kinds>
-  bool has(Decoration first, Kinds... more) const {
+  [[gnu::always_inline]] bool has(Decoration first, Kinds... more) const {
     return decorations.has(first, more...);
   }
   bool is_variable() const { return is(Op::Variable, Op::UntypedVariableKHR); }
 
   // The value of an integer constant that specialization cannot change.
   std::optional<uint64_t> integer() const {
-    if (!is(Op::Constant, Op::ConstantNull) || !type().is(kInt)) return std::nullopt;
-    return uint64_t{word(4)} << 32 | word(3);
+    if (!is_known_integer()) return std::nullopt;
+    return bits();
   }
   std::optional<int64_t> signed_integer() const {
-    const std::optional<uint64_t> bits = integer();
-    if (!bits) return std::nullopt;
-    return sign_extend(*bits, type().width > 32 ? 64 : 32);
+    if (!is_known_integer()) return std::nullopt;
+    return signed_bits();
+  }
+  bool is_known_integer() const { return is(Op::Constant, Op::ConstantNull) && type().is(kInt); }
+  // For such a constant.
+  uint64_t bits() const { return uint64_t{word(4)} << 32 | word(3); }
+  int64_t signed_bits() const {
+    return type().width > 32 ? static_cast<int64_t>(bits()) : static_cast<int32_t>(word(3));
   }
 
   // The rest is for types. This ignores the pattern's demands.
@@ -303,7 +321,7 @@ struct Inst {
   std::optional<uint64_t> length() const {
     return is(Op::TypeArray) ? link(3).integer() : std::nullopt;
   }
-  const Type& pointee() const { return is(Op::TypePointer) ? link(3) : kNothing; }
+  const Type& pointee() const { return is(Op::TypePointer) ? *links[3] : kNothing; }
   // Not a storage class unless this is a pointer.
   StorageClass storage() const { return static_cast<StorageClass>(is(kPointer) ? words[2] : ~0U); }
   uint32_t member_count() const { return is(Op::TypeStruct) ? lanes : 0; }

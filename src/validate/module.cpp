@@ -19,7 +19,7 @@ std::span<const EntryPoint> Module::entry_points_of(const Inst& function) const 
           std::ranges::upper_bound(entry_points, function.index, {}, key)};
 }
 
-const Inst& Module::find_mode(const Inst& function, ExecutionMode mode) const {
+const Inst& Module::search_modes(const Inst& function, ExecutionMode mode) const {
   const auto key = [](const Inst* inst) { return std::pair(inst->link(1).index, inst->word(2)); };
   const std::pair wanted(function.index, raw(mode));
   const auto* found = std::ranges::lower_bound(modes, wanted, {}, key);

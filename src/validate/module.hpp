@@ -52,8 +52,7 @@ struct TypeInfo {
 
 struct GlobalVariable {
   const Inst* inst;
-  uint32_t last_user;  // One more than the number of the last function that used it.
-  Stages stages;       // Of the entry points that use it.
+  Stages stages;  // Of the entry points that use it.
 };
 
 // The first use of a global variable in a function.
@@ -83,6 +82,9 @@ struct Finding {
   bool is_extra;
 };
 
+// Several modes share each.
+constexpr uint64_t filter_bit(ExecutionMode mode) { return uint64_t{1} << raw(mode) % 64; }
+
 class Module {
  public:
   Module(const binary::View& decoded, TargetEnv target, const ValidateOptions& settings);
@@ -101,9 +103,10 @@ class Module {
   MemoryModel memory_model = MemoryModel::Simple;
 
   // A typical shader fits, so that this is a single allocation.
-  Vec<Inst, 288> insts;
-  Vec<const Inst*, 1280> links;
+  Vec<Inst, 480> insts;
+  Vec<const Inst*, 2048> links;
   Vec<TypeInfo, 64> types;
+  Vec<const Type*, 16> aggregates;  // The structs and arrays among them.
   Vec<GlobalVariable, 32> globals;
   Vec<GlobalUse, 32> global_uses;
   Vec<Function, 8> functions;
@@ -113,9 +116,12 @@ class Module {
   Vec<DistantUse, 128> distant_uses;
   Vec<EntryPoint, 2> entry_points;  // Sorted by function.
   Vec<const Inst*, 8> modes;        // Sorted by function, then by mode.
+  uint64_t mode_filter = 0;         // The filter_bit() of each.
   Range annotation_section;         // In `insts`.
   Vec<Annotation, 64> annotations;
   Vec<Annotation, 0> group_annotations;
+  uint64_t all_decorations = 0;            // Their bit_of().
+  const Inst* workgroup_size = &kNothing;  // What that built-in decorates.
   Vec<Decorations, 64> members;
   Vec<const Inst*, 0> continued_links;  // Of the structs that other instructions continue.
   uint32_t all_contents = 0;            // Of every type.
@@ -134,6 +140,8 @@ class Module {
   bool contains(Ops... ops) const {
     return (view.contains(ops) || ...);
   }
+  // Never false if an id or a member has it.
+  bool may_use(Decoration kind) const { return (all_decorations & bit_of(kind)) != 0; }
   bool is_shader() const { return has(Capability::Shader); }
   bool has_variable_pointers() const { return has(Capability::VariablePointersStorageBuffer); }
   bool has_logical_pointers() const {
@@ -176,7 +184,9 @@ class Module {
   }
   std::span<const EntryPoint> entry_points_of(const Inst& function) const;
   // The first declaration of `mode` for `function`, or kNothing.
-  const Inst& find_mode(const Inst& function, ExecutionMode mode) const;
+  const Inst& find_mode(const Inst& function, ExecutionMode mode) const {
+    return (mode_filter & filter_bit(mode)) != 0 ? search_modes(function, mode) : kNothing;
+  }
 
   // Runs one independent check, and records the rule it breaks, if any.
   template <typename Check>
@@ -214,6 +224,7 @@ class Module {
   void record_deferred();
 
  private:
+  const Inst& search_modes(const Inst& function, ExecutionMode mode) const;
   void defer(const Violation& violation, Vec<Violation, 0>& list) const;
   void record(const Violation& violation, RuleCategory category, bool is_extra = false);
 
@@ -221,13 +232,19 @@ class Module {
   mutable Vec<Violation, 0> extras_;
 };
 
+template <typename Culprit, typename... Args>
+[[gnu::cold, gnu::noinline]] void note_extra(const Module& module, Culprit culprit,
+                                             const char* message, Args... args) {
+  module.check_extra([&] { throw_about(culprit, message, args...); });
+}
+
 // For a single rule that SPIRV-Tools lacks. It returns whether or not the rule holds.
 template <typename Condition, typename Culprit, typename... Args>
 [[gnu::always_inline]] inline void require_extra(const Module& module, const Condition& holds,
                                                  const Culprit& culprit, const char* message,
                                                  const Args&... args) {
   if (!holds) [[unlikely]]
-    module.check_extra([&] { reject(culprit, message, args...); });
+    note_extra(module, in_registers(culprit), message, in_registers(args)...);
 }
 
 // Requires that only entry points of the `allowed` stages reach `inst`. The other rules still apply

@@ -46,15 +46,11 @@ class TableBuilder {
  public:
   constexpr OpcodeTable build() {
     for (const auto& [op, op_class] : kClasses)
-      table_.of[raw(op)] = {section_of(op, op_class), chapter_of(op_class)};
+      table_.of[raw(op)] = {.section = section_of(op, op_class), .chapter = chapter_of(op_class)};
     add_types_and_constants();
     add_chapters();
     add_uses();
-    for (const Op op :
-         {Branch, BranchConditional, Switch, Return, ReturnValue, Kill, Unreachable,
-          TerminateInvocation, IgnoreIntersectionKHR, TerminateRayKHR, EmitMeshTasksEXT, AbortKHR})
-      table_.of[raw(op)].is_terminator = true;
-    add_plain_places();
+    add_placings();
     return table_;
   }
 
@@ -67,8 +63,11 @@ class TableBuilder {
   constexpr void set(Role role, Ops ops) {
     for (const Op op : ops) table_.of[raw(op)].roles |= raw(role);
   }
+  constexpr void set(Placing placing, Ops ops) {
+    for (const Op op : ops) table_.of[raw(op)].placing = placing;
+  }
   constexpr void admit(Role role, Ops ops) {
-    for (const Op op : ops) table_.of[raw(op)].ordinary_roles |= raw(role);
+    for (const Op op : ops) table_.of[raw(op)].unusual_roles &= ~raw(role);
   }
   constexpr void declare(Role role, Chapter chapter, Ops ops) {
     set(role, ops);
@@ -78,7 +77,6 @@ class TableBuilder {
   constexpr void add_types_and_constants() {
     for (const auto& [op, op_class] : kClasses) {
       if (declares_type(op, op_class)) declare(Role::TypeName, Chapter::Types, {op});
-      if (declares_type(op, op_class) && op != TypeFunction) set(Role::ValueType, {op});
       if (declares_constant(op, op_class)) declare(Role::Constant, Chapter::Constant, {op});
     }
     set(Role::SpecConstant,
@@ -96,7 +94,19 @@ class TableBuilder {
 
   // The opcodes whose class in the grammar is not their chapter here.
   constexpr void add_chapters() {
-    set(Chapter::None, {Name, Label, FunctionEnd});
+    set(Chapter::None, {Source, SourceExtension, String, Name, ModuleProcessed, TypeVoid, TypeBool,
+                        FunctionParameter, Label, FunctionEnd});
+    set(Chapter::AccessChain, {AccessChain});
+    set(Chapter::Decorate, {Decorate});
+    set(Chapter::Extract, {CompositeExtract});
+    set(Chapter::Jump, {Branch});
+    set(Chapter::Load, {Load});
+    set(Chapter::MemberDecorate, {MemberDecorate});
+    set(Chapter::MemberName, {MemberName});
+    set(Chapter::Number, {Constant, SpecConstant});
+    set(Chapter::PointerType, {TypePointer, TypeUntypedPointerKHR});
+    set(Chapter::Store, {Store});
+    set(Chapter::Variable, {Variable, UntypedVariableKHR});
     set(Chapter::Arithmetic, {FDot2MixAcc32VALVE, FDot2MixAcc16VALVE, FDot4MixAcc32VALVE});
     set(Chapter::Arithmetic, {BFloat16MulAddQCOM});
     set(Chapter::Image, {ImageTexelPointer, UntypedImageTexelPointerEXT});
@@ -139,25 +149,49 @@ class TableBuilder {
                                CompositeExtractCoopMatQCOM});
   }
 
-  constexpr void add_plain_places() {
+  constexpr void add_placings() {
+    for (const auto& [op, op_class] : kClasses) {
+      const Section section = table_.of[raw(op)].section;
+      if (section == Section::GlobalsOrFunctions) set(Placing::Anywhere, {op});
+      if (section == Section::Functions) set(Placing::Code, {op});
+    }
+    set(Placing::MemoryModel, {MemoryModel});
+    set(Placing::Import, {ExtInstImport});
+    set(Placing::EntryPoint, {EntryPoint, ConditionalEntryPointINTEL});
+    set(Placing::Mode, {ExecutionMode, ExecutionModeId});
+    set(Placing::Line, {Line, NoLine});
+    set(Placing::Extended, {ExtInst, ExtInstWithForwardRefsKHR});
+    set(Placing::Variable, {Variable, UntypedVariableKHR});
+    set(Placing::Phi, {Phi});
+    set(Placing::Call, {FunctionCall});
+    set(Placing::Terminator,
+        {Branch, BranchConditional, Switch, Return, ReturnValue, Kill, Unreachable,
+         TerminateInvocation, IgnoreIntersectionKHR, TerminateRayKHR, EmitMeshTasksEXT, AbortKHR});
+    set(Placing::Function, {Function});
+    set(Placing::Parameter, {FunctionParameter});
+    set(Placing::Label, {Label});
+    set(Placing::FunctionEnd, {FunctionEnd});
     for (const auto& [op, op_class] : kClasses) {
       OpcodeFacts& facts = table_.of[raw(op)];
-      const bool shapes_function =
-          facts.is_terminator ||
-          one_of(op, Phi, FunctionCall, Label, Function, FunctionParameter, FunctionEnd);
-      if (facts.section >= Section::Sources && !shapes_function) facts.plain_place = facts.section;
+      if (one_of(facts.placing, Placing::InSection, Placing::Code))
+        facts.plain_place = facts.section;
     }
   }
 
   constexpr void add_uses() {
     for (const auto& [op, op_class] : kClasses) {
       OpcodeFacts& facts = table_.of[raw(op)];
-      if (facts.section == Section::Decorations || op_class == OpClass::Debug)
-        facts.ordinary_roles = 0xFF;
-      facts.looks_ahead = (is_before_globals(facts.section) && facts.section != Section::Sources) ||
-                          one_of(op, Branch, SelectionMerge, LoopMerge, Phi, GraphEntryPointARM,
-                                 ExtInstWithForwardRefsKHR);
-      facts.takes_any_id = facts.looks_ahead && facts.ordinary_roles == 0xFF;
+      const bool takes_any_role =
+          facts.section == Section::Decorations || op_class == OpClass::Debug;
+      const bool looks_ahead =
+          (is_before_globals(facts.section) && facts.section != Section::Sources) ||
+          one_of(op, Branch, SelectionMerge, LoopMerge, Phi, GraphEntryPointARM,
+                 ExtInstWithForwardRefsKHR);
+      if (takes_any_role && looks_ahead) continue;
+      // Where the values of a phi come from is checked with its block's predecessors.
+      facts.unusual_roles = (takes_any_role ? 0 : kRestrictingRoles) |
+                            (looks_ahead ? 0 : raw(Role::Ahead)) |
+                            raw(op == Phi ? Role::GlobalVariable : Role::Watched);
       if (has_any(facts.roles, Role::TypeName)) admit(Role::TypeName, {op});
       if (op_class == OpClass::Atomic || facts.chapter == Chapter::Cooperative)
         admit(Role::LogicalPointer, {op});

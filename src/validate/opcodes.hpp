@@ -30,19 +30,61 @@ enum class Chapter : uint8_t {
   Stage,
   Tensor,
   Types,
+  // The commonest instructions are called for directly.
+  AccessChain,
+  Decorate,
+  Extract,
+  Jump,
+  Load,
+  MemberDecorate,
+  MemberName,
+  Number,
+  PointerType,
+  Store,
+  Variable,
+};
+
+inline constexpr uint32_t kRestrictingRoles = 2 * raw(Role::LogicalPointer) - 1;
+
+// What the Placer does about an instruction.
+enum class Placing : uint8_t {
+  InSection,
+  MemoryModel,
+  Import,
+  EntryPoint,
+  Mode,
+  // Among the globals or in a function.
+  Anywhere,
+  Line,
+  Extended,
+  Variable,
+  // In a block.
+  Code,
+  Phi,
+  Call,
+  Terminator,
+  // Between blocks.
+  Function,
+  Parameter,
+  Label,
+  FunctionEnd,
 };
 
 struct OpcodeFacts {
   Section section;
   Chapter chapter;
-  uint8_t ordinary_roles;  // The roles of ids that it may use without a closer look.
-  // Where it needs no more checks of its place: its section, or for code the middle of a block.
+  Placing placing;
+  // Where it needs no more checks of its place: its section, or for code a block.
   // GlobalsOrFunctions if it always does.
   Section plain_place;
-  bool is_terminator : 1;
-  bool looks_ahead : 1;   // Any of its operands may be defined later.
-  bool takes_any_id : 1;  // That too, and they may have any role.
-  uint16_t roles;         // Of its result.
+  uint16_t roles;          // Of its result.
+  uint16_t unusual_roles;  // An operand with one of these needs a note, or a closer look.
+
+  constexpr bool admits(Role role) const { return !has_any(unusual_roles, role); }
+  // Those of `id` that need a closer look.
+  uint32_t restricting_roles(const Inst& id) const {
+    return id.roles & unusual_roles & kRestrictingRoles;
+  }
 };
 
 struct OpcodeTable {

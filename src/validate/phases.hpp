@@ -32,14 +32,12 @@ void check_row_major_pointers(const Module& module);
 void create_records(Module& module);
 void describe_type(Module& module, Type& type);
 
-void check_forward_reference(Operand use, Op def_op);
+void check_forward_reference(Operand use);
 void check_special_use(const Module& module, Operand use);
 
 // A part of check_interfaces().
 void check_locations(Module& module);
 
-// What the WorkgroupSize built-in decorates, or kNothing.
-const Inst& workgroup_size_constant(const Module& module);
 // Gives each function's bits to every function that it calls, directly or not.
 void spread_to_callees(const Module& module, std::span<uint64_t> bits_by_function);
 

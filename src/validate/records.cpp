@@ -1,7 +1,6 @@
 // Makes the validator's record of each instruction, with its ids linked to their definitions.
 // Nothing is checked yet, so these loops need hardly a branch.
 #include "support/vectors.hpp"
-#include "validate/opcodes.hpp"
 #include "validate/phases.hpp"
 
 namespace spur::val {
@@ -26,16 +25,24 @@ void create_records(Module& module) {
   links += binary::kHeaderWords;
   uint32_t index = 0;
   for (const binary::InstView& source : sources) {
-    *inst++ = {.words = source.words().data(),
-               .links = links,
-               .type_link = links[source.type_id() != 0 ? 1 : 0],
-               .op = source.op(),
-               .word_count = static_cast<uint16_t>(source.word_count()),
-               .first_operand = static_cast<uint8_t>(source.first_operand()),
-               .ext_set = source.ext_set(),
-               .roles = facts_of(source.op()).roles,
-               .index = ++index};
-    links += source.word_count();
+    const uint32_t word_count = source.word_count();
+    // One by one, since a compiler would clear the whole before it filled in an initializer.
+    inst->op = source.op();
+    inst->word_count = static_cast<uint16_t>(word_count);
+    inst->first_operand = static_cast<uint8_t>(source.first_operand());
+    inst->ext_set = source.ext_set();
+    inst->type_link =
+        links[(source.first_operand() + 1) / 4];  // Word 1 if there is a type, or else 0.
+    inst->words = source.words().data();
+    inst->links = links;
+    inst->decorations = {};
+    inst->roles = raw(Role::Ahead);
+    inst->shape = inst->width = 0;
+    inst->lanes = inst->block = inst->slot = 0;
+    inst->contents = raw(Content::NoValues);
+    inst->index = ++index;
+    ++inst;
+    links += word_count;
   }
 }
 

@@ -5,8 +5,8 @@
 namespace spur::val {
 namespace {
 
-[[noreturn]] void throw_about(const Inst& inst, const Arg& subject, const char* message,
-                              std::initializer_list<Arg> args) {
+[[noreturn]] void throw_with(const Inst& inst, const Arg& subject, const char* message,
+                             std::initializer_list<Arg> args) {
   Violation violation{inst.index, subject, message, {}};
   std::ranges::copy(args, violation.args.begin());
   throw violation;
@@ -16,15 +16,16 @@ namespace {
 
 constinit const Inst kNothing = {.type_link = &kNothing, .ext_set = ExtSet::Unknown};
 
-void throw_violation(const Inst& inst, const char* message, std::initializer_list<Arg> args) {
-  throw_about(inst, {}, message, args);
+void throw_violation(const Inst* inst, const char* message, std::initializer_list<Arg> args) {
+  throw_with(*inst, {}, message, args);
 }
 
-void throw_violation(Operand operand, const char* message, std::initializer_list<Arg> args) {
-  throw_about(*operand.user, operand, message, args);
+void throw_violation(Place operand, const char* message, std::initializer_list<Arg> args) {
+  throw_with(*operand.user, operand, message, args);
 }
 
-void reject_mismatch(Operand operand, Pattern pattern, const Type& reference) {
+void reject_mismatch(Place place, const Inst& value, Pattern pattern, const Type& reference) {
+  const Operand operand = {place.user, &value, place.position};
   const auto demands = [pattern](Pattern::Demand demand) {
     return (pattern.demands & demand) != 0;
   };

@@ -13,6 +13,12 @@
 
 namespace spur::val {
 
+// Where an operand stands.
+struct Place {
+  const Inst* user;
+  uint32_t position;
+};
+
 // A value for a message.
 struct Arg {
   enum class Kind : uint8_t { None, Number, Text, Id, Operand, Opcode, Enumerant, Stages, Pattern };
@@ -21,9 +27,8 @@ struct Arg {
   Arg(std::integral auto value) : kind(Kind::Number), number(static_cast<int64_t>(value)) {}
   Arg(std::string_view value) : kind(Kind::Text), text(value) {}
   Arg(const char* value) : Arg(std::string_view(value)) {}
-  Arg(const Inst& inst) : kind(Kind::Id), number(inst.index) {}
-  Arg(Operand operand)
-      : kind(Kind::Operand), position(operand.position), number(operand.user->index) {}
+  Arg(const Inst* inst) : kind(Kind::Id), number(inst->index) {}
+  Arg(Place place) : kind(Kind::Operand), position(place.position), number(place.user->index) {}
   Arg(Op op) : kind(Kind::Opcode), number(raw(op)) {}
   Arg(Stages stages) : kind(Kind::Stages), number(raw(stages)) {}
   Arg(Pattern value) : kind(Kind::Pattern), pattern(value) {}
@@ -53,17 +58,34 @@ struct Violation {
   std::array<Arg, kMaxArgs> args;
 };
 
-[[noreturn]] void throw_violation(const Inst& inst, const char* message,
+[[noreturn]] void throw_violation(const Inst* inst, const char* message,
                                   std::initializer_list<Arg> args);
-[[noreturn]] void throw_violation(Operand operand, const char* message,
+[[noreturn]] void throw_violation(Place operand, const char* message,
                                   std::initializer_list<Arg> args);
+
+// A call that took a reference, or a whole Operand, would make the rule keep it in memory even
+// while nothing is wrong. So the ingredients of a message leave a rule in registers.
+template <typename T>
+[[gnu::always_inline]] inline auto in_registers(const T& value) {
+  return value;
+}
+[[gnu::always_inline]] inline const Inst* in_registers(const Inst& inst) { return &inst; }
+[[gnu::always_inline]] inline Place in_registers(const Operand& operand) {
+  return {operand.user, operand.position};
+}
+
+template <typename Culprit, typename... Args>
+[[noreturn, gnu::cold, gnu::noinline]] void throw_about(Culprit culprit, const char* message,
+                                                        Args... args) {
+  static_assert(sizeof...(Args) <= Violation::kMaxArgs);
+  throw_violation(culprit, message, {Arg(args)...});
+}
 
 // `culprit` is an Inst, or an Operand, whose name then begins the sentence.
 template <typename Culprit, typename... Args>
-[[noreturn, gnu::cold, gnu::noinline]] void reject(const Culprit& culprit, const char* message,
-                                                   const Args&... args) {
-  static_assert(sizeof...(Args) <= Violation::kMaxArgs);
-  throw_violation(culprit, message, {Arg(args)...});
+[[noreturn, gnu::always_inline]] inline void reject(const Culprit& culprit, const char* message,
+                                                    const Args&... args) {
+  throw_about(in_registers(culprit), message, in_registers(args)...);
 }
 
 template <typename Condition, typename Culprit, typename... Args>
@@ -73,7 +95,7 @@ template <typename Condition, typename Culprit, typename... Args>
     reject(culprit, message, args...);
 }
 
-[[noreturn, gnu::cold]] void reject_mismatch(Operand operand, Pattern pattern,
+[[noreturn, gnu::cold]] void reject_mismatch(Place place, const Inst& value, Pattern pattern,
                                              const Type& reference);
 
 // `pattern`'s demands are measured against `reference`.
@@ -93,12 +115,14 @@ template <typename Condition, typename Culprit, typename... Args>
 // An operand that is left out passes.
 [[gnu::always_inline]] inline void expect(Operand operand, Pattern pattern, const Type& reference) {
   if (!matches(*operand, pattern, reference) && operand) [[unlikely]]
-    reject_mismatch(operand, pattern, reference);
+    reject_mismatch(in_registers(operand), *operand, pattern, reference);
 }
 [[gnu::always_inline]] inline void expect(Operand operand, Pattern pattern) {
   expect(operand, pattern, operand.user->type());
 }
-inline void expect(Operand operand, const Type& type) { expect(operand, kSame, type); }
+[[gnu::always_inline]] inline void expect(Operand operand, const Type& type) {
+  expect(operand, kSame, type);
+}
 
 // The patterns of consecutive operands.
 void expect_each(Operand first, std::initializer_list<Pattern> patterns);
@@ -115,7 +139,7 @@ void signature(const Inst& inst, Pattern result, std::initializer_list<Pattern> 
 }
 
 // For an operand that names a type.
-inline void expect_type(Operand operand, Pattern pattern) {
+[[gnu::always_inline]] inline void expect_type(Operand operand, Pattern pattern) {
   require(operand->is(pattern), operand, "must be {}", pattern);
 }
 

@@ -84,9 +84,21 @@ void check_tile_shading(const Module& module, const Inst& inst, OperandKind kind
           "[{0}-{1}] {0} needs the TileShadingQCOM capability", entry.name(), vuid);
 }
 
-void check_enumerant(const Module& module, const Inst& inst, OperandKind kind, const Entry& entry) {
+// The commonest case: the entry is in this version, and the first capability enables it.
+bool is_plainly_available(const Module& module, const Entry& entry) {
+  const std::span<const Capability> options = entry.capabilities();
+  return entry.first_minor <= module.minor_version && module.minor_version <= entry.last_minor &&
+         (options.empty() || module.has(options[0]));
+}
+
+bool is_rounding_mode(OperandKind kind, const Entry& entry) {
+  return kind == OperandKind::Decoration && entry.value == raw(Decoration::FPRoundingMode);
+}
+
+[[gnu::noinline]] void check_enumerant(const Module& module, const Inst& inst, OperandKind kind,
+                                       const Entry& entry) {
   const uint32_t value = entry.value;
-  if (kind == OperandKind::Decoration && value == raw(Decoration::FPRoundingMode)) {
+  if (is_rounding_mode(kind, entry)) {
     require(!module.is_vulkan || stores_16_bits(module), inst,
             "under Vulkan, FPRoundingMode needs a 16-bit storage capability");
   }
@@ -103,10 +115,13 @@ void check_enumerant(const Module& module, const Inst& inst, OperandKind kind, c
 }  // namespace
 
 bool meets_requirements(const Module& module) {
+  if (module.view.omits_shader_enumerant() && !module.is_shader()) return false;
   try {
     for (const Op op : module.view.restricted_opcodes()) check_opcode(module, kNothing, op);
-    for (const auto& [kind, entry] : module.view.enumerants())
-      check_enumerant(module, kNothing, kind, *entry);
+    for (const auto& [kind, entry] : module.view.enumerants()) {
+      if (!is_plainly_available(module, *entry) || is_rounding_mode(kind, *entry))
+        check_enumerant(module, kNothing, kind, *entry);
+    }
     return true;
   } catch (const Violation&) {
     return false;

@@ -79,7 +79,7 @@ void describe_vector(Type& type, const Type& component) {
   if (type.lanes > 4) add(type, Content::LongVector);
 }
 
-void describe_homogeneous(const Module& module, Type& type, TypeInfo& info) {
+[[gnu::noinline]] void describe_homogeneous(Module& module, Type& type, TypeInfo& info) {
   include(module, type, info, type.element());
   const Type& element = &type.element() < &type ? type.element() : kNothing;
   switch (type.op) {
@@ -101,6 +101,7 @@ void describe_homogeneous(const Module& module, Type& type, TypeInfo& info) {
       add(type, Content::RuntimeArray, Content::NoNullValue);
       [[fallthrough]];
     default:
+      if (type.is_array()) module.aggregates.push_back(&type);
       if (element.holds(Content::SpecSizedArray)) add(type, Content::MovableByArray);
       info.innermost = element.is_array() ? &module.innermost(element) : &type.element();
       if (type.is(Op::TypeArray) && &type.link(3) < &type && type.link(3).is(Role::SpecConstant))
@@ -108,7 +109,7 @@ void describe_homogeneous(const Module& module, Type& type, TypeInfo& info) {
   }
 }
 
-void describe_opaque(const Module& module, Type& type) {
+[[gnu::noinline]] void describe_opaque(const Module& module, Type& type) {
   switch (type.op) {
     case Op::TypeSampledImage: add(type, Content::OpaqueNonDescriptor); [[fallthrough]];
     case Op::TypeImage:
@@ -145,7 +146,7 @@ void add_members(Module& module, Type& type, TypeInfo& info, std::span<const Typ
 }
 
 // The struct's links move to where those of its continuations can follow them.
-void continue_struct(Module& module, const Inst& continuation) {
+[[gnu::noinline]] void continue_struct(Module& module, const Inst& continuation) {
   const Inst& previous = module.before(continuation);
   if (!previous.is(Op::TypeStruct, Op::TypeStructContinuedINTEL) || module.types.empty()) return;
   TypeInfo& info = module.types.back();
@@ -169,12 +170,16 @@ void continue_struct(Module& module, const Inst& continuation) {
 
 void describe_type(Module& module, Type& type) {
   if (type.is(Op::TypeStructContinuedINTEL)) return continue_struct(module, type);
-  TypeInfo info = {.type = &type, .innermost = &type};
   type.slot = module.types.size();
+  TypeInfo& info = *module.types.extend(1) = {.type = &type, .innermost = &type};
   type.shape = raw(Shape::Other);
+  type.contents = 0;
   switch (type.op) {
-    case Op::TypeVoid: type.shape = raw(Shape::Void); [[fallthrough]];
-    case Op::TypeFunction: add(type, Content::NoNullValue); break;
+    case Op::TypeVoid:
+      type.shape = raw(Shape::Void);
+      add(type, Content::NoNullValue);
+      break;
+    case Op::TypeFunction: add(type, Content::NoNullValue, Content::NoValues); break;
     case Op::TypeBool:
       type.shape = raw(Shape::Bool);
       type.lanes = type.width = 1;
@@ -196,11 +201,11 @@ void describe_type(Module& module, Type& type) {
       info.first_member = module.members.size();
       add_members(module, type, info, type.links_from(2));
       ++info.struct_depth;
+      module.aggregates.push_back(&type);
       break;
     default: describe_opaque(module, type);
   }
   module.all_contents |= type.contents;
-  module.types.push_back(info);
 }
 
 }  // namespace spur::val

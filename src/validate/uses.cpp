@@ -22,16 +22,15 @@ bool debug_info_looks_ahead(Operand use, Op def_op) {
          (op == OpenClDebugOp::DebugTypeComposite && use.position >= first_member);
 }
 
-bool may_look_ahead(Operand use, Op def_op) {
+bool may_look_ahead(Operand use) {
+  const Op def_op = use->op;
   const OpcodeFacts& facts = facts_of(use.user->op);
-  if (def_op == Op::Function && has_any(facts.ordinary_roles, Role::Function))
+  if (def_op == Op::Function && facts.admits(Role::Function))
     return !use.user->is(Op::FunctionCall) || use.position == 3;
   switch (use.user->op) {
     case Op::BranchConditional:
     case Op::Switch: return use.position > 1;
-
     case Op::TypeForwardPointer: return one_of(def_op, Op::TypePointer, Op::TypeUntypedPointerKHR);
-
     case Op::ExtInst: return debug_info_looks_ahead(use, def_op);
     default: return false;
   }
@@ -54,22 +53,21 @@ void check_sampled_image_use(const Module& module, Operand use) {
 
 }  // namespace
 
-void check_forward_reference(Operand use, Op def_op) {
-  require(may_look_ahead(use, def_op), use,
+void check_forward_reference(Operand use) {
+  require(may_look_ahead(use), use,
           use.user->is(Op::TypeForwardPointer) ? "must be a pointer type"
                                                : "is used before its definition");
 }
 
 void check_special_use(const Module& module, Operand use) {
   const Inst& user = *use.user;
-  const uint32_t roles = use->roles & ~facts_of(user.op).ordinary_roles;
+  const uint32_t roles = facts_of(user.op).restricting_roles(*use);
   if (has_any(roles, Role::SampledImage)) check_sampled_image_use(module, use);
   if (only_describes(user)) return;
 
   if (has_any(roles, Role::TypeName)) {
-    const bool takes_types =
-        user.is(Op::SpecConstantOp) &&
-        has_any(facts_of(static_cast<Op>(user.word(3))).ordinary_roles, Role::TypeName);
+    const bool takes_types = user.is(Op::SpecConstantOp) &&
+                             facts_of(static_cast<Op>(user.word(3))).admits(Role::TypeName);
     require(takes_types, use, "is a type, where a value is needed");
   }
   require(!has_any(roles, Role::Typeless), use, "is an {}, where a value is needed", use->op);

@@ -1,5 +1,6 @@
 #include "validate/validator.hpp"
 
+#include <algorithm>
 #include <memory>
 
 #include "support/failure.hpp"
@@ -39,9 +40,8 @@ void run_phases(Module& module) {
   check_graphs(module);
   check_variable_pointers(module);
   // The rest measure types, which must be sound.
-  for (const TypeInfo& info : module.types) {
-    if (info.type->is(Role::Faulty)) return;
-  }
+  const auto is_faulty = [](const TypeInfo& info) { return info.type->is(Role::Faulty); };
+  if (!module.findings.empty() && std::ranges::any_of(module.types, is_faulty)) return;
   check_interfaces(module);
   check_explicit_layouts(module);
   check_built_ins(module);

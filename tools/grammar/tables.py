@@ -17,12 +17,12 @@ SMALL_VALUES = 128
 TEXT_SLACK = 32
 
 
-def name_hash(first_entry: int, name: str) -> int:
+def name_hash(first_number: int, name: str) -> int:
     """Must match name_hash() in src/grammar/grammar.cpp."""
     data = name.encode()
     width = next(width for width in (8, 4, 2, 1) if width <= len(data))
     head, tail = (int.from_bytes(end, "little") for end in (data[:width], data[-width:]))
-    state = (head + first_entry) * 0x9E3779B97F4A7C15 + (tail + len(data)) * 0xD6E8FEB86659FD93
+    state = (head + first_number) * 0x9E3779B97F4A7C15 + (tail + len(data)) * 0xD6E8FEB86659FD93
     return state % 2**64 // (2**64 // NAME_SLOTS)
 
 
@@ -61,7 +61,7 @@ class _Tables:
         first = len(self.entries)
         for entry in family.entries:
             for name in (entry.name, *entry.aliases):
-                self._index_name(first, name)
+                self.index_name(first, len(self.entries), name)
             self.entries.append(
                 self._entry(entry, "IdRef" if family.category == "Set" else forms.LITERAL)
             )
@@ -72,12 +72,12 @@ class _Tables:
         entries = f"{{{first}, {len(family.entries)}}}"
         self.families.append(f"{{{name}, {entries}, Category::{family.category}, {small}}}")
 
-    def _index_name(self, first_entry: int, name: str) -> None:
-        slot = name_hash(first_entry, name)
+    def index_name(self, first_number: int, number: int, name: str) -> None:
+        slot = name_hash(first_number, name)
         while slot in self._taken:
             slot = (slot + 1) % NAME_SLOTS
         self._taken.add(slot)
-        self.names[slot] = f"{{{self.string(name).strip('{}')}, {len(self.entries)}}}"
+        self.names[slot] = f"{{{self.string(name).strip('{}')}, {number}}}"
 
     def _operand(self, operand: Operand) -> str:
         name = self.string(operand.name.strip("'").split("'")[0])
@@ -116,6 +116,8 @@ def write(grammar: Grammar) -> str:
     for index, entry in enumerate(grammar.core.entries):
         by_opcode[entry.value] = index
     extensions = [tables.string(name) for name in grammar.extensions()]
+    for number, name in enumerate(grammar.extensions(), len(tables.entries)):
+        tables.index_name(len(tables.entries), number, name)
     last_generator = max(grammar.generators)
     generators = [tables.string(grammar.generators.get(n, "")) for n in range(last_generator + 1)]
     parts = [
@@ -127,6 +129,7 @@ def write(grammar: Grammar) -> str:
         _array("Capability", "kCapabilities", tables.capabilities.items),
         _array("Extension", "kExtensions", tables.extensions.items),
         _array("Form", "kForms", forms.rows(grammar)),
+        _array("SimpleRow", "kSimpleEnumerants", forms.simple_enumerants(grammar)),
         _array("NameSlot", "kNameSlots", tables.names, "constexpr"),
         _array("Text", "kExtensionNames", extensions, "constexpr"),
         _array("Text", "kGeneratorNames", generators, "constexpr"),

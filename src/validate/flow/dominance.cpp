@@ -8,44 +8,65 @@ namespace {
 class DominanceCheck {
  public:
   DominanceCheck(Module& module, const Function& function, const FunctionGraph& graph)
-      : module_(module),
-        function_(function),
-        graph_(graph),
-        predecessors_(graph.branches().reversed()),
-        dominators_(graph.branches(), predecessors_) {}
+      : module_(module), function_(function), graph_(graph) {}
 
   void run() {
     const bool has_phis = module_.contains(Op::Phi);
-    if (has_phis) marks_.resize(graph_.size());
-    for (Node node = 1; node < graph_.size(); ++node) {
-      module_.attempt(RuleCategory::ControlFlow, [&] {
-        check_order(node);
-        if (has_phis) check_phis(node);
-        if (overlap(function_.stages, kReconvergesMaximally)) check_reconvergence(node);
-      });
+    const bool reconverges = overlap(function_.stages, kReconvergesMaximally);
+    if (has_phis || reconverges || !graph_.is_known_to_be_in_order()) {
+      for (Node node = 1; node < graph_.size(); ++node) {
+        module_.attempt(RuleCategory::ControlFlow, [&] {
+          if (!graph_.is_known_to_be_in_order()) check_order(node);
+          if (has_phis && may_be_among_phis(*(&graph_.label(node) + 1))) check_phis(node);
+          if (reconverges) check_reconvergence(node);
+        });
+      }
     }
     for (uint32_t at = function_.distant_uses.begin; at < function_.distant_uses.end; ++at) {
       const DistantUse& use = module_.distant_uses[at];
-      if (use.user->is(Op::Phi) || use.def->is(Op::Label)) continue;
-      module_.attempt(RuleCategory::Id,
-                      [&] { check_use(*use.user, *use.def, graph_.node_of(*use.user)); });
+      const Node where = graph_.node_of(*use.user);
+      if (use.def->is(Op::Label) || is_surely_available(*use.def, where)) continue;
+      module_.attempt(RuleCategory::Id, [&] { check_use(*use.user, *use.def, where); });
     }
   }
 
  private:
-  void check_order(Node node) const {
-    if (!dominators_.reaches(node)) return;
-    const Node dominator = dominators_.parent(node);
+  // By the branches alone. Few functions need it.
+  const DominatorTree& dominators() {
+    if (!dominators_) dominators_.emplace().build_from_successors(graph_.branches());
+    return *dominators_;
+  }
+
+  std::span<const Node> predecessors(Node node) {
+    if (marks_.empty()) {
+      predecessors_ = graph_.branches().reversed();
+      marks_.resize(graph_.size());
+    }
+    return predecessors_.successors(node);
+  }
+
+  // The structure has more paths than the branches, so what dominates in it does so anyway.
+  bool is_surely_available(const Inst& def, Node where) const {
+    const Node home = graph_.node_of(def);
+    return home < graph_.size() && graph_.structural_dominators().dominates(home, where);
+  }
+
+  void check_order(Node node) {
+    if (!dominators().reaches(node)) return;
+    const Node dominator = dominators().parent(node);
     require(dominator < node, graph_.label(node), "must come after block {}, which dominates it",
             graph_.label(dominator));
   }
 
-  void check_use(const Inst& user, const Inst& def, Node where) const {
+  void check_use(const Inst& user, const Inst& def, Node where) {
     const Node home = graph_.node_of(def);
     require(home < graph_.size(), user, "uses {}, which belongs to another function", def);
-    require(!dominators_.reaches(where) ||
-                (dominators_.reaches(home) && dominators_.dominates(home, where)),
-            user, "uses {}, whose definition does not dominate block {}", def, graph_.label(where));
+    require(!dominators().reaches(where) || dominators().dominates(home, where), user,
+            "uses {}, whose definition does not dominate block {}", def, graph_.label(where));
+  }
+
+  static bool may_be_among_phis(const Inst& inst) {
+    return inst.is(Op::Phi, Op::Line, Op::NoLine) || is_debug_info(inst.ext_set);
   }
 
   // A predecessor is marked with the last instruction of this block that has accounted for it.
@@ -53,9 +74,9 @@ class DominanceCheck {
     const Inst* previous = &graph_.label(node);
     const Inst* inst = previous + 1;
     uint32_t count = 0;
-    for (const Node from : predecessors_.successors(node))
+    for (const Node from : predecessors(node))
       count += std::exchange(marks_[from], previous->index) != previous->index;
-    for (; inst->is(Op::Phi, Op::Line, Op::NoLine) || is_debug_info(inst->ext_set); ++inst) {
+    for (; may_be_among_phis(*inst); ++inst) {
       if (!inst->is(Op::Phi)) continue;
       if (inst->is(Role::Faulty)) return;
       require(inst->operand_count() == 2 * count, *inst,
@@ -65,7 +86,8 @@ class DominanceCheck {
         const Node from = graph_.node_of(*value.next());
         require(std::exchange(marks_[from], inst->index) == previous->index, value.next(),
                 "is listed twice, or is not a predecessor");
-        if (value->block != 0 && dominators_.reaches(node)) check_use(*inst, *value, from);
+        if (value->block != 0 && !is_surely_available(*value, from) && dominators().reaches(node))
+          check_use(*inst, *value, from);
       }
       previous = inst;
     }
@@ -73,7 +95,7 @@ class DominanceCheck {
 
   void check_reconvergence(Node node) {
     if (joins_.empty()) find_joins();
-    const std::span<const Node> from = predecessors_.successors(node);
+    const std::span<const Node> from = predecessors(node);
     require(joins_[node] || from.empty() || from.front() == from.back(), graph_.label(node),
             "under MaximallyReconvergesKHR, only loop headers, merge blocks, continue targets and "
             "cases can have "
@@ -94,13 +116,14 @@ class DominanceCheck {
   Module& module_;
   const Function& function_;
   const FunctionGraph& graph_;
-  const Digraph predecessors_;
-  const Dominators dominators_;
+  std::optional<DominatorTree> dominators_;
+  Digraph predecessors_;  // Made together with the marks.
   PerNode<uint32_t> marks_;
   PerNode<bool> joins_;
 };
 
 bool has_sound_branches(const Module& module, const Function& function) {
+  if (module.findings.empty()) return true;
   for (uint32_t block = function.blocks.begin + 1; block < function.blocks.end; ++block) {
     const Inst* terminator = module.blocks[block].terminator;
     const Inst* merge = terminator - 1;
@@ -125,15 +148,28 @@ void check_straight_line(Module& module, const Function& function) {
 
 FunctionGraph::FunctionGraph(const Module& module, const Function& function)
     : blocks_(&module.blocks[function.blocks.begin]), first_(function.blocks.begin) {
-  branches_.add_node();
-  branches_.add_edge(1);
-  for (Node node = 1; node < function.blocks.end - first_; ++node) {
+  const auto add_node = [this] {
     branches_.add_node();
+    structure_.add_node();
+  };
+  const auto add_branch = [this](Node to) {
+    branches_.add_edge(to);
+    structure_.add_edge(to);
+  };
+  add_node();
+  add_branch(1);
+  for (Node node = 1; node < function.blocks.end - first_; ++node) {
+    add_node();
+    const Inst& merge = merge_instruction(node);
+    if (merge) structure_.add_edge(node_of(merge.link(1)));
+    if (merge.is(Op::LoopMerge)) structure_.add_edge(node_of(merge.link(2)));
     for (const Inst* target : terminator(node).links_from(1)) {
-      if (target->is(Op::Label)) branches_.add_edge(node_of(*target));
+      if (target->is(Op::Label)) add_branch(node_of(*target));
     }
   }
   branches_.finish();
+  structure_.finish();
+  is_known_to_be_in_order_ = structural_dominators_.build_from_successors(structure_);
 }
 
 void check_control_flow(Module& module) {

@@ -1,16 +1,25 @@
 // The blocks of one function whose branches are known to be well-formed.
 #pragma once
 
-#include "validate/flow/graph.hpp"
+#include "semantics/dominance.hpp"
 #include "validate/module.hpp"
 
 namespace spur::val {
 
+template <typename T>
+using PerNode = Vec<T, 48>;
+
+// Node 0 is the parameters' pseudo-block, and the root.
 class FunctionGraph {
  public:
   FunctionGraph(const Module& module, const Function& function);
 
   const Digraph& branches() const { return branches_; }
+  // The branches, and an edge from each header to its merge block and its continue target.
+  const Digraph& structure() const { return structure_; }
+  const DominatorTree& structural_dominators() const { return structural_dominators_; }
+  // If so, each block comes after those that dominate it, also by the branches alone.
+  bool is_known_to_be_in_order() const { return is_known_to_be_in_order_; }
   uint32_t size() const { return branches_.size(); }
   Node node_of(const Inst& local) const { return local.block - first_; }
   const Inst& label(Node node) const { return *blocks_[node].label; }
@@ -26,6 +35,9 @@ class FunctionGraph {
   const Block* blocks_;
   uint32_t first_;
   Digraph branches_;
+  Digraph structure_;
+  DominatorTree structural_dominators_;
+  bool is_known_to_be_in_order_;
 };
 
 // The rules of structured control flow.

@@ -7,39 +7,25 @@
 namespace spur::val {
 namespace {
 
-// The branches, and an edge from each header to its merge block and its continue target.
-Digraph structural_graph(const FunctionGraph& function) {
-  Digraph graph;
-  for (Node node = 0; node < function.size(); ++node) {
-    graph.add_node();
-    if (const Inst& merge = function.merge_instruction(node)) {
-      graph.add_edge(function.node_of(merge.link(1)));
-      if (merge.is(Op::LoopMerge)) graph.add_edge(function.node_of(merge.link(2)));
-    }
-    for (const Node target : function.branches().successors(node)) graph.add_edge(target);
-  }
-  graph.finish();
-  return graph;
-}
-
 class StructureCheck {
  public:
   StructureCheck(const Module& module, const FunctionGraph& graph)
       : module_(module),
         graph_(graph),
-        structure_(structural_graph(graph)),
-        dominators_(structure_, structure_.reversed()),
+        search_(graph.structure()),
+        dominators_(graph.structural_dominators()),
         blocks_(graph.size()) {}
 
   void run() {
     for (Node node = 1; node < graph_.size(); ++node) note_header(node);
     constructs_.push_back({});
-    PerNode<Node> order;
-    order.append(dominators_.postorder().first(dominators_.postorder().size() - 1));
-    std::ranges::reverse(order);
-    for (const Node node : order) place(node);
-    for (const Node node : order) check_branches(node);
-    for (const Node node : order) {
+    // In reverse postorder, without the root.
+    const std::span<const Node> postorder = search_.postorder();
+    const std::span<const Node> order = postorder.first(postorder.size() - 1);
+    for (size_t at = order.size(); at-- > 0;) place(order[at]);
+    for (size_t at = order.size(); at-- > 0;) check_branches(order[at]);
+    for (size_t at = order.size(); at-- > 0;) {
+      const Node node = order[at];
       const Construct& construct = constructs_[blocks_[node].inner];
       if (construct.header != node) continue;
       if (construct.kind == Kind::Loop)
@@ -134,10 +120,10 @@ class StructureCheck {
     require(!targets.empty() || !construct.is_in_continue, graph_.terminator(node),
             "ends a path in a continue construct, where every path must reach the back edge");
     for (const Node target : targets) {
-      if (dominators_.is_back_edge(node, target)) check_back_edge(node, target);
+      if (search_.is_back_edge(node, target)) check_back_edge(node, target);
     }
     for (const Node target : targets) {
-      if (!dominators_.is_back_edge(node, target)) check_forward_edge(node, target, construct);
+      if (!search_.is_back_edge(node, target)) check_forward_edge(node, target, construct);
     }
     check_divergence(node, targets);
   }
@@ -226,8 +212,8 @@ class StructureCheck {
 
   const Module& module_;
   const FunctionGraph& graph_;
-  const Digraph structure_;
-  const Dominators dominators_;
+  const DepthFirstSearch search_;
+  const DominatorTree& dominators_;
   PerNode<BlockFacts> blocks_;
   PerNode<Construct> constructs_;
 };

@@ -204,12 +204,12 @@ void check_workgroup_size(const Module& module, const Inst& constant) {
 }  // namespace
 
 void check_built_ins(Module& module) {
-  if (!module.is_vulkan) return;
+  if (!module.is_vulkan || !module.may_use(Decoration::BuiltIn)) return;
   const auto check_declared = [&](const Declaration& declaration) {
     module.attempt([&] { check_type(module, declaration); });
   };
-  for (const TypeInfo& info : module.types)
-    for_each_built_in(module, *info.type, check_declared, UINT32_MAX);
+  for (const Type* type : module.aggregates)
+    for_each_built_in(module, *type, check_declared, UINT32_MAX);
   // Of several that share a wrong type, spirv-val names the one with the lowest id.
   Vec<const Inst*> variables;
   for (const GlobalVariable& global : module.globals) {
@@ -231,7 +231,7 @@ void check_built_ins(Module& module) {
   for (const EntryPoint& entry : module.entry_points) {
     if (entry.stage == kMeshExt && !entry.inst->is(Role::Faulty)) check_mesh_outputs(module, entry);
   }
-  const Inst& size = workgroup_size_constant(module);
+  const Inst& size = *module.workgroup_size;
   if (size.is(Role::Constant)) check_workgroup_size(module, size);
 }
 

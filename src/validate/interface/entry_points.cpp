@@ -11,8 +11,11 @@ using enum ExecutionMode;
 
 class ModeCheck {
  public:
-  ModeCheck(const Module& module, const EntryPoint& entry, const Inst& size_constant)
-      : module_(module), entry_(entry), inst_(*entry.inst), size_constant_(size_constant) {}
+  ModeCheck(const Module& module, const EntryPoint& entry)
+      : module_(module),
+        entry_(entry),
+        inst_(*entry.inst),
+        size_constant_(*module.workgroup_size) {}
 
   void run() const {
     if (module_.is_shader()) check_stage_modes();
@@ -170,23 +173,14 @@ void check_together(const Module& module) {
 
 }  // namespace
 
-const Inst& workgroup_size_constant(const Module& module) {
-  for (const Annotation& annotation : module.annotations) {
-    if (annotation.kind == Decoration::BuiltIn && annotation.value() == raw(BuiltIn::WorkgroupSize))
-      return annotation.source->link(1);
-  }
-  return kNothing;
-}
-
 void check_entry_points(Module& module) {
   module.attempt([&] { check_together(module); });
   for (uint32_t at = 1; at < module.modes.size(); ++at)
     module.attempt([&] { check_repeat(*module.modes[at - 1], *module.modes[at]); });
-  const Inst& size_constant = workgroup_size_constant(module);
   for (const EntryPoint& entry : module.entry_points) {
     module.attempt([&] {
       check_function_type(entry);
-      ModeCheck(module, entry, size_constant).run();
+      ModeCheck(module, entry).run();
     });
   }
 }

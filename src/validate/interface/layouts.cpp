@@ -42,10 +42,11 @@ class LayoutCheck {
   }
 
   void run() {
-    for (uint32_t number = measures_.size(); number-- > 0;) {
-      const Type& type = *module_.types[number].type;
+    if (measures_.empty()) return;
+    for (uint32_t number = module_.aggregates.size(); number-- > 0;) {
+      const Type& type = *module_.aggregates[number];
       for (const Rules rules : {kScalarRules, kStandardRules, kExtendedRules}) {
-        if (measures_[number].placements[rules] == 0) continue;
+        if (measures_[type.slot].placements[rules] == 0) continue;
         module_.attempt(
             [&] { type.is_array() ? check_array(type, rules) : check_struct(type, rules); });
       }
@@ -94,33 +95,32 @@ class LayoutCheck {
             member.has(RowMajor)};
   }
 
-  // A pointer may be named before it is declared.
   TypeLayout layout_of(const Type& type) const {
+    if (type.is(Op::TypeStruct) || type.is_array()) return measures_[type.slot].layout;
     if (type.is(kPointer))
       return TypeLayout::of_handle(module_.pointer_width() / 8U, module_.pointer_width() / 8U);
-    return measures_[type.slot].layout;
-  }
-
-  TypeLayout describe(const Type& type) const {
-    if (type.is_array())
-      return TypeLayout::of_array(layout_of(type.element()), type.length(), stride_of(type));
     if (type.is(kMatrix)) return TypeLayout::of_matrix(layout_of(type.element()), type.lanes);
-    if (type.is(Op::TypeStruct)) {
-      TypeLayout layout = TypeLayout::of_struct();
-      if (!type.holds(Content::ExplicitLayout)) return layout;
-      uint32_t number = 0;
-      for (const Decorations& member : module_.members_of(type))
-        layout.add_member(layout_of(type.member(number++)), layout_of(member));
-      return layout;
-    }
     if (!type.holds(Content::Descriptor)) return TypeLayout::of_numbers(type.width / 8, type.lanes);
     const DescriptorLayout descriptor = descriptor_layout(type);
     return TypeLayout::of_handle(descriptor.size, descriptor.alignment);
   }
 
+  TypeLayout measure(const Type& aggregate) const {
+    if (aggregate.is_array()) {
+      return TypeLayout::of_array(layout_of(aggregate.element()), aggregate.length(),
+                                  stride_of(aggregate));
+    }
+    TypeLayout layout = TypeLayout::of_struct();
+    if (!aggregate.holds(Content::ExplicitLayout)) return layout;
+    uint32_t number = 0;
+    for (const Decorations& member : module_.members_of(aggregate))
+      layout.add_member(layout_of(aggregate.member(number++)), layout_of(member));
+    return layout;
+  }
+
   void measure_types() {
     measures_.extend(module_.types.size());
-    for (const TypeInfo& info : module_.types) measures_[info.type->slot] = {describe(*info.type)};
+    for (const Type* type : module_.aggregates) measures_[type->slot] = {measure(*type)};
   }
 
   void place(const Type& type, Rules rules, uint16_t placements) {
@@ -237,7 +237,7 @@ class LayoutCheck {
   const ValidateOptions& options_;
   const bool checks_values_;
   const bool is_relaxed_;
-  Vec<Measure, 64> measures_;
+  Vec<Measure, 64> measures_;  // By slot. Only those of aggregates are filled in.
 };
 
 bool is_laid_out(const Module& module, const Type& type, StorageClass storage) {
@@ -261,6 +261,16 @@ void check_no_layout(const Module& module, const Inst& variable) {
               !forbids_layout(module, type, storage),
           variable, "[None-10684] {} has an explicit layout, which {} memory cannot", type,
           storage);
+}
+
+void check_local_variables(Module& module, const Function& function) {
+  if (!function.has_body()) return;
+  for (const Inst* inst = module.blocks[function.blocks.begin + 1].label + 1;
+       inst->is_variable() ||
+       inst->is(Op::Line, Op::NoLine, Op::ExtInst, Op::ExtInstWithForwardRefsKHR);
+       ++inst) {
+    if (inst->is_variable()) module.attempt([&] { check_no_layout(module, *inst); });
+  }
 }
 
 // Memory that no variable declares takes its layout from the instructions that access it.
@@ -292,14 +302,12 @@ void check_explicit_layouts(Module& module) {
     if (is_laid_out(module, type, storage) && type.is_block()) layouts.demand(type, storage);
     module.attempt([&] { check_no_layout(module, *global.inst); });
   }
-  const bool has_undeclared_memory = has_any(module.all_contents, Content::PhysicalPointer) ||
-                                     module.contains(Op::TypeUntypedPointerKHR);
-  if (has_undeclared_memory || module.minor_version >= 5) {
-    for (const Inst& inst : module.insts) {
-      if (inst.is_variable() && inst.block != 0)
-        module.attempt([&] { check_no_layout(module, inst); });
-      if (has_undeclared_memory) demand_accessed_type(layouts, inst);
-    }
+  if (module.minor_version >= 5) {
+    for (const Function& function : module.functions) check_local_variables(module, function);
+  }
+  if (has_any(module.all_contents, Content::PhysicalPointer) ||
+      module.contains(Op::TypeUntypedPointerKHR)) {
+    for (const Inst& inst : module.insts) demand_accessed_type(layouts, inst);
   }
   layouts.run();
 }

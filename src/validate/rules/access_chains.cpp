@@ -7,19 +7,22 @@ namespace {
 
 using enum StorageClass;
 
-const Type& step_into(const Module& module, const Type& type, Operand index) {
+[[gnu::always_inline]] inline const Type& step_into(const Module& module, const Type& type,
+                                                    Operand index) {
   expect(index, kInt);
-  const std::optional<int64_t> value = index->signed_integer();
+  const bool is_known = index->is(Op::Constant, Op::ConstantNull);
   if (type.is(Op::TypeStruct)) {
-    require(value, index, "selects a member of {}, so it must be an OpConstant", type);
-    require(type.member(*value), index, "is {}, but {} has {} members", *value, type,
+    require(is_known, index, "selects a member of {}, so it must be an OpConstant", type);
+    const int64_t number = index->signed_bits();
+    require(type.member(number), index, "is {}, but {} has {} members", number, type,
             type.member_count());
-    return type.member(*value);
+    return type.member(number);
   }
   require(type.is(kVector | kMatrix | kCooperative) || type.is_array() ||
               type.is(Op::TypeNodePayloadArrayAMDX),
           index, "goes into {}, which is not a composite", type);
-  require(!value || *value >= 0 || index.type().is(kUint) || !module.has_logical_pointers() ||
+  require(!is_known || index.type().is(kUint) || index->signed_bits() >= 0 ||
+              !module.has_logical_pointers() ||
               index.user->type().storage() == PhysicalStorageBuffer,
           index, "cannot be negative with logical addressing");
   return type.element();
@@ -94,11 +97,10 @@ void check_block_array(const Module& module, Operand base, const Type& base_type
   });
 }
 
-}  // namespace
-
-void check_access_chain(const Module& module, const Inst& chain) {
-  const bool is_untyped = chain.op >= Op::UntypedAccessChainKHR;
-  const Operand base = chain.operand(is_untyped ? 1 : 0);
+// `op` is the chain's. Where it is a constant, the rules for the others fall away.
+[[gnu::always_inline]] inline void check_chain(const Module& module, const Inst& chain, Op op) {
+  const bool is_untyped = op >= Op::UntypedAccessChainKHR;
+  const Operand base = chain.at(is_untyped ? 4 : 3);
   const Type* type = is_untyped ? chain.operand(0).def : &base.type().pointee();
   if (is_untyped) {
     expect(chain.result(), declared_by(Op::TypeUntypedPointerKHR));
@@ -114,19 +116,29 @@ void check_access_chain(const Module& module, const Inst& chain) {
           "must point into {} memory, like the base", base.type().storage());
 
   Operand index = base.next();
-  if (chain.is(Op::PtrAccessChain, Op::InBoundsPtrAccessChain, Op::UntypedPtrAccessChainKHR,
-               Op::UntypedInBoundsPtrAccessChainKHR)) {
+  if (one_of(op, Op::PtrAccessChain, Op::InBoundsPtrAccessChain, Op::UntypedPtrAccessChainKHR,
+             Op::UntypedInBoundsPtrAccessChainKHR)) {
     check_element(module, base, index, *type);
     index = index.next();
   }
   if (base->is(Role::GlobalVariable) && type->is_array() && index && !index->is(Role::Constant))
-    check_dynamic_index(module, index, type->element(), base.type().storage());
+    check_dynamic_index(module, chain.at(index.position), type->element(), base.type().storage());
   const uint32_t limit = module.options.limits.access_chain_indexes;
   require(index.remaining() <= limit, chain, "has {} indexes, over the limit of {}",
           index.remaining(), limit);
   for (; index; index = index.next()) type = &step_into(module, *type, index);
   require(is_untyped || chain.type().pointee() == *type, chain.result(),
           "must point to {}, which the indexes select", *type);
+}
+
+}  // namespace
+
+void check_access_chain(const Module& module, const Inst& chain) {
+  check_chain(module, chain, chain.op);
+}
+
+void check_plain_access_chain(const Module& module, const Inst& chain) {
+  if (chain.is(Role::Derived)) check_chain(module, chain, Op::AccessChain);
 }
 
 void check_raw_access_chain(const Inst& chain) {

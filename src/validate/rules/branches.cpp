@@ -6,14 +6,14 @@
 namespace spur::val {
 namespace {
 
-void check_target(const Module& module, Operand target) {
+[[gnu::always_inline]] inline void check_target(const Module& module, Operand target) {
   require(target->is(Op::Label), target, "must be a label");
   const Function& function = module.function_of(*target.user);
   require(target->block > function.blocks.begin && target->block < function.blocks.end, target,
           "is a block of another function");
 }
 
-void check_jump(const Module& module, Operand target) {
+[[gnu::always_inline]] inline void check_jump(const Module& module, Operand target) {
   check_target(module, target);
   require(target->block != module.function_of(*target.user).blocks.begin + 1, target,
           "is the function's first block, which nothing may branch to");
@@ -45,7 +45,7 @@ void check_conditional(const Module& module, const Inst& branch) {
           "under MaximallyReconvergesKHR, the two targets must differ");
 }
 
-void check_switch(const Module& module, const Inst& branch) {
+[[gnu::noinline]] void check_switch(const Module& module, const Inst& branch) {
   const auto [selector, otherwise, cases] = branch.operands<3>();
   expect(selector, kInt);
   check_jump(module, otherwise);
@@ -99,10 +99,13 @@ void check_return_value(const Module& module, const Inst& inst) {
 
 }  // namespace
 
+void check_plain_branch(const Module& module, const Inst& inst) {
+  check_jump(module, inst.operand(0));
+}
+
 void check_branch(const Module& module, const Inst& inst) {
   switch (inst.op) {
     case Op::Phi: return check_phi(module, inst);
-    case Op::Branch: return check_jump(module, inst.operand(0));
     case Op::BranchConditional: return check_conditional(module, inst);
     case Op::Switch: return check_switch(module, inst);
     case Op::SelectionMerge: return check_merge(module, inst, Op::BranchConditional, Op::Switch);

@@ -27,12 +27,24 @@ void check_stage_instruction(const Module& module, const Inst& inst);
 void check_tensor(const Module& module, const Inst& inst);
 void check_type(const Module& module, const Inst& inst);
 
+// The commonest instructions, which their chapters leave out.
+void check_plain_access_chain(const Module& module, const Inst& chain);
+void check_decorate(const Module& module, const Inst& inst);
+void check_extract(const Inst& inst);
+void check_plain_branch(const Module& module, const Inst& inst);
+void check_load(const Module& module, const Inst& load);
+void check_member_decorate(const Module& module, const Inst& inst);
+void check_member_name(const Inst& inst);
+void check_number(const Inst& inst);
+void check_pointer_type(const Module& module, const Type& type);
+void check_store(const Module& module, const Inst& store);
+void check_variable(const Module& module, const Inst& inst);
+
 // Applies the chapter that `inst` belongs to.
 void check_instruction(const Module& module, const Inst& inst);
 
 // Parts of the chapters above.
 void check_declared_capability(const Module& module, const Inst& inst);
-void check_variable(const Module& module, const Inst& inst);
 void check_access_chain(const Module& module, const Inst& inst);
 void check_raw_access_chain(const Inst& inst);
 void check_image_type(const Module& module, const Type& type);
@@ -49,7 +61,14 @@ void check_unique_types(Module& module);
 void check_debug_lines(Module& module);
 void check_processing_textures(Module& module);
 
-void check_storage_class(const Module& module, const Inst& inst, StorageClass storage);
+inline void check_storage_class(const Module& module, const Inst& inst, StorageClass storage) {
+  using enum StorageClass;
+  const bool is_for_kernels =
+      one_of(storage, CrossWorkgroup, Generic) || storage >= CodeSectionINTEL;
+  require(!module.is_vulkan || (!is_for_kernels && storage != AtomicCounter), inst,
+          "[None-04643] Vulkan has no {} storage class", storage);
+}
+
 void require_derivatives(const Module& module, const Inst& inst);
 void check_fast_math_flags(const Inst& inst, uint32_t flags);
 void check_execution_scope(const Module& module, Operand scope);

@@ -25,7 +25,7 @@ bool is_composite(const Type& type) {
          type.is(Op::TypeStruct, Op::TypeArray, Op::TypeRuntimeArray, Op::TypeNodePayloadArrayAMDX);
 }
 
-const Type& indexed_type(Operand composite) {
+[[gnu::always_inline]] inline const Type& indexed_type(Operand composite) {
   const Inst& inst = *composite.user;
   const uint32_t count = composite.remaining() - 1;
   require(count > 0, inst, "needs at least one index");
@@ -49,7 +49,8 @@ void check_vector_construct(const Inst& inst) {
   uint64_t lanes = 0;
   bool is_known = !vector.holds(Content::SpecSizedVector);
   for (Operand part = inst.operand(0); part; part = part.next()) {
-    expect(part, (kScalar | kVector | kPointer).same_component());
+    if (part.type() != vector.element() || !part.type().is(kScalar))
+      expect(part, (kScalar | kVector | kPointer).same_component());
     lanes += part.type().lanes;
     is_known = is_known && !part.type().holds(Content::SpecSizedVector);
   }
@@ -145,8 +146,13 @@ bool check_long_composite(const Module& module, const Inst& inst) {
   return true;
 }
 
+void check_extract(const Inst& inst) {
+  expect(inst.result(), indexed_type(inst.operand(0)));
+  require(!inst.is(Role::LogicalPointer), inst, "cannot yield a logical pointer");
+  require_full_support(inst, inst.type());
+}
+
 void check_composite(const Module& module, const Inst& inst) {
-  const auto [first, second] = inst.operands<2>();
   switch (inst.op) {
     case Op::VectorExtractDynamic:
       signature(inst, kScalar, {kVector.same_component(), kInt});
@@ -161,19 +167,15 @@ void check_composite(const Module& module, const Inst& inst) {
     case Op::CompositeConstructContinuedINTEL:
       return check_continuation(module, inst, Op::CompositeConstruct);
     case Op::CompositeConstructReplicateEXT: check_replicate(inst); break;
-    case Op::CompositeExtract:
-      expect(inst.result(), indexed_type(first));
-      require(!inst.is(Role::LogicalPointer), inst, "cannot yield a logical pointer");
-      break;
     case Op::CompositeInsert:
-      expect(second, kSame);
-      expect(first, indexed_type(second));
+      expect(inst.operand(1), kSame);
+      expect(inst.operand(0), indexed_type(inst.operand(1)));
       break;
     case Op::Transpose: check_transpose(inst); break;
     case Op::CopyLogical: check_copy_logical(module, inst); break;
     case Op::CopyObject:
       require(!inst.type().is(kVoid), inst.result(), "cannot be void");
-      return expect(first, kSame);
+      return expect(inst.operand(0), kSame);
     default: return;
   }
   require_full_support(inst, inst.type());

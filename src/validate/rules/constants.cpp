@@ -6,7 +6,7 @@ namespace {
 
 using enum Op;
 
-void check_number(const Inst& inst) {
+void check_spare_bits(const Inst& inst) {
   const Type& type = inst.type();
   const uint32_t used = type.width % 32;
   if (used == 0) return;
@@ -19,7 +19,12 @@ void check_number(const Inst& inst) {
           type.width);
 }
 
-void check_constituent(Operand part) {
+void require_full_support(const Inst& inst) {
+  require(!inst.is(Role::Narrow), inst.result(),
+          "holds 8- or 16-bit numbers, which this module's capabilities only allow to be stored");
+}
+
+[[gnu::always_inline]] inline void check_constituent(Operand part) {
   require(part->is(Role::Constant) || part->is(Undef, PoisonKHR) ||
               (part->is(Role::GlobalVariable) && part.user->is(Role::SpecConstant)),
           part, "must be a constant or undefined");
@@ -118,14 +123,17 @@ void check_data(const Inst& inst) {
 
 }  // namespace
 
+void check_number(const Inst& inst) {
+  check_spare_bits(inst);
+  require_full_support(inst);
+}
+
 void check_constant(const Module& module, const Inst& inst) {
   switch (inst.op) {
     case ConstantTrue:
     case ConstantFalse:
     case SpecConstantTrue:
     case SpecConstantFalse: expect(inst.result(), kBool); break;
-    case Constant:
-    case SpecConstant: check_number(inst); break;
     case ConstantComposite:
     case SpecConstantComposite:
     case ConstantCompositeReplicateEXT:
@@ -155,8 +163,7 @@ void check_constant(const Module& module, const Inst& inst) {
     case ExpectKHR: return signature(inst, kInts | kBools, {kSame, kSame});
     default: return;
   }
-  require(!inst.is(Role::Narrow), inst.result(),
-          "holds 8- or 16-bit numbers, which this module's capabilities only allow to be stored");
+  require_full_support(inst);
 }
 
 }  // namespace spur::val

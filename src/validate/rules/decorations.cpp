@@ -90,12 +90,13 @@ class Decorated {
   StorageClass storage() const { return target_.type().storage(); }
 
   void must_be(bool holds, const char* what) const {
+    if (holds) return;
     // From a group, a decoration that makes no promise about behaviour is ignored where it does not
     // apply.
     const bool is_ignored = source().link(1).is(Op::DecorationGroup) &&
                             !one_of(kind_, NoSignedWrap, NoUnsignedWrap, NonWritable, NonReadable,
                                     Decoration::Uniform, Decoration::FPRoundingMode);
-    require(holds || is_ignored, source(), "{} is for {}, which {} is not", kind_, what, target_);
+    require(is_ignored, source(), "{} is for {}, which {} is not", kind_, what, target_);
   }
 
   void check_vulkan_storage() const {
@@ -253,14 +254,16 @@ void check_anywhere(const Module& module, const Inst& inst, Decoration kind) {
           "with the Vulkan memory model, {} belongs on each access instead", kind);
 }
 
-void check_parameters(const Module& module, const Inst& inst, Operand kind) {
+[[gnu::always_inline]] inline void check_parameters(const Module& module, const Inst& inst, Op op,
+                                                    Operand kind) {
   const Operand parameter = kind.next();
   // SPV_INTEL_function_variants gives its condition with a plain OpDecorate.
   const bool has_ids = *parameter && kind.as<Decoration>() != ConditionalINTEL;
-  require(has_ids == inst.is(Op::DecorateId, Op::MemberDecorateIdEXT), inst,
-          has_ids ? "{} takes ids, so it needs OpDecorateId" : "{} takes no ids",
-          kind.as<Decoration>());
-  if (inst.is(Op::DecorateString, Op::MemberDecorateString)) {
+  if (has_ids != one_of(op, Op::DecorateId, Op::MemberDecorateIdEXT)) {
+    reject(inst, has_ids ? "{} takes ids, so it needs OpDecorateId" : "{} takes no ids",
+           kind.as<Decoration>());
+  }
+  if (one_of(op, Op::DecorateString, Op::MemberDecorateString)) {
     const auto specs = grammar::family(OperandKind::Decoration).find(kind.literal())->operands();
     require_extra(module, !specs.empty() && specs[0].kind == OperandKind::LiteralString, inst,
                   "{} takes no string", kind.as<Decoration>());
@@ -268,7 +271,7 @@ void check_parameters(const Module& module, const Inst& inst, Operand kind) {
   if (!has_ids) return;
   const Operand target = inst.operand(0);
   require(!target->is(Op::DecorationGroup), target, "cannot be a decoration group");
-  require(inst.is(Op::DecorateId) || kind.as<Decoration>() == OffsetIdEXT, inst,
+  require(op == Op::DecorateId || kind.as<Decoration>() == OffsetIdEXT, inst,
           "is only for OffsetIdEXT");
   for (Operand id = parameter; id; id = id.next())
     require(id->index < target->index, id, "must be defined before the target");
@@ -313,20 +316,34 @@ void check_group_targets(const Module& module, const Inst& inst) {
   }
 }
 
-}  // namespace
-
-void check_annotation(const Module& module, const Inst& inst) {
-  if (inst.is(Op::DecorationGroup) || inst.is(Role::Faulty)) return;
-  if (inst.is(Op::GroupDecorate, Op::GroupMemberDecorate)) return check_group_targets(module, inst);
+// `op` is the instruction's. Where it is a constant, the rules for the others fall away.
+[[gnu::always_inline]] inline void check_direct(const Module& module, const Inst& inst, Op op) {
+  if (inst.is(Role::Faulty)) return;
   const bool is_member =
-      inst.is(Op::MemberDecorate, Op::MemberDecorateString, Op::MemberDecorateIdEXT);
+      one_of(op, Op::MemberDecorate, Op::MemberDecorateString, Op::MemberDecorateIdEXT);
   const Inst& target = inst.link(1);
   const Operand kind = inst.operand(is_member ? 2 : 1);
   const Annotation annotation = {kind.as<Decoration>(), kind.position + 1, &inst};
   check_anywhere(module, inst, annotation.kind);
-  check_parameters(module, inst, kind);
+  check_parameters(module, inst, op, kind);
   if (is_member) return check_member(module, target, inst.word(2), annotation);
   if (!target.is(Op::DecorationGroup)) Decorated(module, target, annotation).check();
+}
+
+}  // namespace
+
+void check_decorate(const Module& module, const Inst& inst) {
+  check_direct(module, inst, Op::Decorate);
+}
+
+void check_member_decorate(const Module& module, const Inst& inst) {
+  check_direct(module, inst, Op::MemberDecorate);
+}
+
+void check_annotation(const Module& module, const Inst& inst) {
+  if (inst.is(Op::DecorationGroup) || inst.is(Role::Faulty)) return;
+  if (inst.is(Op::GroupDecorate, Op::GroupMemberDecorate)) return check_group_targets(module, inst);
+  check_direct(module, inst, inst.op);
 }
 
 void check_decorations(Module& module) {

@@ -4,8 +4,9 @@
 #include "validate/rules/chapters.hpp"
 
 namespace spur::val {
+namespace {
 
-void check_instruction(const Module& module, const Inst& inst) {
+[[gnu::always_inline]] inline void dispatch(const Module& module, const Inst& inst) {
   switch (facts_of(inst.op).chapter) {
     case Chapter::None: return;
     case Chapter::Annotation: return check_annotation(module, inst);
@@ -29,17 +30,34 @@ void check_instruction(const Module& module, const Inst& inst) {
     case Chapter::Stage: return check_stage_instruction(module, inst);
     case Chapter::Tensor: return check_tensor(module, inst);
     case Chapter::Types: return check_type(module, inst);
+    case Chapter::AccessChain: return check_plain_access_chain(module, inst);
+    case Chapter::Decorate: return check_decorate(module, inst);
+    case Chapter::Extract: return check_extract(inst);
+    case Chapter::Jump: return check_plain_branch(module, inst);
+    case Chapter::Load: return check_load(module, inst);
+    case Chapter::MemberDecorate: return check_member_decorate(module, inst);
+    case Chapter::MemberName: return check_member_name(inst);
+    case Chapter::Number: return check_number(inst);
+    case Chapter::PointerType: return check_pointer_type(module, inst);
+    case Chapter::Store: return check_store(module, inst);
+    case Chapter::Variable: return check_variable(module, inst);
   }
 }
 
+}  // namespace
+
+void check_instruction(const Module& module, const Inst& inst) { dispatch(module, inst); }
+
 void check_instructions(Module& module) {
-  const bool has_exotic_floats =
-      has_any(module.all_contents, Content::BFloat16, Content::Float8, Content::Microscaling);
-  for (const Inst& inst : module.insts) {
-    module.attempt([&] {
-      check_instruction(module, inst);
-      if (has_exotic_floats) check_exotic_floats(inst);
-    });
+  if (has_any(module.all_contents, Content::BFloat16, Content::Float8, Content::Microscaling)) {
+    for (const Inst& inst : module.insts) {
+      module.attempt([&] {
+        check_instruction(module, inst);
+        check_exotic_floats(inst);
+      });
+    }
+  } else {
+    for (const Inst& inst : module.insts) module.attempt([&] { dispatch(module, inst); });
   }
   check_unique_types(module);
   check_debug_lines(module);

@@ -112,9 +112,12 @@ void check_extended(const Module& module, const Inst& inst) {
 void check_debug(const Module& module, const Inst& inst) {
   require(!inst.is(Op::SourceContinued) || module.before(inst).is(Op::Source, Op::SourceContinued),
           inst, "must follow an OpSource");
+  if (inst.is(Op::Line))
+    require(inst.operand(0)->is(Op::String), inst.operand(0), "must be an OpString");
+}
+
+void check_member_name(const Inst& inst) {
   const auto [target, member] = inst.operands<2>();
-  if (inst.is(Op::Line)) require(target->is(Op::String), target, "must be an OpString");
-  if (!inst.is(Op::MemberName)) return;
   require(target->is(Op::TypeStruct), target, "must be a struct type");
   require(member.literal() < target->member_count(), target, "has {} members, so none is number {}",
           target->member_count(), member.literal());

@@ -37,23 +37,6 @@ void check_descriptor_load(const Module& module, const Inst& load) {
           "[Result-11339] must have a binding, or point into the resource heap");
 }
 
-void check_load(const Module& module, const Inst& load) {
-  const auto [pointer, operands] = load.operands<2>();
-  const Type& type = load.type();
-  const Type& pointer_type = check_accessed_pointer(module, pointer);
-  if (pointer_type.is(Op::TypePointer)) expect(pointer, kSame.behind_pointer());
-  check_memory_operands(module, operands, Access::Read, pointer_type, type);
-
-  if (type.contents == 0) return;
-  require(!type.holds(Content::RuntimeArray) || module.options.before_hlsl_legalization,
-          load.result(), "holds a runtime array, so it cannot be loaded");
-  check_narrow_access(load, type);
-  check_movable(module, load, type);
-  if (type.is(kPointer)) check_variable_pointer(module, load, type);
-  if (module.is_vulkan && module.has(Capability::DescriptorHeapEXT))
-    check_descriptor_load(module, load);
-}
-
 // What a store or a copy must not put into memory.
 void check_replaceable(const Module& module, Operand object, const Type& type) {
   if (!type.holds(Content::Descriptor) || !module.is_vulkan ||
@@ -63,25 +46,6 @@ void check_replaceable(const Module& module, Operand object, const Type& type) {
       module.innermost(type).is(Op::TypeTensorARM, Op::TypeBufferEXT, Op::TypeStruct), [&] {
         reject(object, "[OpTypeImage-06924] is or holds a descriptor, which cannot be stored");
       });
-}
-
-void check_store(const Module& module, const Inst& store) {
-  const auto [pointer, object, operands] = store.operands<3>();
-  const Type& type = object.type();
-  const Type& pointer_type = check_accessed_pointer(module, pointer);
-  check_writable(module, pointer);
-  require(!type.is(kVoid), object, "cannot be void");
-  const Type& pointee = pointer_type.pointee();
-  if (pointee && pointee != type) {
-    const bool is_relaxed = module.options.relax_struct_store && type.is(Op::TypeStruct) &&
-                            logically_match(module, pointee, type, true);
-    if (!is_relaxed) expect(object, pointee);
-  }
-  check_memory_operands(module, operands, Access::Write, pointer_type, type);
-  if (type.contents == 0) return;
-  check_narrow_access(store, type);
-  check_replaceable(module, object, type);
-  check_movable(module, store, type);
 }
 
 void check_predicated_access(const Module& module, const Inst& inst) {
@@ -212,9 +176,7 @@ void check_buffer_pointer(const Module& module, const Inst& inst) {
           buffer, "must be an untyped pointer into the resource heap");
 }
 
-}  // namespace
-
-void check_writable(const Module& module, Operand pointer) {
+[[gnu::always_inline]] inline void require_writable(const Module& module, Operand pointer) {
   const StorageClass storage = pointer.type().storage();
   require(!one_of(storage, UniformConstant, Input, PushConstant, ShaderRecordBufferKHR), pointer,
           "points into {} memory, which is read-only", storage);
@@ -230,17 +192,7 @@ void check_writable(const Module& module, Operand pointer) {
   }
 }
 
-void check_variable_pointer(const Module& module, const Inst& inst, const Type& type) {
-  if (!type.holds(Content::LogicalPointer) || module.relaxes_pointers) return;
-  require(one_of(type.storage(), StorageBuffer, Workgroup), inst,
-          "cannot yield a logical pointer into {} memory", type.storage());
-  require(module.allows_variable_pointer(type.storage()), inst,
-          "yielding a {} pointer needs the {} capability", type.storage(),
-          type.storage() == Workgroup ? Capability::VariablePointers
-                                      : Capability::VariablePointersStorageBuffer);
-}
-
-const Type& check_accessed_pointer(const Module& module, Operand pointer) {
+[[gnu::always_inline]] inline const Type& accessed_pointer(const Module& module, Operand pointer) {
   expect(pointer, kPointer);
   if (module.addressing == AddressingModel::Logical &&
       !pointer->is(Op::Variable, Op::AccessChain)) {
@@ -255,6 +207,78 @@ const Type& check_accessed_pointer(const Module& module, Operand pointer) {
             "comes from {}, which makes no logical pointer in this module", pointer->op);
   }
   return pointer.type();
+}
+
+// Most have no operands, and need none.
+[[gnu::always_inline]] inline bool concerns_memory_operands(Operand mask, const Type& pointer) {
+  return mask || pointer.storage() == PhysicalStorageBuffer;
+}
+
+[[gnu::noinline]] void check_loaded_contents(const Module& module, const Inst& load) {
+  const Type& type = load.type();
+  require(!type.holds(Content::RuntimeArray) || module.options.before_hlsl_legalization,
+          load.result(), "holds a runtime array, so it cannot be loaded");
+  check_narrow_access(load, type);
+  check_movable(module, load, type);
+  if (type.is(kPointer)) check_variable_pointer(module, load, type);
+  if (module.is_vulkan && module.has(Capability::DescriptorHeapEXT))
+    check_descriptor_load(module, load);
+}
+
+[[gnu::noinline]] void check_stored_type(const Module& module, const Inst& store,
+                                         const Type& pointee) {
+  const Operand object = store.operand(1);
+  const bool is_relaxed = module.options.relax_struct_store && object.type().is(Op::TypeStruct) &&
+                          logically_match(module, pointee, object.type(), true);
+  if (!is_relaxed) expect(object, pointee);
+}
+
+[[gnu::noinline]] void check_stored_contents(const Module& module, const Inst& store) {
+  const Operand object = store.operand(1);
+  check_narrow_access(store, object.type());
+  check_replaceable(module, object, object.type());
+  check_movable(module, store, object.type());
+}
+
+}  // namespace
+
+void check_load(const Module& module, const Inst& load) {
+  const Operand pointer = load.at(3);
+  const Type& pointer_type = accessed_pointer(module, pointer);
+  if (pointer_type.is(Op::TypePointer)) expect(pointer, kSame.behind_pointer());
+  if (concerns_memory_operands(load.at(4), pointer_type))
+    check_memory_operands(module, load.at(4), Access::Read, pointer_type, load.type());
+  if (load.type().contents != 0) check_loaded_contents(module, load);
+}
+
+void check_store(const Module& module, const Inst& store) {
+  const Operand pointer = store.at(1);
+  const Operand object = store.at(2);
+  const Type& type = object.type();
+  const Type& pointer_type = accessed_pointer(module, pointer);
+  require_writable(module, pointer);
+  require(!type.is(kVoid), object, "cannot be void");
+  const Type& pointee = pointer_type.pointee();
+  if (pointee != type && pointee) check_stored_type(module, store, pointee);
+  if (concerns_memory_operands(store.at(3), pointer_type))
+    check_memory_operands(module, store.at(3), Access::Write, pointer_type, type);
+  if (type.contents != 0) check_stored_contents(module, store);
+}
+
+void check_writable(const Module& module, Operand pointer) { require_writable(module, pointer); }
+
+const Type& check_accessed_pointer(const Module& module, Operand pointer) {
+  return accessed_pointer(module, pointer);
+}
+
+void check_variable_pointer(const Module& module, const Inst& inst, const Type& type) {
+  if (!type.holds(Content::LogicalPointer) || module.relaxes_pointers) return;
+  require(one_of(type.storage(), StorageBuffer, Workgroup), inst,
+          "cannot yield a logical pointer into {} memory", type.storage());
+  require(module.allows_variable_pointer(type.storage()), inst,
+          "yielding a {} pointer needs the {} capability", type.storage(),
+          type.storage() == Workgroup ? Capability::VariablePointers
+                                      : Capability::VariablePointersStorageBuffer);
 }
 
 Operand check_memory_operands(const Module& module, Operand mask, Access access,
@@ -304,12 +328,8 @@ Operand check_memory_operands(const Module& module, Operand mask, Access access,
 void check_memory(const Module& module, const Inst& inst) {
   if (inst.is(Role::Derived)) return check_access_chain(module, inst);
   switch (inst.op) {
-    case Op::Load: return check_load(module, inst);
-    case Op::Store: return check_store(module, inst);
     case Op::PredicatedLoadINTEL:
     case Op::PredicatedStoreINTEL: return check_predicated_access(module, inst);
-    case Op::Variable:
-    case Op::UntypedVariableKHR: return check_variable(module, inst);
     case Op::CopyMemory:
     case Op::CopyMemorySized: return check_copy(module, inst);
     case Op::ArrayLength:

@@ -1,5 +1,6 @@
 // Type declarations.
 #include <algorithm>
+#include <bitset>
 
 #include "validate/opcodes.hpp"
 #include "validate/rules/chapters.hpp"
@@ -87,12 +88,12 @@ void check_matrix(const Type& type) {
           type.lanes);
 }
 
-void check_part(Operand part) {
+[[gnu::always_inline]] inline void check_part(Operand part) {
   require(part->is(Role::TypeName), part, "must be a type");
   require(!part->is(Op::TypeVoid, Op::TypeFunction), part, "cannot be void or a function type");
 }
 
-void check_array(const Module& module, const Type& type) {
+[[gnu::noinline]] void check_array(const Module& module, const Type& type) {
   const auto [element, length] = type.operands<2>();
   check_part(element);
   require(!module.is_vulkan || !element->is(Op::TypeRuntimeArray), element,
@@ -129,7 +130,7 @@ void check_vulkan_struct(const Module& module, const Type& type) {
   });
 }
 
-void check_struct(const Module& module, const Type& type) {
+[[gnu::noinline]] void check_struct(const Module& module, const Type& type) {
   const ValidationLimits& limits = module.options.limits;
   require(type.operand_count() <= limits.struct_members, type,
           "has {} members, over the limit of {}", type.operand_count(), limits.struct_members);
@@ -154,29 +155,6 @@ void check_struct(const Module& module, const Type& type) {
               "either all members are built-ins, or none is");
   }
   if (module.is_vulkan) check_vulkan_struct(module, type);
-}
-
-void check_pointer(const Module& module, const Type& type) {
-  using enum StorageClass;
-  const StorageClass storage = type.storage();
-  if (type.is(Op::TypePointer))
-    require(type.pointee().is(Role::TypeName), type.operand(1), "must be a type");
-  if (type.pointee().is(Op::TypeFunction))
-    require_capability(module, type, FunctionPointersINTEL, "a pointer to a function");
-  require_extra(
-      module,
-      !type.pointee().holds(Content::RayState) || one_of(storage, Private, StorageClass::Function),
-      type, "ray queries and hit objects can only be in Private or Function memory");
-  if (!module.is_vulkan) return;
-  check_storage_class(module, type, storage);
-  if (type.is(Op::TypePointer)) return;
-  require(one_of(storage, Image, UniformConstant, Workgroup, StorageBuffer, Uniform, PushConstant,
-                 PhysicalStorageBuffer),
-          type, "[OpTypeUntypedPointerKHR-11417] an untyped pointer cannot point into {} memory",
-          storage);
-  if (storage == Workgroup)
-    require_capability(module, type, WorkgroupMemoryExplicitLayoutKHR,
-                       "an untyped Workgroup pointer");
 }
 
 void check_forward_pointer(const Module& module, const Inst& inst) {
@@ -216,14 +194,47 @@ bool may_repeat(const Type& type) {
                  Op::TypePointer, Op::TypeUntypedPointerKHR);
 }
 
+uint32_t hash_of(const Type& type) {
+  uint32_t hash = type.words[0];
+  for (uint32_t at = 2; at < type.word_count; ++at) hash = hash * 0x9E3779B1 + type.words[at];
+  return hash_combine(hash, 0);
+}
+
+// A module has few types that must be unique, so these bits of their hashes usually differ.
+bool may_have_twins(const Module& module) {
+  std::bitset<2048> seen;
+  for (const TypeInfo& info : module.types) {
+    if (may_repeat(*info.type)) continue;
+    auto bit = seen[hash_of(*info.type) % seen.size()];
+    if (bit) return true;
+    bit = true;
+  }
+  return false;
+}
+
 }  // namespace
 
-void check_storage_class(const Module& module, const Inst& inst, StorageClass storage) {
+void check_pointer_type(const Module& module, const Type& type) {
   using enum StorageClass;
-  const bool is_for_kernels =
-      one_of(storage, CrossWorkgroup, Generic) || storage >= CodeSectionINTEL;
-  require(!module.is_vulkan || (!is_for_kernels && storage != AtomicCounter), inst,
-          "[None-04643] Vulkan has no {} storage class", storage);
+  const StorageClass storage = type.storage();
+  if (type.is(Op::TypePointer))
+    require(type.pointee().is(Role::TypeName), type.operand(1), "must be a type");
+  if (type.pointee().is(Op::TypeFunction))
+    require_capability(module, type, FunctionPointersINTEL, "a pointer to a function");
+  require_extra(
+      module,
+      !type.pointee().holds(Content::RayState) || one_of(storage, Private, StorageClass::Function),
+      type, "ray queries and hit objects can only be in Private or Function memory");
+  if (!module.is_vulkan) return;
+  check_storage_class(module, type, storage);
+  if (type.is(Op::TypePointer)) return;
+  require(one_of(storage, Image, UniformConstant, Workgroup, StorageBuffer, Uniform, PushConstant,
+                 PhysicalStorageBuffer),
+          type, "[OpTypeUntypedPointerKHR-11417] an untyped pointer cannot point into {} memory",
+          storage);
+  if (storage == Workgroup)
+    require_capability(module, type, WorkgroupMemoryExplicitLayoutKHR,
+                       "an untyped Workgroup pointer");
 }
 
 void check_type(const Module& module, const Inst& type) {
@@ -237,8 +248,6 @@ void check_type(const Module& module, const Inst& type) {
     case Op::TypeRuntimeArray: return check_array(module, type);
     case Op::TypeStruct: return check_struct(module, type);
     case Op::TypeStructContinuedINTEL: return check_continuation(module, type, Op::TypeStruct);
-    case Op::TypePointer:
-    case Op::TypeUntypedPointerKHR: return check_pointer(module, type);
     case Op::TypeForwardPointer: return check_forward_pointer(module, type);
     case Op::TypeFunction: return check_function_type(module, type);
     case Op::TypeImage:
@@ -252,15 +261,14 @@ void check_type(const Module& module, const Inst& type) {
 }
 
 void check_unique_types(Module& module) {
+  if (!may_have_twins(module)) return;
   std::optional<bool> is_waived;
   HashIndex seen;
   seen.reset(std::min(module.types.size(), 24U));
   for (const TypeInfo& info : module.types) {
     const Type& type = *info.type;
     if (may_repeat(type)) continue;
-    uint32_t hash = type.words[0];
-    for (uint32_t at = 2; at < type.word_count; ++at) hash = hash_combine(hash, type.words[at]);
-    uint32_t& first = seen.find_or_add(hash_combine(hash, 0), [&](uint32_t index) {
+    uint32_t& first = seen.find_or_add(hash_of(type), [&](uint32_t index) {
       const Type& other = module.insts[index - 1];
       return other.words[0] == type.words[0] &&
              std::equal(type.words + 2, type.words + type.word_count, other.words + 2);

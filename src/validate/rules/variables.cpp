@@ -10,11 +10,14 @@ struct Variable {
   const Inst& inst;
   const Type& type;  // Of the object; kNothing for an untyped variable without one.
   StorageClass storage;
-  Operand initializer;
 };
 
+[[gnu::always_inline]] inline Operand initializer_of(const Inst& variable) {
+  return variable.at(variable.is(Op::UntypedVariableKHR) ? 5 : 4);
+}
+
 void check_initializer(const Module& module, const Variable& variable) {
-  const Operand value = variable.initializer;
+  const Operand value = initializer_of(variable.inst);
   const StorageClass storage = variable.storage;
   require(value->is(Role::Constant, Role::GlobalVariable), value,
           "must be a constant or a global variable");
@@ -198,28 +201,22 @@ void check_declaration(const Variable& variable) {
   require(inst.type().storage() == storage, inst.result(), "must point into {} memory", storage);
   require(!one_of(storage, Generic, PhysicalStorageBuffer), inst, "no variable can be in {} memory",
           storage);
-  require((storage == StorageClass::Function) == (inst.block != 0), inst,
-          inst.block != 0 ? "a variable in a function must have the Function storage class"
-                          : "only a variable in a function can have the Function storage class");
+  if (storage == StorageClass::Function) {
+    require(inst.block != 0, inst,
+            "only a variable in a function can have the Function storage class");
+  } else {
+    require(inst.block == 0, inst, "a variable in a function must have the Function storage class");
+  }
   if (!is_untyped) return;
   require(!variable.type || variable.type.is(Role::TypeName), inst.operand(1), "must be a type");
   require(variable.type || !one_of(storage, StorageClass::Function, Private, Workgroup), inst,
           "a {} variable needs a Data Type", storage);
 }
 
-}  // namespace
-
-void check_variable(const Module& module, const Inst& inst) {
-  const Variable variable = {inst, data_type(inst), inst.operand(0).as<StorageClass>(),
-                             inst.operand(inst.is(Op::UntypedVariableKHR) ? 2 : 1)};
+// Rules for what few variables hold.
+[[gnu::noinline]] void check_special_numbers(const Module& module, const Variable& variable) {
+  const Inst& inst = variable.inst;
   const Type& type = variable.type;
-  check_storage_class(module, inst, variable.storage);
-  if (variable.initializer && type) check_initializer(module, variable);
-  if (module.is_vulkan && inst.is(Op::UntypedVariableKHR) && !type) check_vulkan_untyped(variable);
-  check_declaration(variable);
-  if (type.holds(Content::Bool)) check_booleans(module, variable);
-  if (type.holds(Content::LogicalPointer)) check_held_pointer(module, variable);
-  if (module.is_vulkan) check_vulkan(module, variable);
   if (type.holds(Content::Narrow8, Content::Narrow16)) check_narrow(module, variable);
   if (type.pointee().holds(Content::Narrow8, Content::Narrow16) &&
       type.storage() != PhysicalStorageBuffer)
@@ -234,6 +231,23 @@ void check_variable(const Module& module, const Inst& inst) {
   require(!is_cooperative || !module.is_shader() ||
               one_of(variable.storage, StorageClass::Function, Private),
           inst, "only Function and Private variables can hold cooperative matrices and vectors");
+}
+
+}  // namespace
+
+void check_variable(const Module& module, const Inst& inst) {
+  const Variable variable = {inst, data_type(inst), inst.at(3).as<StorageClass>()};
+  const Type& type = variable.type;
+  check_storage_class(module, inst, variable.storage);
+  if (initializer_of(inst) && type) check_initializer(module, variable);
+  if (inst.is(Op::UntypedVariableKHR) && module.is_vulkan && !type) check_vulkan_untyped(variable);
+  check_declaration(variable);
+  if (type.holds(Content::Bool)) check_booleans(module, variable);
+  if (type.holds(Content::LogicalPointer)) check_held_pointer(module, variable);
+  if (module.is_vulkan) check_vulkan(module, variable);
+  if (type.is(kPointer) || type.holds(Content::Narrow8, Content::Narrow16, Content::SubByteFloat,
+                                      Content::CooperativeMatrix, Content::IdSizedVector))
+    check_special_numbers(module, variable);
 }
 
 }  // namespace spur::val

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <random>
 #include <vector>
 
@@ -47,6 +48,38 @@ TEST(Dominance, AgreesWithTheDefinitionOnAnyGraph) {
         ASSERT_EQ(tree.dominates(a, b), is_on_every_path(graph, a, b));
     }
   }
+}
+
+TEST(Dominance, TakesSuccessorsInAnyOrder) {
+  std::mt19937 random(11);
+  int in_order = 0;
+  for (int round = 0; round < 600; ++round) {
+    const uint32_t size = 2 + random() % 10;
+    Predecessors reversed{std::vector<std::vector<Node>>(size)};
+    Digraph graph;
+    for (Node from = 0; from < size; ++from) {
+      graph.add_node();
+      for (uint32_t edges = random() % 4; edges > 0; --edges) {
+        const Node to = random() % 4 == 0 ? 1 + random() % (size - 1)
+                                          : std::min<Node>(from + 1 + random() % 3, size - 1);
+        graph.add_edge(to);
+        reversed.of[to].push_back(from);
+      }
+    }
+    graph.finish();
+    DominatorTree tree;
+    const bool is_in_order = tree.build_from_successors(graph);
+    in_order += is_in_order;
+    for (Node b = 1; b < size; ++b) {
+      const bool is_reached = !is_on_every_path(reversed, kNoNode, b);
+      ASSERT_EQ(tree.reaches(b), is_reached);
+      ASSERT_TRUE(!is_reached || !is_in_order || tree.parent(b) < b);
+      for (Node a = 0; a < size; ++a)
+        ASSERT_EQ(tree.dominates(a, b), is_reached && is_on_every_path(reversed, a, b));
+    }
+  }
+  EXPECT_GT(in_order, 100);
+  EXPECT_LT(in_order, 550);
 }
 
 TEST(Dominance, SettlesAGraphWhosePathsAreFarApart) {

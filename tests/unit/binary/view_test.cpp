@@ -19,6 +19,10 @@ std::string error_of(std::string_view text) {
 TEST(View, RefusesWhatBreaksTheGrammar) {
   EXPECT_EQ(error_of("!0"), "5: an instruction has a word count of 0");
   EXPECT_EQ(error_of("OpUnknown(4000, 1)"), "5: unknown opcode 4000");
+  // This one shares OpLabel's row of forms.
+  EXPECT_EQ(error_of("OpUnknown(760, 2) 1"), "5: unknown opcode 760");
+  EXPECT_EQ(error_of("OpMemoryModel Logical !9"), "7: OpMemoryModel has an unknown MemoryModel: 9");
+  EXPECT_EQ(error_of("OpDecorate %1 BuiltIn !2"), "8: OpDecorate has an unknown BuiltIn: 2");
   EXPECT_EQ(error_of("!0x30011 1"),
             "5: the module is truncated: OpCapability needs 3 words, but 2 remain");
   EXPECT_EQ(error_of("OpCapability !77777"), "6: OpCapability has an unknown Capability: 77777");
@@ -36,6 +40,29 @@ TEST(View, RefusesWhatBreaksTheGrammar) {
             "7: a string in OpExtension has no terminating null");
   EXPECT_EQ(error_of("%4000000000 = OpLabel %4000000000 = OpLabel"),
             "7: id 4000000000 is defined more than once");
+}
+
+TEST(View, AccountsForEachEnumerantThatNeedsSomething) {
+  const auto needs = [](std::string_view text) {
+    const std::vector<uint32_t> words = *assemble(text);
+    const View view(words);
+    std::string names = view.omits_shader_enumerant() ? "Shader" : "";
+    for (const Enumerant& each : view.enumerants()) names += each.entry->name();
+    return names;
+  };
+  EXPECT_EQ(needs("OpDecorate %1 Volatile"), "");
+  EXPECT_EQ(needs("OpDecorate %1 Location 3"), "Shader");
+  EXPECT_EQ(needs("OpDecorate %1 Patch OpDecorate %2 Patch"), "Patch");
+  EXPECT_EQ(needs("OpDecorate %1 BuiltIn Layer"), "Layer");
+}
+
+TEST(Grammar, FindsEachExtensionByItsName) {
+  for (uint32_t number = 0; number < kExtensionCount; ++number) {
+    const auto extension = static_cast<Extension>(number);
+    EXPECT_EQ(grammar::find_extension(grammar::name(extension)), extension);
+  }
+  EXPECT_EQ(grammar::find_extension("OpNop"), std::nullopt);
+  EXPECT_EQ(grammar::find_extension(""), std::nullopt);
 }
 
 TEST(View, FindsIdsFarBeyondItsSize) {
