@@ -28,6 +28,11 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # It takes the unused inline storage of every Vec for a read of uninitialized memory.
   list(APPEND warnings -Wno-maybe-uninitialized)
 endif()
+if(PROJECT_IS_TOP_LEVEL AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU"
+   AND CMAKE_CXX_LIBRARY_ARCHITECTURE MATCHES "^x86_64-linux")
+  # It would clear a kilobyte with `rep stos`, which takes several times as long as memset().
+  list(APPEND required -mstringop-strategy=libcall)
+endif()
 if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
   add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:SHELL:-Xclang -fno-pch-timestamp>")
 endif()
