@@ -1,7 +1,5 @@
 #include "grammar/grammar.hpp"
 
-#include <algorithm>
-#include <array>
 #include <bit>
 #include <cstring>
 
@@ -23,6 +21,7 @@ namespace {
 static_assert(std::endian::native == std::endian::little, "strings are read in place from words");
 
 constexpr size_t kSlotCount = std::size(tables::kNameSlots);
+constexpr size_t kValueSlotCount = std::size(tables::kValueSlots);
 
 template <typename Chunk>
 uint64_t load(const char* bytes) {
@@ -69,6 +68,13 @@ size_t name_hash(uint64_t first_number, Ends ends, size_t size) {
   return state / (UINT64_MAX / kSlotCount + 1);
 }
 
+// Must match value_hash() in tools/grammar/tables.py.
+size_t value_hash(uint32_t first_number, uint32_t value) {
+  return ((first_number << 16) + value) * 0x9E3779B1 / (UINT32_MAX / kValueSlotCount + 1);
+}
+
+bool includes(Run numbers, uint32_t number) { return number - numbers.first < numbers.count; }
+
 // The number among `numbers` that has the name, or kAbsent. Those of extensions follow the
 // entries'.
 [[gnu::always_inline]] inline uint16_t find_name(Run numbers, std::string_view name) {
@@ -76,8 +82,7 @@ size_t name_hash(uint64_t first_number, Ends ends, size_t size) {
   for (size_t at = name_hash(numbers.first, ends, name.size());; at = (at + 1) % kSlotCount) {
     const tables::NameSlot& slot = tables::kNameSlots[at];
     if (slot.number == tables::kAbsent) return tables::kAbsent;
-    const bool is_ours = static_cast<uint32_t>(slot.number - numbers.first) < numbers.count;
-    if (!is_ours || slot.size != name.size()) continue;
+    if (!includes(numbers, slot.number) || slot.size != name.size()) continue;
     const char* const known = tables::kText + slot.first;
     if (Ends({known, name.size()}) == ends && same_middle(name, known)) return slot.number;
   }
@@ -88,9 +93,12 @@ std::string_view name_or_empty(const Entry* entry) { return entry ? entry->name(
 }  // namespace
 
 const Entry* Family::search(uint32_t value) const {
-  const std::span<const Entry> all = entries();
-  const auto found = std::ranges::lower_bound(all, value, {}, &Entry::value);
-  return found != all.end() && found->value == value ? &*found : nullptr;
+  for (size_t at = value_hash(entry_run.first, value);; at = (at + 1) % kValueSlotCount) {
+    const uint16_t number = tables::kValueSlots[at];
+    if (number == tables::kAbsent) return nullptr;
+    if (includes(entry_run, number) && tables::kEntries[number].value == value)
+      return &tables::kEntries[number];
+  }
 }
 
 const Entry* Family::find(std::string_view name) const {

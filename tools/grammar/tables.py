@@ -10,6 +10,7 @@ from model import Entry, Family, Grammar, Operand
 
 QUANTIFIERS = {"": "One", "?": "Optional", "*": "Any"}
 NAME_SLOTS = 8192
+VALUE_SLOTS = 4096
 ABSENT = 0xFFFF
 # Entries with a value below this are found without a search.
 SMALL_VALUES = 128
@@ -24,6 +25,11 @@ def name_hash(first_number: int, name: str) -> int:
     head, tail = (int.from_bytes(end, "little") for end in (data[:width], data[-width:]))
     state = (head + first_number) * 0x9E3779B97F4A7C15 + (tail + len(data)) * 0xD6E8FEB86659FD93
     return state % 2**64 // (2**64 // NAME_SLOTS)
+
+
+def value_hash(first_number: int, value: int) -> int:
+    """Must match value_hash() in src/grammar/grammar.cpp."""
+    return ((first_number << 16) + value) * 0x9E3779B1 % 2**32 // (2**32 // VALUE_SLOTS)
 
 
 def _array(element: str, name: str, rows: Iterable[object], linkage: str = "extern const") -> str:
@@ -51,6 +57,7 @@ class _Tables:
         self.entries: list[str] = []
         self.families: list[str] = []
         self.names = [f"{{0, 0, {ABSENT}}}"] * NAME_SLOTS
+        self.values = [ABSENT] * VALUE_SLOTS
         self._taken: set[int] = set()
 
     def string(self, text: str) -> str:
@@ -62,6 +69,8 @@ class _Tables:
         for entry in family.entries:
             for name in (entry.name, *entry.aliases):
                 self.index_name(first, len(self.entries), name)
+            if entry.value >= SMALL_VALUES:
+                self._index_value(first, len(self.entries), entry.value)
             self.entries.append(
                 self._entry(entry, "IdRef" if family.category == "Set" else forms.LITERAL)
             )
@@ -78,6 +87,12 @@ class _Tables:
             slot = (slot + 1) % NAME_SLOTS
         self._taken.add(slot)
         self.names[slot] = f"{{{self.string(name).strip('{}')}, {number}}}"
+
+    def _index_value(self, first_number: int, number: int, value: int) -> None:
+        slot = value_hash(first_number, value)
+        while self.values[slot] != ABSENT:
+            slot = (slot + 1) % VALUE_SLOTS
+        self.values[slot] = number
 
     def _operand(self, operand: Operand) -> str:
         name = self.string(operand.name.strip("'").split("'")[0])
@@ -131,6 +146,7 @@ def write(grammar: Grammar) -> str:
         _array("Form", "kForms", forms.rows(grammar)),
         _array("SimpleRow", "kSimpleEnumerants", forms.simple_enumerants(grammar)),
         _array("NameSlot", "kNameSlots", tables.names, "constexpr"),
+        _array("uint16_t", "kValueSlots", tables.values, "constexpr"),
         _array("Text", "kExtensionNames", extensions, "constexpr"),
         _array("Text", "kGeneratorNames", generators, "constexpr"),
         _array("char", "kText", [*tables.text.items, *[0] * TEXT_SLACK]),

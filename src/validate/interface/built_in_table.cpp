@@ -151,9 +151,21 @@ constexpr PerPrimitiveRule kPerPrimitiveRules[] = {
     {ViewportIndex, 7060, 10601, 10602, 10603},
 };
 
+// For the values of the core, one more than the place in kRules.
+constexpr auto kCorePlaces = [] {
+  std::array<uint8_t, 64> places = {};
+  for (uint8_t place = 0; raw(kRules[place].built_in) < places.size(); ++place)
+    places[raw(kRules[place].built_in)] = place + 1;
+  return places;
+}();
+
 }  // namespace
 
 const BuiltInRule* find_built_in_rule(BuiltIn built_in) {
+  if (raw(built_in) < kCorePlaces.size()) {
+    const uint32_t place = kCorePlaces[raw(built_in)];
+    return place != 0 ? &kRules[place - 1] : nullptr;
+  }
   const auto rule = std::ranges::lower_bound(kRules, built_in, {}, &BuiltInRule::built_in);
   return rule != kRules.end() && rule->built_in == built_in ? &*rule : nullptr;
 }

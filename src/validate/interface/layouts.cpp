@@ -45,8 +45,10 @@ class LayoutCheck {
     if (measures_.empty()) return;
     for (uint32_t number = module_.aggregates.size(); number-- > 0;) {
       const Type& type = *module_.aggregates[number];
-      for (const Rules rules : {kScalarRules, kStandardRules, kExtendedRules}) {
-        if (measures_[type.slot].placements[rules] == 0) continue;
+      const Measure& measure = measures_[type.slot];
+      for (uint32_t each = 0; each < kLayoutRulesCount; ++each) {
+        const auto rules = static_cast<Rules>(each);
+        if (measure.placements[rules] == 0) continue;
         module_.attempt(
             [&] { type.is_array() ? check_array(type, rules) : check_struct(type, rules); });
       }
@@ -72,16 +74,18 @@ class LayoutCheck {
     }
   }
 
-  // A literal, or an id whose value may be unknown.
-  std::optional<uint64_t> value_of(Decorations decorations, Decoration literal,
-                                   Decoration id) const {
-    if (const Annotation* annotation = decorations.find(literal)) return annotation->value();
-    const Annotation* annotation = decorations.find(id);
+  [[gnu::noinline]] std::optional<uint64_t> value_of_id(const Annotation* annotation) const {
     if (!annotation) return std::nullopt;
     const Inst& value = annotation->id();
     const uint32_t size =
         value.is(Op::ConstantSizeOfEXT) ? descriptor_layout(value.link(3)).size : 0;
     return size != 0 ? size : value.integer();
+  }
+  // A literal, or an id whose value may be unknown.
+  [[gnu::always_inline]] std::optional<uint64_t> value_of(Decorations decorations,
+                                                          Decoration literal, Decoration id) const {
+    if (const Annotation* annotation = decorations.find(literal)) return annotation->value();
+    return value_of_id(decorations.find(id));
   }
   std::optional<uint64_t> stride_of(const Type& array) const {
     return value_of(array.decorations, ArrayStride, ArrayStrideIdEXT);

@@ -322,7 +322,7 @@ void check_group_targets(const Module& module, const Inst& inst) {
   const bool is_member =
       one_of(op, Op::MemberDecorate, Op::MemberDecorateString, Op::MemberDecorateIdEXT);
   const Inst& target = inst.link(1);
-  const Operand kind = inst.operand(is_member ? 2 : 1);
+  const Operand kind = inst.at(is_member ? 3 : 2);
   const Annotation annotation = {kind.as<Decoration>(), kind.position + 1, &inst};
   check_anywhere(module, inst, annotation.kind);
   check_parameters(module, inst, op, kind);

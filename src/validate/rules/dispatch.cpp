@@ -6,8 +6,9 @@
 namespace spur::val {
 namespace {
 
-[[gnu::always_inline]] inline void dispatch(const Module& module, const Inst& inst) {
-  switch (facts_of(inst.op).chapter) {
+[[gnu::always_inline]] inline void dispatch(const Module& module, const Inst& inst,
+                                            Chapter chapter) {
+  switch (chapter) {
     case Chapter::None: return;
     case Chapter::Annotation: return check_annotation(module, inst);
     case Chapter::Arithmetic: return check_arithmetic(module, inst);
@@ -44,9 +45,23 @@ namespace {
   }
 }
 
+// There is at least the memory model.
+void dispatch_all(Module& module) {
+  const std::span<const Inst> insts = module.insts;
+  Chapter next = facts_of(insts.front().op).chapter;
+  for (const Inst& inst : insts.first(insts.size() - 1)) {
+    // A processor often guesses the next chapter wrong, and recovers sooner if it is at hand.
+    const Chapter chapter = std::exchange(next, facts_of((&inst + 1)->op).chapter);
+    module.attempt([&] { dispatch(module, inst, chapter); });
+  }
+  module.attempt([&] { check_instruction(module, insts.back()); });
+}
+
 }  // namespace
 
-void check_instruction(const Module& module, const Inst& inst) { dispatch(module, inst); }
+void check_instruction(const Module& module, const Inst& inst) {
+  dispatch(module, inst, facts_of(inst.op).chapter);
+}
 
 void check_instructions(Module& module) {
   if (has_any(module.all_contents, Content::BFloat16, Content::Float8, Content::Microscaling)) {
@@ -57,7 +72,7 @@ void check_instructions(Module& module) {
       });
     }
   } else {
-    for (const Inst& inst : module.insts) module.attempt([&] { dispatch(module, inst); });
+    dispatch_all(module);
   }
   check_unique_types(module);
   check_debug_lines(module);

@@ -8,104 +8,100 @@ namespace {
 
 using enum Capability;
 
-constexpr Capability kVulkan10[] = {Matrix,
-                                    Shader,
-                                    Geometry,
-                                    Tessellation,
-                                    Float16,
-                                    Float64,
-                                    Int64,
-                                    Int64Atomics,
-                                    Int16,
-                                    Int8,
-                                    TessellationPointSize,
-                                    GeometryPointSize,
-                                    ImageGatherExtended,
-                                    StorageImageMultisample,
-                                    UniformBufferArrayDynamicIndexing,
-                                    SampledImageArrayDynamicIndexing,
-                                    StorageBufferArrayDynamicIndexing,
-                                    StorageImageArrayDynamicIndexing,
-                                    ClipDistance,
-                                    CullDistance,
-                                    ImageCubeArray,
-                                    SampleRateShading,
-                                    InputAttachment,
-                                    SparseResidency,
-                                    MinLod,
-                                    Sampled1D,
-                                    Image1D,
-                                    SampledCubeArray,
-                                    SampledBuffer,
-                                    ImageBuffer,
-                                    ImageMSArray,
-                                    StorageImageExtendedFormats,
-                                    ImageQuery,
-                                    DerivativeControl,
-                                    InterpolationFunction,
-                                    TransformFeedback,
-                                    GeometryStreams,
-                                    StorageImageReadWithoutFormat,
-                                    StorageImageWriteWithoutFormat,
-                                    MultiViewport};
+constexpr CapabilitySet set_of(std::initializer_list<Capability> capabilities) {
+  CapabilitySet set;
+  for (const Capability capability : capabilities) set.insert(capability);
+  return set;
+}
 
-constexpr Capability kVulkan11[] = {GroupNonUniform,
-                                    GroupNonUniformVote,
-                                    GroupNonUniformArithmetic,
-                                    GroupNonUniformBallot,
-                                    GroupNonUniformShuffle,
-                                    GroupNonUniformShuffleRelative,
-                                    GroupNonUniformClustered,
-                                    GroupNonUniformQuad,
-                                    DrawParameters,
-                                    StorageBuffer16BitAccess,
-                                    UniformAndStorageBuffer16BitAccess,
-                                    StoragePushConstant16,
-                                    StorageInputOutput16,
-                                    DeviceGroup,
-                                    MultiView,
-                                    VariablePointersStorageBuffer,
-                                    VariablePointers};
+constexpr CapabilitySet kVulkan10 = set_of({Matrix,
+                                            Shader,
+                                            Geometry,
+                                            Tessellation,
+                                            Float16,
+                                            Float64,
+                                            Int64,
+                                            Int64Atomics,
+                                            Int16,
+                                            Int8,
+                                            TessellationPointSize,
+                                            GeometryPointSize,
+                                            ImageGatherExtended,
+                                            StorageImageMultisample,
+                                            UniformBufferArrayDynamicIndexing,
+                                            SampledImageArrayDynamicIndexing,
+                                            StorageBufferArrayDynamicIndexing,
+                                            StorageImageArrayDynamicIndexing,
+                                            ClipDistance,
+                                            CullDistance,
+                                            ImageCubeArray,
+                                            SampleRateShading,
+                                            InputAttachment,
+                                            SparseResidency,
+                                            MinLod,
+                                            Sampled1D,
+                                            Image1D,
+                                            SampledCubeArray,
+                                            SampledBuffer,
+                                            ImageBuffer,
+                                            ImageMSArray,
+                                            StorageImageExtendedFormats,
+                                            ImageQuery,
+                                            DerivativeControl,
+                                            InterpolationFunction,
+                                            TransformFeedback,
+                                            GeometryStreams,
+                                            StorageImageReadWithoutFormat,
+                                            StorageImageWriteWithoutFormat,
+                                            MultiViewport});
 
-constexpr Capability kVulkan12[] = {ShaderLayer,
-                                    ShaderViewportIndex,
-                                    StorageBuffer8BitAccess,
-                                    UniformAndStorageBuffer8BitAccess,
-                                    StoragePushConstant8,
-                                    DenormPreserve,
-                                    DenormFlushToZero,
-                                    SignedZeroInfNanPreserve,
-                                    RoundingModeRTE,
-                                    RoundingModeRTZ,
-                                    ShaderNonUniform,
-                                    RuntimeDescriptorArray,
-                                    InputAttachmentArrayDynamicIndexing,
-                                    UniformTexelBufferArrayDynamicIndexing,
-                                    StorageTexelBufferArrayDynamicIndexing,
-                                    UniformBufferArrayNonUniformIndexing,
-                                    SampledImageArrayNonUniformIndexing,
-                                    StorageBufferArrayNonUniformIndexing,
-                                    StorageImageArrayNonUniformIndexing,
-                                    InputAttachmentArrayNonUniformIndexing,
-                                    UniformTexelBufferArrayNonUniformIndexing,
-                                    StorageTexelBufferArrayNonUniformIndexing,
-                                    VulkanMemoryModel,
-                                    VulkanMemoryModelDeviceScope,
-                                    PhysicalStorageBufferAddresses};
+constexpr CapabilitySet kVulkan11 =
+    set_of({GroupNonUniform, GroupNonUniformVote, GroupNonUniformArithmetic, GroupNonUniformBallot,
+            GroupNonUniformShuffle, GroupNonUniformShuffleRelative, GroupNonUniformClustered,
+            GroupNonUniformQuad, DrawParameters, StorageBuffer16BitAccess,
+            UniformAndStorageBuffer16BitAccess, StoragePushConstant16, StorageInputOutput16,
+            DeviceGroup, MultiView, VariablePointersStorageBuffer, VariablePointers});
 
-constexpr Capability kVulkan13[] = {DemoteToHelperInvocation, DotProduct, DotProductInputAll,
-                                    DotProductInput4x8Bit, DotProductInput4x8BitPacked};
+constexpr CapabilitySet kVulkan12 = set_of({ShaderLayer,
+                                            ShaderViewportIndex,
+                                            StorageBuffer8BitAccess,
+                                            UniformAndStorageBuffer8BitAccess,
+                                            StoragePushConstant8,
+                                            DenormPreserve,
+                                            DenormFlushToZero,
+                                            SignedZeroInfNanPreserve,
+                                            RoundingModeRTE,
+                                            RoundingModeRTZ,
+                                            ShaderNonUniform,
+                                            RuntimeDescriptorArray,
+                                            InputAttachmentArrayDynamicIndexing,
+                                            UniformTexelBufferArrayDynamicIndexing,
+                                            StorageTexelBufferArrayDynamicIndexing,
+                                            UniformBufferArrayNonUniformIndexing,
+                                            SampledImageArrayNonUniformIndexing,
+                                            StorageBufferArrayNonUniformIndexing,
+                                            StorageImageArrayNonUniformIndexing,
+                                            InputAttachmentArrayNonUniformIndexing,
+                                            UniformTexelBufferArrayNonUniformIndexing,
+                                            StorageTexelBufferArrayNonUniformIndexing,
+                                            VulkanMemoryModel,
+                                            VulkanMemoryModelDeviceScope,
+                                            PhysicalStorageBufferAddresses});
 
-constexpr Capability kOpenCl12[] = {Addresses, Linkage, Kernel,     Vector16, Float16Buffer,
-                                    Float16,   Float64, ImageBasic, Int16,    Int8};
-constexpr Capability kOpenCl20[] = {DeviceEnqueue, GenericPointer, Groups, Pipes};
-constexpr Capability kOpenCl22[] = {SubgroupDispatch, PipeStorage};
-constexpr Capability kOpenClImages[] = {LiteralSampler, Sampled1D, Image1D, SampledBuffer,
-                                        ImageBuffer};
+constexpr CapabilitySet kVulkan13 =
+    set_of({DemoteToHelperInvocation, DotProduct, DotProductInputAll, DotProductInput4x8Bit,
+            DotProductInput4x8BitPacked});
+
+constexpr CapabilitySet kOpenCl12 = set_of({Addresses, Linkage, Kernel, Vector16, Float16Buffer,
+                                            Float16, Float64, ImageBasic, Int16, Int8});
+constexpr CapabilitySet kOpenCl20 = set_of({DeviceEnqueue, GenericPointer, Groups, Pipes});
+constexpr CapabilitySet kOpenCl22 = set_of({SubgroupDispatch, PipeStorage});
+constexpr CapabilitySet kOpenClImages =
+    set_of({LiteralSampler, Sampled1D, Image1D, SampledBuffer, ImageBuffer});
 
 bool is_admitted(const Module& module, Capability capability) {
-  const auto from = [&](uint32_t version, std::span<const Capability> list) {
-    return module.env.api_version >= version && std::ranges::find(list, capability) != list.end();
+  const auto from = [&](uint32_t version, const CapabilitySet& set) {
+    return module.env.api_version >= version && set.contains(capability);
   };
   if (module.is_vulkan)
     return from(10, kVulkan10) || from(11, kVulkan11) || from(12, kVulkan12) || from(13, kVulkan13);

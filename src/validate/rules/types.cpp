@@ -1,6 +1,5 @@
 // Type declarations.
 #include <algorithm>
-#include <bitset>
 
 #include "validate/opcodes.hpp"
 #include "validate/rules/chapters.hpp"
@@ -202,12 +201,14 @@ uint32_t hash_of(const Type& type) {
 
 // A module has few types that must be unique, so these bits of their hashes usually differ.
 bool may_have_twins(const Module& module) {
-  std::bitset<2048> seen;
+  enum class Bit : uint32_t {};
+  constexpr uint32_t kBits = 1024;
+  EnumSet<Bit, kBits> seen;
   for (const TypeInfo& info : module.types) {
     if (may_repeat(*info.type)) continue;
-    auto bit = seen[hash_of(*info.type) % seen.size()];
-    if (bit) return true;
-    bit = true;
+    const auto bit = static_cast<Bit>(hash_of(*info.type) % kBits);
+    if (seen.contains(bit)) return true;
+    seen.insert(bit);
   }
   return false;
 }

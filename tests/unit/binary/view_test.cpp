@@ -56,6 +56,15 @@ TEST(View, AccountsForEachEnumerantThatNeedsSomething) {
   EXPECT_EQ(needs("OpDecorate %1 BuiltIn Layer"), "Layer");
 }
 
+TEST(Grammar, FindsEachEntryByItsValue) {
+  for (const grammar::Family* family : {&grammar::core(), &grammar::family(OperandKind::Capability),
+                                        &grammar::family(OperandKind::ImageOperands)}) {
+    for (const grammar::Entry& entry : family->entries())
+      EXPECT_EQ(family->find(entry.value), &entry);
+    EXPECT_EQ(family->find(0x10011), nullptr);
+  }
+}
+
 TEST(Grammar, FindsEachExtensionByItsName) {
   for (uint32_t number = 0; number < kExtensionCount; ++number) {
     const auto extension = static_cast<Extension>(number);
