@@ -7,7 +7,9 @@
 namespace spur::ir {
 namespace {
 constexpr uint32_t kNone = Cfg::kNone;
-}
+// Most variables have so few sites that looking at each beats an index.
+constexpr uint32_t kFewSites = 6;
+}  // namespace
 
 void SsaBuilder::begin(Type type) {
   if (site_of_block_.empty()) site_of_block_.resize(cfg_.size(), kNone);
@@ -26,7 +28,8 @@ uint32_t SsaBuilder::site_at(Block block) {
   uint32_t& site = site_of_block_[Cfg::index(block)];
   if (site == kNone) {
     site = sites_.size();
-    sites_.push_back({.block = block});
+    sites_.push_back(
+        {.block = block, .start = cfg_.preorder(block), .extent = cfg_.subtree_size(block)});
   }
   return site;
 }
@@ -58,7 +61,7 @@ void SsaBuilder::prepare() {
   is_prepared_ = true;
   if (first_frontier_.empty()) find_frontiers();
   horizon_ = kNone;
-  for (const Site& site : sites_) horizon_ = std::min(horizon_, cfg_.preorder(site.block));
+  for (const Site& site : sites_) horizon_ = std::min(horizon_, site.start);
   follow_frontiers();
   widen();
 }
@@ -98,9 +101,10 @@ void SsaBuilder::widen() {
 // A site's dominator subtree is an interval of preorder numbers. Flattening the nested intervals
 // lets a binary search find the nearest site above any block.
 void SsaBuilder::index_ranges() {
+  if (sites_.size() <= kFewSites) return;
   Vec<Range, 32> starts;
   for (uint32_t site = 0; site < sites_.size(); ++site)
-    starts.push_back({cfg_.preorder(sites_[site].block), site});
+    starts.push_back({sites_[site].start, site});
   std::ranges::sort(starts, {}, &Range::start);
   starts.push_back({kNone, kNone});
 
@@ -113,12 +117,23 @@ void SsaBuilder::index_ranges() {
     }
     if (next.site == kNone) break;
     ranges_.push_back(next);
-    open.push_back({next.start + cfg_.subtree_size(sites_[next.site].block), next.site});
+    open.push_back({next.start + sites_[next.site].extent, next.site});
   }
 }
 
 uint32_t SsaBuilder::nearest_site(Block block) const {
-  return (std::ranges::upper_bound(ranges_, cfg_.preorder(block), {}, &Range::start) - 1)->site;
+  const uint32_t place = cfg_.preorder(block);
+  if (sites_.size() > kFewSites)
+    return (std::ranges::upper_bound(ranges_, place, {}, &Range::start) - 1)->site;
+  uint32_t nearest = kNone;
+  uint32_t least_distance = kNone;
+  for (uint32_t site = 0; site < sites_.size(); ++site) {
+    const uint32_t distance = place - sites_[site].start;
+    if (distance >= std::min(sites_[site].extent, least_distance)) continue;
+    nearest = site;
+    least_distance = distance;
+  }
+  return nearest;
 }
 
 // The nearest site, once no waiting join can stand between it and the block.
@@ -128,7 +143,7 @@ uint32_t SsaBuilder::settled_site(Block block) {
   for (;; widen()) {
     const uint32_t site = nearest_site(block);
     if (distant_joins_.empty() ||
-        (site != kNone && cfg_.preorder(sites_[site].block) > distant_joins_[0].dominator))
+        (site != kNone && sites_[site].start > distant_joins_[0].dominator))
       return site;
   }
 }

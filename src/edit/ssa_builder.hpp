@@ -33,6 +33,9 @@ class SsaBuilder {
   // A block that defines the variable or may need a phi for it.
   struct Site {
     Block block;
+    // The preorder numbers of the blocks that it dominates.
+    uint32_t start;
+    uint32_t extent;
     Handle value;
     Handle phi;
     bool merges;

@@ -149,6 +149,8 @@ bool FunctionCleaner::tidy_control_flow() {
     step("if-conversion", convert);
     exposed = true;
   }
+  // Some folds apply only within a block.
+  if (exposed) merge_blocks();
   return exposed;
 }
 

@@ -213,9 +213,12 @@ Inst apply_any(Inst inst, const FloatPolicy& policy) {
   const std::span<const Candidate> candidates = kIndex.candidates_for(inst.op());
   if (candidates.empty()) return {};
   const Summary summary = summarize_operands(inst);
+  std::optional<InnerSummary> inner;
   for (const Candidate& candidate : candidates) {
     if ((candidate.wanted_from_here & summary) == 0) break;
     if ((candidate.summary & ~summary) != 0) continue;
+    if (candidate.inner != 0 && !inner) inner = summarize_inner_operands(inst);
+    if ((candidate.inner & ~inner.value_or(0)) != 0) continue;
     if (const Inst result = apply(all_rules()[candidate.rule], inst, policy)) return result;
   }
   return {};

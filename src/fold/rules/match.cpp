@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "fold/constants.hpp"
+#include "support/short_list.hpp"
 
 namespace spur::fold::rules {
 namespace {
@@ -115,6 +116,25 @@ Summary summarize_operands(Inst inst) {
     if (position++ == 2 && operand == Unary(inst).input()) summary |= kRepeatsOperand;
     previous = operand;
     previous_op = op;
+  }
+  return summary;
+}
+
+InnerSummary summarize_inner_operands(Inst inst) {
+  constexpr uint32_t kMostOperands = 3;  // Of any operation in a pattern.
+  if (inst.operand_count() > kMostOperands) return 0;
+  ShortList<Handle, kMostOperands + kMostOperands * kMostOperands> seen;
+  for (const Slot& slot : inst.slots()) seen.push_back(slot.value);
+  InnerSummary summary = 0;
+  for (const Slot& slot : inst.slots()) {
+    const Inst operand = inst.at(slot.value);
+    if (operand.is_global() || operand.operand_count() > kMostOperands) continue;
+    for (const Slot& inner : operand.slots()) {
+      if (inner.user == 0) continue;
+      if (inst.at(inner.value).is_constant()) summary |= kHasInnerConstant;
+      for (const Handle known : seen) summary |= known == inner.value ? kRepeatsInnerOperand : 0;
+      seen.push_back(inner.value);
+    }
   }
   return summary;
 }

@@ -15,6 +15,7 @@ struct Match {
 };
 
 Summary summarize_operands(ir::Inst inst);
+InnerSummary summarize_inner_operands(ir::Inst inst);
 // `found` starts out empty.
 bool match(const Pattern& pattern, ir::Inst root, Match& found);
 

@@ -60,6 +60,25 @@ constexpr Summary summarize(const Pattern& pattern, const Index& index) {
   return summary;
 }
 
+constexpr InnerSummary summarize_inner(const Pattern& pattern) {
+  InnerSummary summary = 0;
+  int outer_uses[kVariableCount] = {};
+  int inner_uses[kVariableCount] = {};
+  const auto is_variable = [](Node node) { return one_of(node.kind, Node::Any, Node::Constant); };
+  for (const Node* node = pattern.nodes + 1; node != pattern.nodes + pattern.size;
+       node = skip(node)) {
+    if (is_variable(*node)) ++outer_uses[node->value];
+    for (const Node* inner = node + 1; inner != skip(node); inner = skip(inner)) {
+      if (one_of(inner->kind, Node::Constant, Node::Literal)) summary |= kHasInnerConstant;
+      if (is_variable(*inner)) ++inner_uses[inner->value];
+    }
+  }
+  for (uint32_t i = 0; i < kVariableCount; ++i) {
+    if (inner_uses[i] != 0 && inner_uses[i] + outer_uses[i] > 1) summary |= kRepeatsInnerOperand;
+  }
+  return summary;
+}
+
 constexpr void number_inner_opcodes(Index& index) {
   uint32_t count = 0;
   for (const Rule& rule : kRules) {
@@ -95,7 +114,8 @@ constexpr Tables build_tables() {
     const Summary summary = summarize(kRules[rule].from, index);
     const Summary later =
         entry.candidate_count++ != 0 ? candidates[entry.first_candidate].wanted_from_here : 0;
-    candidates[--entry.first_candidate] = {summary, std::bit_floor(summary) | later, rule};
+    candidates[--entry.first_candidate] = {summary, std::bit_floor(summary) | later, rule,
+                                           summarize_inner(kRules[rule].from)};
   }
   return tables;
 }

@@ -21,11 +21,19 @@ constexpr Summary has_literal(int number) { return Summary{1} << (4 + number); }
 inline constexpr uint32_t kFirstOpcodeBit = 6;
 inline constexpr uint32_t kUnwantedOpcodeBit = 63;
 
+// The same for the operands of its operands, which are dearer to look at.
+using InnerSummary = uint8_t;
+
+inline constexpr InnerSummary kHasInnerConstant = 1 << 0;
+// One of them is also another of them, or an operand of the instruction itself.
+inline constexpr InnerSummary kRepeatsInnerOperand = 1 << 1;
+
 struct Candidate {
   Summary summary;
   // One bit of the summary of this and of each later candidate, for giving up early.
   Summary wanted_from_here;
   uint32_t rule;
+  InnerSummary inner;
 };
 
 struct OpcodeEntry {

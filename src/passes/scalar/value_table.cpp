@@ -16,13 +16,14 @@ bool is_bound_to_block(Inst inst) {
          inst.type().is(Op::TypeImage, Op::TypeSampler, Op::TypeSampledImage);
 }
 
+// They have as many.
 bool have_equal_operands(Inst a, Inst b) {
-  uint32_t first = 0;
-  if (effects(a.op()).has(Effect::Commutative) && Binary(a).left() == Binary(b).right() &&
-      Binary(a).right() == Binary(b).left())
-    first = 2;
-  for (uint32_t i = first; i < a.operand_count(); ++i) {
-    if (a.word(i) != b.word(i)) return false;
+  const std::span<const Slot> first = a.slots();
+  const Slot* const second = b.slots().data();
+  const bool are_swapped = effects(a.op()).has(Effect::Commutative) && first.size() >= 2 &&
+                           first[0].value == second[1].value && first[1].value == second[0].value;
+  for (size_t i = are_swapped ? 2 : 0; i < first.size(); ++i) {
+    if (first[i].value != second[i].value) return false;
   }
   return true;
 }
