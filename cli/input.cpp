@@ -19,7 +19,7 @@ size_t memory_for(uint64_t file_size) {
   constexpr uint64_t kLargeShader = 16 << 10;
   constexpr uint64_t kPerByte = 10;
   constexpr uint64_t kForGrowth = 4 << 20;
-  return file_size < kLargeShader ? 0 : std::max<size_t>(file_size * kPerByte, kForGrowth);
+  return file_size < kLargeShader ? 0 : file_size * kPerByte + kForGrowth;
 }
 
 // Counts from 1, and gives 0 for the header. The words need not decode.
