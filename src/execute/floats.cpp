@@ -23,8 +23,7 @@ double FloatUnit::disturb(double value, uint32_t width) {
   const double smallest_normal = width == 16 ? 0x1p-14 : width == 32 ? 0x1p-126 : 0x1p-1022;
   const int units = static_cast<int>(noise_ / 2 % 5) - 2;
   if (!(std::abs(value) < smallest_normal)) return value * (1 + units * unit);
-  // Such a result may be flushed, and its last bit gets no smaller.
-  if (units == 2 && value != 0) return value + std::copysign(smallest_normal * unit, value);
+  if (!flushes_ && value != 0) return value + std::copysign(smallest_normal * unit, value);
   return units < 0 ? -0.0 : units > 0 ? 0.0 : value;
 }
 

@@ -12,7 +12,7 @@ class FloatUnit {
   // With `forgives_specials`, an infinity or a NaN that the module lets a device ignore counts as
   // undefined. A `noise` of 0 disturbs nothing.
   FloatUnit(bool forgives_specials, uint64_t noise)
-      : forgives_specials_(forgives_specials), noise_(noise) {}
+      : forgives_specials_(forgives_specials), flushes_(noise / 2 % 4 != 0), noise_(noise) {}
 
   bool forgives_specials() const { return forgives_specials_; }
   bool is_noisy() const { return noise_ != 0; }
@@ -24,6 +24,9 @@ class FloatUnit {
 
  private:
   bool forgives_specials_ = false;
+  // What noise does to results below the normal range. It holds for a whole run, since one flush
+  // would end a chain of products.
+  bool flushes_ = false;
   uint64_t noise_ = 0;
 };
 
