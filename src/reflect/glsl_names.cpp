@@ -64,6 +64,13 @@ std::string name_of_image(const ModuleIndex& module, const InstView& image, bool
                      has_sampler && image.word(4) == 1 ? "Shadow" : "");
 }
 
+std::string name_of_tensor(const ModuleIndex& module, const InstView& tensor) {
+  const std::string element = names_of_scalar(module.operand(tensor, 2)).alone;
+  const auto rank = tensor.word_count() > 3 ? module.value_of(tensor.word(3)) : std::nullopt;
+  return rank ? fmt::format("tensorARM<{}, {}u>", element, *rank)
+              : fmt::format("tensorARM<{}>", element);
+}
+
 }  // namespace
 
 std::string glsl_name(const ModuleIndex& module, const InstView& type) {
@@ -88,7 +95,7 @@ std::string glsl_name(const ModuleIndex& module, const InstView& type) {
     case Op::TypeSampler: return "sampler";
     case Op::TypeAccelerationStructureKHR: return "accelerationStructureNV";
     case Op::TypeRayQueryKHR: return "rayQueryEXT";
-    case Op::TypeTensorARM: return "tensorARM";
+    case Op::TypeTensorARM: return name_of_tensor(module, type);
     default: break;
   }
   return std::string(grammar::name(type.op()));
