@@ -81,6 +81,18 @@ test("pipeline gives the stages in the order they came", async () => {
   );
 });
 
+test("pipeline chooses among the entry points of a module", async () => {
+  const other = (await spur.disassemble(fragment)).replace('"main"', '"other"');
+  const module = await spur.link([vertex, fragment, await spur.assemble(other)]);
+  const options = { entryPoints: ["main"], dropOtherStages: true };
+  const stages = await spur.pipeline([module], [], options);
+  assert.deepEqual(
+    stages.map(({ kind }) => kind),
+    ["vertex", "fragment"],
+  );
+  assert.doesNotMatch(await spur.disassemble(stages[0].module), /"other"/);
+});
+
 test("link", async () => {
   const caller = join(root, "tests/link/caller.spvasm");
   const flags = ["--target-env", "vulkan1.2", "--no-link", "--glsl-version", "450"];

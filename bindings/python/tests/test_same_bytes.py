@@ -44,6 +44,21 @@ def test_specialize_and_pipeline(program, compile_glsl, tmp_path):
     assert stages[1].after.locations < stages[1].before.locations
 
 
+def test_pipeline_of_one_module(program, compile_glsl, tmp_path):
+    vertex, fragment = (
+        compile_glsl((EXAMPLES / name).read_text(), name).read_bytes()
+        for name in ["surface.vert", "surface.frag"]
+    )
+    other = spur.disassemble(fragment).replace('"main"', '"other"', 1)
+    module = spur.link([vertex, fragment, spur.assemble(other)])
+    (tmp_path / "all.spv").write_bytes(module)
+
+    stages = spur.pipeline([module], entry_points=["main"], drop_other_stages=True)
+    program("pipeline", "all.spv", "--entry-point=main", "--drop-other-stages", "--out-dir=out")
+    assert stages[0].module == (tmp_path / "out" / "all.spv").read_bytes()
+    assert '"other"' not in spur.disassemble(stages[0].module)
+
+
 def test_link(program, tmp_path):
     head = "OpCapability Shader OpCapability Linkage OpMemoryModel Logical GLSL450"
     types = "%f = OpTypeFloat 32 %p = OpTypePointer Private %f %v = OpVariable %p Private"
