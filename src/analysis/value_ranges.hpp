@@ -1,6 +1,7 @@
 // The range of an integer or a Boolean at a place in a function. It comes from the operations that
 // made the value, the tests that lead to the place, the loops that carry the value, and the
-// workgroup's size. Nothing is computed until it is asked for, and a question takes bounded time.
+// workgroup's size. Nothing is computed until it is asked for. A question takes bounded time, apart
+// from the scalars that it is the first to need, each of which is worked out once.
 #pragma once
 
 #include "analysis/built_in_ranges.hpp"

@@ -1,4 +1,4 @@
-// Edits of the variable lists of entry points.
+// Edits of entry points and their variable lists.
 #pragma once
 
 #include "ir/module.hpp"
@@ -26,6 +26,18 @@ bool remove_from_interfaces(Module& module, Predicate&& should_remove) {
   for (const auto entry_point : module.section<EntryPoint>(Section::EntryPoints))
     changed |= remove_from_interface(entry_point, should_remove);
   return changed;
+}
+
+// Its execution modes go too, unless another entry point has the same function.
+inline void remove_entry_point(EntryPoint entry_point) {
+  const Function function = entry_point.function();
+  entry_point.erase();
+  for (const Use use : function.uses()) {
+    if (use.user().is(Op::EntryPoint)) return;
+  }
+  for (const Use use : function.uses()) {
+    if (use.user().as<ModeDeclaration>()) use.user().erase();
+  }
 }
 
 }  // namespace spur::ir

@@ -28,15 +28,4 @@ std::set<Place> places_needed_by(EntryPoint other, const Interface& outputs,
   return places;
 }
 
-void remove_entry_point(EntryPoint entry_point) {
-  const Function function = entry_point.function();
-  entry_point.erase();
-  for (const Use use : function.uses()) {
-    if (use.user().is(Op::EntryPoint)) return;
-  }
-  for (const Use use : function.uses()) {
-    if (use.user().as<ModeDeclaration>()) use.user().erase();
-  }
-}
-
 }  // namespace spur::pipeline

@@ -12,7 +12,4 @@ namespace spur::pipeline {
 std::set<Place> places_needed_by(ir::EntryPoint other, const Interface& outputs,
                                  const Interface& inputs);
 
-// Its code stays for the optimizer to remove.
-void remove_entry_point(ir::EntryPoint entry_point);
-
 }  // namespace spur::pipeline

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "edit/interface.hpp"
 #include "ir/writer.hpp"
 #include "optimize/pass_table.hpp"
 #include "optimize/validation.hpp"

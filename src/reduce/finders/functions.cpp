@@ -1,4 +1,5 @@
 // Finders that remove entry points, functions, and the parts of their signatures.
+#include "edit/interface.hpp"
 #include "ir/builder.hpp"
 #include "reduce/finders.hpp"
 
@@ -13,17 +14,6 @@ bool is_reflected(Function function) {
     if (use.user().as<ExtInst>()) return true;
   }
   return false;
-}
-
-void remove_entry_point(EntryPoint entry_point) {
-  const Function function = entry_point.function();
-  entry_point.erase();
-  for (const Use use : function.uses()) {
-    if (use.user().is(Op::EntryPoint)) return;
-  }
-  for (const Use use : function.uses()) {
-    if (use.user().as<ModeDeclaration>()) use.user().erase();
-  }
 }
 
 bool is_call_of(Use use) { return use.user().is(Op::FunctionCall) && use.index() == 0; }
