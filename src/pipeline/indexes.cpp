@@ -2,10 +2,8 @@
 // each index, its elements can go their own ways.
 #include <algorithm>
 
-#include "edit/blocks.hpp"
+#include "edit/index_switch.hpp"
 #include "edit/ssa_repair.hpp"
-#include "edit/values.hpp"
-#include "ir/builder.hpp"
 #include "pipeline/link.hpp"
 
 namespace spur::pipeline {
@@ -77,50 +75,21 @@ bool is_worth_a_try(const Group& group) {
   return has_phis && cases != 0 && cases <= kMostCases;
 }
 
-// Makes `access` the first of its block, and gives the block before, which can head a selection.
-Block split_before(Inst access) {
-  if (access.block().is_loop_header()) split_block_before(access.block().first_ordinary());
-  // It must stay in the first block.
-  for (const Inst later : Children<Inst>(&access.graph(), access.handle())) {
-    if (later.is(Op::DebugFunctionDefinition)) later.move_before(access);
-  }
-  const Block header = access.block();
-  split_block_before(access);
-  return header;
-}
-
-// An index out of range is undefined behaviour, so the last element serves as the default.
 void spell_out(const Varying& varying, LoadOrStore access, const Path& path) {
   if (path.open_levels.empty()) return;
-  Module& module = access.module();
-  const auto [level, length] = path.open_levels[0];
-  const Block header = split_before(access);
-  const Block merge = access.block();
-  const Phi result = access.is(Op::Load) ? add_phi(merge, access.type()) : Phi();
+  const Path::OpenLevel open = path.open_levels[0];
   OperandList indexes;
   for (const Inst index : path.indexes) indexes.push_back(index);
-  OperandList targets = {path.indexes[level]};
   Vec<LoadOrStore> copies;
-  for (uint32_t element = length; element-- > 0;) {
-    const Block block = header.function().add_block_after(header);
-    if (element != length - 1) targets.push_back(literal(element));
-    targets.push_back(block);
-    const Builder here = Builder::at_end(block, access.location());
-    indexes[level] = module.uint_constant(element);
+  switch_on_index(access, path.indexes[open.level], open.length, [&](uint32_t element, Inst end) {
+    const Builder here = Builder::before(end);
+    indexes[open.level] = access.module().uint_constant(element);
     const Inst pointer =
         here.access_chain(access.pointer().type().pointee(), varying.variable, indexes);
-    copies.push_back(LoadOrStore(result ? Inst(here.load(pointer))
-                                        : here.store(pointer, Store(access).value())));
-    here.jump(merge);
-    if (result) result.add_input(copies.back(), block);
-  }
-  header.terminator().rewrite(Op::Switch, targets);
-  header.set_merge(Op::SelectionMerge, {merge, literal(SelectionControlMask::None)});
-  if (result) {
-    copy_value_decorations(access, result);
-    access.replace_uses_with(result);
-  }
-  access.erase();
+    copies.push_back(LoadOrStore(access.is(Op::Load) ? Inst(here.load(pointer))
+                                                     : here.store(pointer, Store(access).value())));
+    return copies.back();
+  });
   for (const LoadOrStore copy : copies) spell_out(varying, copy, Path(varying, copy.pointer()));
 }
 

@@ -1,12 +1,10 @@
 #include "passes/interface/descriptor_switches.hpp"
 
 #include "analysis/legality.hpp"
-#include "edit/blocks.hpp"
 #include "edit/cloner.hpp"
 #include "edit/declarations.hpp"
+#include "edit/index_switch.hpp"
 #include "edit/ssa_repair.hpp"
-#include "edit/values.hpp"
-#include "ir/builder.hpp"
 #include "support/failure.hpp"
 
 namespace spur::passes {
@@ -39,21 +37,12 @@ bool can_branch_around_users(Inst chain) {
   return true;
 }
 
-// `path` leads from the access chain to an operand of `consumer`. The last element is the default.
+// `path` leads from the access chain to an operand of `consumer`.
 void branch_around(Inst consumer, std::span<const Inst> path, uint32_t length) {
-  Module& module = consumer.module();
   const Inst index = AccessChain(path.front()).index(0);
-  if (consumer.block().is_loop_header()) split_block_before(consumer);
-  const Block head = consumer.block();
-  const Block merge = split_block_before(consumer);
-  const Phi result = has_value(consumer) ? add_phi(merge, consumer.type()) : Phi();
-  OperandList targets = {index, merge};
-  Block arm = head;
-  for (uint32_t element = 0; element < length; ++element) {
-    arm = head.function().add_block_after(arm);
-    const Inst end = Builder::at_end(arm, consumer.location()).jump(merge);
+  switch_on_index(consumer, index, length, [&](uint32_t element, Inst end) {
     Inst replaced = index;
-    Inst copy = module.uint_constant(element);
+    Inst copy = consumer.module().uint_constant(element);
     for (size_t step = 0; step <= path.size(); ++step) {
       const Inst original = step < path.size() ? path[step] : consumer;
       const Inst next = clone_before(original, end);
@@ -64,20 +53,8 @@ void branch_around(Inst consumer, std::span<const Inst> path, uint32_t length) {
       replaced = original;
       copy = next;
     }
-    if (result) result.add_input(copy, arm);
-    if (element + 1 == length) break;
-    targets.push_back(literal(element));
-    if (index.type().width() > 32) targets.push_back(literal(0));
-    targets.push_back(arm);
-  }
-  targets[1] = arm;
-  head.terminator().rewrite(Op::Switch, targets);
-  head.set_merge(Op::SelectionMerge, {merge, literal(SelectionControlMask::None)});
-  if (result) {
-    copy_value_decorations(consumer, result);
-    consumer.replace_uses_with(result);
-  }
-  consumer.erase();
+    return copy;
+  });
 }
 
 void branch_around_users(AccessChain chain, uint32_t length, uint32_t& cases_made) {
