@@ -20,6 +20,7 @@ struct Launch {
   // How many invocations run in a stage without workgroups, or of a workgroup that is not whole.
   uint32_t lanes = 1;
   bool is_whole = true;
+  bool is_one_primitive = false;  // The invocations are its vertices.
   uint32_t subgroup_size = 32;
   uint64_t max_steps = 0;
 

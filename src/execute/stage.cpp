@@ -16,6 +16,19 @@ static bool lasts_one_workgroup(const Variable& variable) {
   return one_of(variable.storage, StorageClass::Workgroup, StorageClass::Output);
 }
 
+static bool describes_primitive(const Resource& input, ExecutionModel model) {
+  return input.kind == Kind::BuiltInInput
+             ? is_same_within_primitive(static_cast<BuiltIn>(input.first), model)
+             : model == ExecutionModel::TessellationEvaluation;
+}
+
+// Fractions that add up to exactly 1.
+static double barycentric_coordinate(uint64_t random, uint32_t axis) {
+  constexpr uint32_t kSteps = 64;
+  const auto [low, high] = std::minmax({random % kSteps, random / kSteps % kSteps});
+  return static_cast<double>(std::array{low, high - low, kSteps - high}.at(axis)) / kSteps;
+}
+
 // Gives each scalar of a variable its location and component, or its place in a built-in.
 class Stage::SlotFinder {
  public:
@@ -273,8 +286,10 @@ void Stage::fill_input(const Global& global, Invocation& invocation) {
         slot.resource.kind == Kind::BuiltInInput ? built_in_value(slot, invocation) : std::nullopt;
     if (!bits) {
       Resource resource = slot.resource;
-      const bool is_same = slot.is_flat || program_.entry_point.has_workgroups() ||
-                           (is_uniform && !slot.scalar.is_float());
+      const bool is_same =
+          slot.is_flat || program_.entry_point.has_workgroups() ||
+          (is_uniform && !slot.scalar.is_float()) ||
+          (launch_.is_one_primitive && describes_primitive(resource, program_.entry_point.model));
       resource.index = is_same ? 0 : invocation.number;
       bits = inputs_.read(
           {memory_.resources().id_of(resource, annotations_.name_of(global.variable->id)),
@@ -333,6 +348,12 @@ std::optional<uint64_t> Stage::built_in_value(const Slot& slot,
     case BuiltIn::SubgroupLeMask: return lanes_below(lane + 1);
     case BuiltIn::SubgroupLtMask: return lanes_below(lane);
     case BuiltIn::HelperInvocation: return invocation.is_helper ? 1 : 0;
+    case BuiltIn::TessCoord: {
+      // Only between two stages may code rely on the sum.
+      if (!program_.make_feed) return std::nullopt;
+      const uint64_t random = mix(mix(inputs_.generator().seed(), 24), invocation.number);
+      return from_real(barycentric_coordinate(random, axis), slot.scalar.width);
+    }
     case BuiltIn::FragCoord: {
       if (cell >= 2) return std::nullopt;
       const uint64_t random = mix(inputs_.generator().seed(), 22 + cell);

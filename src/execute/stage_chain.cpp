@@ -93,9 +93,11 @@ void StageChain::feed(Program& next) const {
   Link& link = *links_.back();
   next.has_floats |= link.program.has_floats;
   next.make_feed = [&link](Inputs& inputs, uint64_t noise, uint64_t max_steps) -> Feed {
-    Execution run = link.machine.run(
-        inputs,
-        {.lanes = kInvocations, .max_steps = max_steps, .is_exacting = true, .noise = noise});
+    Execution run = link.machine.run(inputs, {.lanes = kInvocations,
+                                              .is_one_primitive = true,
+                                              .max_steps = max_steps,
+                                              .is_exacting = true,
+                                              .noise = noise});
     inputs.unpaid_steps += run.steps;
     if (run.halt) throw Halt{run.halt->reason, "in an earlier stage, " + run.halt->message};
     const auto handover =

@@ -7,6 +7,7 @@
 
 #include "analysis/inst_effects.hpp"
 #include "ir/side_table.hpp"
+#include "pipeline/steady.hpp"
 #include "semantics/operations/float_format.hpp"
 
 namespace spur::pipeline {
@@ -181,6 +182,7 @@ void find_substitutes(Link& link, std::map<Place, std::vector<Source>>& sources)
     std::ranges::transform(sources[place], std::back_inserter(writes), write_of);
     const std::optional<Write> common = common_value_of(writes);
     const Inst value = link.outputs.module.at(common ? common->value : 0);
+    signal.is_steady = value && is_steady(value, link.outputs.entry_point.model());
     if (common && !value && is_ordinary(common->cell, signal.format.kind)) {
       signal.constant = common->cell;
     } else if (value && link.forwards.is_cheap_to_repeat(value) &&

@@ -61,6 +61,7 @@ struct Signal {
   const Varying* input;
   bool is_read_later = false;
   bool is_read_back = false;
+  bool is_steady = false;  // It is the same at all vertices of a primitive.
   // Nothing if it has several stores or none, or if its stage reads it back.
   std::optional<Source> source = {};
   // What the next stage can take in its place: these bits, a value of the earlier stage that it can
@@ -105,6 +106,23 @@ struct Link {
   std::map<Place, Signal> signals;
 };
 
+// Hands out the locations that a link does not use, from the lowest up.
+class FreeLocations {
+ public:
+  explicit FreeLocations(const Link& link) {
+    for (const Group& group : link.groups) group.add_locations_to(in_use_);
+  }
+
+  Place take() {
+    while (in_use_.contains(next_)) ++next_;
+    return {next_++};
+  }
+
+ private:
+  std::set<uint32_t> in_use_;
+  uint32_t next_ = 0;
+};
+
 // Each returns whether it changed the modules.
 
 // Removes what is not read, what the next stage can do without, and what repeats another signal.
@@ -116,6 +134,8 @@ bool move_arithmetic_back(const Link& link);
 std::vector<Place> find_indexed_groups(const Link& link);
 // Turns those accesses into switches over accesses with constant indexes.
 bool spell_out_indexes(const Link& link, std::span<const Place> groups);
+// Gives steady signals the interpolation of others, whose locations pack() can then fill with them.
+bool relabel_steady_signals(const Link& link);
 // Lets signals share locations, if they then take fewer.
 bool pack(const Link& link);
 // Numbers the locations from 0 without gaps.

@@ -65,7 +65,7 @@ struct Footprint {
 };
 
 bool saves_locations(Footprint before, Footprint after) {
-  return after.locations < before.locations;
+  return after.locations < before.locations && after.last_location <= before.last_location;
 }
 
 bool saves_components(Footprint before, Footprint after) {
@@ -100,6 +100,7 @@ class StageOptimizer {
       prune_all();
     } while (try_costly_edits());
     for (size_t later = 1; later < stages_.size(); ++later) {
+      attempt(later, relabel_steady_signals, saves_locations);
       edit_link(later, pack);
       edit_link(later, close_gaps);
     }

@@ -3,6 +3,7 @@
 #include "analysis/legality.hpp"
 #include "edit/values.hpp"
 #include "fold/freedoms.hpp"
+#include "pipeline/expression.hpp"
 #include "pipeline/interface.hpp"
 #include "semantics/storage.hpp"
 
@@ -11,9 +12,8 @@ namespace {
 
 using namespace ir;
 
-// A later stage runs far more often, so it is given little. These count constants and loads too.
+// A later stage runs far more often, so it is given little. This counts constants and loads too.
 constexpr uint32_t kMostCheapParts = 12;
-constexpr uint32_t kMostUniformParts = 64;
 
 Type scalar_of(Type type) { return (type.is_matrix() ? type.element(0) : type).lane_type(); }
 
@@ -62,33 +62,7 @@ Block dominator_of_returns(Function function) {
   return common ? common : function.entry();
 }
 
-// Whether the expression has at most `limit` parts, which are all leaves or operations.
-template <typename IsLeaf, typename IsOperation>
-bool consists_of(Inst value, uint32_t limit, IsLeaf&& is_leaf, IsOperation&& is_operation) {
-  Vec<Inst> parts = {value};
-  for (uint32_t done = 0; done < parts.size(); ++done) {
-    const Inst part = parts[done];
-    if (is_leaf(part)) continue;
-    if (part.is_global() || part.operand_count() > limit || !is_operation(part)) return false;
-    part.for_each_id([&](Inst operand) {
-      if (!parts.contains(operand)) parts.push_back(operand);
-    });
-    if (parts.size() > limit) return false;
-  }
-  return true;
-}
-
 }  // namespace
-
-bool is_uniform(Inst value) {
-  return consists_of(
-      value, kMostUniformParts,
-      [](Inst part) {
-        return effects(part.op()).has(Effect::IsConstant, Effect::IsSpecConstant) ||
-               uniform_read_of(part);
-      },
-      [](Inst part) { return !part.is_undef() && takes_any_operands(part); });
-}
 
 Transplanter::Transplanter(EntryPoint from, EntryPoint to, bool strict_float)
     : target_(to.module()),

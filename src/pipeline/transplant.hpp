@@ -8,9 +8,6 @@
 
 namespace spur::pipeline {
 
-// Whether it is the same in all invocations of a draw, as far as a short look can tell.
-bool is_uniform(ir::Inst value);
-
 class Transplanter {
  public:
   using Copies = std::map<ir::Handle, ir::Inst>;

@@ -103,4 +103,14 @@ constexpr bool changes_while_running(BuiltIn built_in, ExecutionModel model) {
                 SubgroupGeMask, SubgroupGtMask, SubgroupLeMask, SubgroupLtMask);
 }
 
+// Whether a built-in input of that stage is the same for all vertices of the primitives that it
+// makes.
+constexpr bool is_same_within_primitive(BuiltIn built_in, ExecutionModel model) {
+  using enum BuiltIn;
+  if (built_in == InvocationId) return model == ExecutionModel::Geometry;
+  return one_of(built_in, InstanceIndex, BaseInstance, BaseVertex, DrawIndex, ViewIndex,
+                DeviceIndex, PrimitiveId, PatchVertices, TessLevelOuter, TessLevelInner, Position,
+                PointSize, ClipDistance, CullDistance, WorkgroupId, NumWorkgroups);
+}
+
 }  // namespace spur

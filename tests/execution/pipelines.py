@@ -22,6 +22,19 @@ PUSHED = "layout(push_constant) uniform Pushed { vec2 a; float b; float c; vec4 
 UNIFORMS = ["pushed.a.x", "pushed.a.y", "pushed.b", "pushed.c", "pushed.d.y", "pushed.d.w"]
 # Of the numbers x and y, and a uniform u. Interpolation keeps only some of them.
 FORMULAS = ["{x} + {y}", "{x} * {u} - {y}", "{x} * {y}", "mix({x}, {y}, {u})", "max({x}, {y})"]
+# Of the values at a patch's three vertices.
+BLENDS = [
+    "({0} * gl_TessCoord.x + {1} * gl_TessCoord.y + gl_TessCoord.z * {2})",
+    "mix(mix({0}, {1}, gl_TessCoord.x), {2}, gl_TessCoord.y)",
+]
+# What is the same at all vertices of a primitive, and too much for the next stage to repeat.
+STEADY = {
+    "vert": "(gl_InstanceIndex + {})",
+    "tesc": "(gl_in[0].gl_Position.y * {})",
+    "tese": "(gl_in[1].gl_Position.x * {})",
+    "geom": "(gl_in[2].gl_Position.y * {})",
+    "mesh": "(gl_WorkGroupID.x + {})",
+}
 # Where the body goes is marked by {}. It has the vertex's number in `i`, and a float in `f`.
 FRAMES = {
     "task": "void main() { EmitMeshTasksEXT(1, 1, 1); {} }",
@@ -135,12 +148,16 @@ class Body:
         self.rng, self.stage = rng, stage
         self.lines = []
         self.floats, self.ints = ["f"], ["i"]
+        self.blend = rng.choice(BLENDS)
 
     def read(self, varying):
         rng = self.rng
         vectors = varying.vectors(self.stage, "in", rng.choice(("i", "i", "0", "2")))
         if varying.form == "array" and rng.random() < 0.3:
             vectors = [vectors[0].removesuffix("[0]") + "[i & 1]"]
+        elif self.stage == "tese" and varying.base == "float" and rng.random() < 0.7:
+            corners = (varying.vectors(self.stage, "in", vertex) for vertex in "012")
+            vectors = list(map(self.blend.format, *corners))
         is_plain_float = varying.form == "plain" and varying.base == "float"
         may_interpolate = self.stage == "frag" and "component" not in varying.layout
         if may_interpolate and is_plain_float and not varying.qualifiers and rng.random() < 0.2:
@@ -174,7 +191,9 @@ class Body:
             return f"{base}({self.rng.randint(0, 3)})"
         if kind < 0.35 and "int" not in base:
             return f"{base}({self.rng.choice(UNIFORMS)}{self.rng.choice(('', ' * 3'))})"
-        if kind < 0.6:
+        if kind < 0.45 and "int" not in base:
+            return f"{base}({STEADY[self.stage].format(self.rng.choice(UNIFORMS))})"
+        if kind < 0.65:
             return f"{base}({self.rng.choice(pool)})"
         return (
             f"{base}({self.rng.choice(pool)} + {self.rng.choice(pool)} + {self.rng.randint(1, 4)})"
