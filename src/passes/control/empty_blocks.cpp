@@ -22,10 +22,20 @@ bool is_exit_from(Block block, Block target, const Cfg& cfg) {
   return loop && (target == loop.merge_block() || target == loop.continue_target());
 }
 
+// A conditional break or continue needs no construct of its own.
+bool drop_selection_of_exit(Block header, Block exit, Block other, const Cfg& cfg) {
+  if (!header.merge().is(Op::SelectionMerge) || other != header.merge_block() ||
+      header.control() != 0 || !is_exit_from(header, exit, cfg))
+    return false;
+  header.merge().erase();
+  return true;
+}
+
 bool bypass_arm(Block header, bool condition, const Cfg& cfg) {
   const Terminator branch = header.terminator();
   const Block arm = branch.arm(condition);
   const Block other = branch.arm(!condition);
+  if (drop_selection_of_exit(header, arm, other, cfg)) return true;
   const Block target = arm.terminator().jump_target();
   if (!target || target == other || arm == other || arm.merge() || !is_empty(arm) ||
       cfg.header_merging_at(arm) || cfg.header_continuing_at(arm) ||
@@ -34,9 +44,7 @@ bool bypass_arm(Block header, bool condition, const Cfg& cfg) {
 
   const bool is_selection = header.merge().is(Op::SelectionMerge);
   if (is_selection && target != header.merge_block()) {
-    const bool only_exits = other == header.merge_block() && is_exit_from(header, target, cfg);
-    if (!only_exits || header.control() != 0) return false;
-    header.merge().erase();
+    if (!drop_selection_of_exit(header, target, other, cfg)) return false;
   } else if (!is_selection && header.module().features.is_structured()) {
     return false;
   }
