@@ -20,6 +20,7 @@
 #include "passes/scalar/range_folding.hpp"
 #include "passes/scalar/shortcuts.hpp"
 #include "passes/scalar/simplify.hpp"
+#include "passes/scalar/struct_choices.hpp"
 #include "passes/scalar/vectorize.hpp"
 
 namespace spur {
@@ -99,6 +100,7 @@ bool FunctionCleaner::simplify() {
   policy.resumes = std::exchange(was_simplified_, true);
   step("simplify",
        [&](ir::Function f) { return (result = passes::simplify(f, folder_, policy)).changed; });
+  chooses_structs_ = result.chooses_structs;
   return result.unsettled;
 }
 
@@ -128,6 +130,7 @@ void FunctionCleaner::settle_values() {
     if (step("unroll", [&](ir::Function f) { return unroller_.run(f); })) continue;
     again |= lift_variables();
     if (policy_.legalizes) again |= step("resource phis", resolve_resource_phis);
+    if (chooses_structs_) again |= step("struct choices", split_struct_choices);
     if (again) continue;
     again = ir::has_local_variables(function_) && step("array copies", propagate_array_copies);
     if (policy_.finishes && range_rounds++ < kMaxRangeRounds) again |= use_ranges();

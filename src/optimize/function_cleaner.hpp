@@ -46,6 +46,7 @@ class FunctionCleaner {
   ir::Function function_;
   bool changed_ = false;
   bool was_simplified_ = false;
+  bool chooses_structs_ = false;
 };
 
 }  // namespace spur

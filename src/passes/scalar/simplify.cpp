@@ -60,7 +60,7 @@ class Simplifier {
       if (can_run(block)) visit(block);
     }
     if (policy_.folds) revisit_loops();
-    if (policy_.folds_branches && editor_.commit()) result_ = {true, true};
+    if (policy_.folds_branches && editor_.commit()) result_.changed = result_.unsettled = true;
     return result_;
   }
 
@@ -92,8 +92,10 @@ class Simplifier {
       case Op::Store: visit_store(Store(inst)); return;
       case Op::Phi:
         RecentEdits::forget(inst);
+        result_.chooses_structs |= inst.type().is_struct();
         visit_phi(Phi(inst));
         return;
+      case Op::Select: result_.chooses_structs |= inst.type().is_struct(); break;
       case Op::BranchConditional:
       case Op::Switch: visit_branch(Terminator(inst)); return;
       case Op::Branch:

@@ -23,6 +23,7 @@ struct SimplifyResult {
   bool changed = false;
   // Another run may find more: a branch was folded, or a value around a loop.
   bool unsettled = false;
+  bool chooses_structs = false;  // It met a phi or a selection of structs.
 };
 
 // One walk in dominator order that folds, numbers values, forwards loads, removes overwritten
