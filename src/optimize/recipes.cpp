@@ -24,7 +24,9 @@
 #include "passes/module/dead_members.hpp"
 #include "passes/module/duplicates.hpp"
 #include "passes/module/forward_references.hpp"
+#include "passes/module/needless_words.hpp"
 #include "passes/module/trim_capabilities.hpp"
+#include "passes/scalar/contraction.hpp"
 
 namespace spur {
 namespace {
@@ -138,8 +140,12 @@ bool optimize_for_size(PassContext& context) {
   constexpr CleanerPolicy kCleaning{
       .unrolling = Unrolling::Shrinking, .saves_size = true, .finishes = true};
   Recipe recipe(context);
-  recipe.step("duplicates",
-              [](ir::Module& module) { return remove_duplicates(module, StructNames::Respected); });
+  const auto merge_duplicates = [&] {
+    return recipe.step("duplicates", [](ir::Module& module) {
+      return remove_duplicates(module, StructNames::Respected);
+    });
+  };
+  merge_duplicates();
   recipe.inline_calls<InlineWhereSmaller>(kCleaning);
   // A callee may now shrink to less than its calls.
   if (recipe.step("value parameters", pass_parameters_by_value))
@@ -151,9 +157,23 @@ bool optimize_for_size(PassContext& context) {
     return remove_dead_members(module, NestedStructs::KeepTheirLayout);
   };
   if (recipe.step("dead members", remove_members)) recipe.sweep();
-  if (recipe.step("block loads", load_blocks_whole)) recipe.sweep();
-  if (recipe.step("constants", compact_constants)) recipe.sweep();
+  recipe.step("layouts", remove_unused_layouts);
+  // Each of these may make values equal, or cheap enough to run unconditionally.
+  bool exposed = merge_duplicates();
+  exposed |= recipe.step("block loads", load_blocks_whole);
+  if (exposed) recipe.sweep();
+  if (recipe.step("constants", compact_constants) || exposed) {
+    recipe.clean_functions(kCleaning);
+    recipe.sweep();
+    if (recipe.step("constants", compact_constants)) recipe.sweep();
+  }
+  recipe.step("contraction", [&](ir::Module& module) {
+    return contract_products(module, fold::Folder(module, context.settings.strict_float));
+  });
+  recipe.step("default operands", remove_default_operands);
+  recipe.step("null constants", shorten_zeros);
   recipe.step("capabilities", trim_capabilities);
+  recipe.step("extensions", remove_core_extensions);
   recipe.step("dead imports", remove_dead_imports);
   return recipe.changed();
 }

@@ -6,7 +6,7 @@ namespace spur::passes {
 
 // In simple operations, for both arms together. The first is about what a divergent branch costs.
 inline constexpr uint32_t kConversionForSpeed = 8;
-inline constexpr uint32_t kConversionForSize = 16;
+inline constexpr uint32_t kConversionForSize = 32;
 
 // Replaces a selection whose arms are cheap and harmless by OpSelect. Respects DontFlatten.
 bool convert_selections(ir::Function function, uint32_t budget);

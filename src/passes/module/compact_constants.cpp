@@ -4,6 +4,7 @@
 
 #include "analysis/call_graph.hpp"
 #include "analysis/legality.hpp"
+#include "edit/declarations.hpp"
 #include "fold/constants.hpp"
 
 namespace spur::passes {
@@ -17,10 +18,22 @@ bool is_word_constant(Inst value) {
          !value.is_decorated();
 }
 
+bool is_zero(Inst constant) {
+  return !constant.is_decorated() && fold::splat_bits(constant) == uint64_t{0};
+}
+
 // Image operands are left as front ends write them, which is what drivers are tested with.
 bool may_take_null(Inst user) {
   const grammar::Entry* entry = grammar::find(user.op());
   return !user.is(Op::ExtInst) && !(entry && entry->op_class == OpClass::Image);
+}
+
+// Indexes, scopes, offsets and the like must be OpConstant, or are expected to be.
+bool takes_null_scalar(Inst user) {
+  if (user.is(Op::ConstantComposite)) return !user.type().lane_type().is_int();
+  return effects(user.op()).has(Effect::Lanewise) ||
+         user.is(Op::Phi, Op::Select, Op::Store, Op::ReturnValue, Op::CompositeConstruct,
+                 Op::CompositeInsert);
 }
 
 class ConstantCompactor {
@@ -71,8 +84,7 @@ class ConstantCompactor {
       const Inst value = inst.operand(i);
       if (is_word_constant(value) && takes_either_signedness(inst)) {
         flexible_.push_back({inst.handle(), i});
-      } else if (value.is(Op::ConstantComposite) && value.type().is_vector() &&
-                 !value.is_decorated() && fold::splat_bits(value) == uint64_t{0} &&
+      } else if (value.is(Op::ConstantComposite) && value.type().is_vector() && is_zero(value) &&
                  may_take_null(inst)) {
         replace(inst, i, module_.intern(Op::ConstantNull, value.type(), {}));
         need(value.type());
@@ -103,6 +115,23 @@ class ConstantCompactor {
 
 bool compact_constants(Module& module) {
   return module.features.is_structured() && ConstantCompactor(module).run();
+}
+
+bool shorten_zeros(Module& module) {
+  InstSet is_spelled_out(module);
+  for_each_record(module, [&](Inst user) {
+    if (user.has(Trait::DebugInfo) || !takes_null_scalar(user))
+      user.for_each_id([&](Inst value) { is_spelled_out.insert(value); });
+  });
+  bool changed = false;
+  for (const auto constant : module.section<Constant>(Section::Globals)) {
+    if (!constant.is(Op::Constant) || !is_zero(constant) || is_spelled_out.contains(constant) ||
+        constant.type().has(Trait::StorageOnly))
+      continue;
+    constant.rewrite(Op::ConstantNull, {});
+    changed = true;
+  }
+  return changed;
 }
 
 }  // namespace spur::passes

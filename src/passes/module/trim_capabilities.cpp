@@ -34,6 +34,8 @@ constexpr Capability kTrimmable[] = {ComputeDerivativeGroupLinearKHR,
                                      GroupNonUniformPartitionedNV,
                                      GroupNonUniformVote,
                                      Groups,
+                                     Image1D,
+                                     ImageBuffer,
                                      ImageMSArray,
                                      ImageQuery,
                                      Int8,
@@ -46,6 +48,8 @@ constexpr Capability kTrimmable[] = {ComputeDerivativeGroupLinearKHR,
                                      RayQueryKHR,
                                      RayTracingKHR,
                                      RayTraversalPrimitiveCullingKHR,
+                                     Sampled1D,
+                                     SampledBuffer,
                                      ShaderClockKHR,
                                      StorageBuffer16BitAccess,
                                      StorageImageReadWithoutFormat,
@@ -172,6 +176,8 @@ class Trimmer {
           note_16_bit_storage(storage);
       }
     } else if (type.is(Op::TypeImage)) {
+      if (ImageType(type).dim() == Dim::k1D) needed_.insert(Image1D);
+      if (ImageType(type).dim() == Dim::Buffer) needed_.insert(ImageBuffer);
       constexpr uint32_t kArrayed = 3, kMultisampled = 4, kSampled = 5;
       if (type.word(kArrayed) == 1 && type.word(kMultisampled) == 1 && type.word(kSampled) != 1)
         needed_.insert(ImageMSArray);
