@@ -4,6 +4,7 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <algorithm>
+#include <list>
 #include <utility>
 
 #include "optimize/pass_table.hpp"
@@ -64,10 +65,15 @@ struct Declaration {
 }  // namespace
 
 struct Options::Parser {
-  const Declaration* find(std::string_view flag) const {
+  const Declaration* find_declared(std::string_view flag) const {
     const auto found =
         std::ranges::find_if(declarations, [&](const Declaration& d) { return d.is_called(flag); });
     return found == declarations.end() ? nullptr : &*found;
+  }
+
+  const Declaration* find(std::string_view flag) const {
+    if (declare_late && !find_declared(flag)) declare_late(flag);
+    return find_declared(flag);
   }
 
   // As in "-j4".
@@ -136,6 +142,7 @@ struct Options::Parser {
   }
 
   [[noreturn]] void reject_flag(const std::string& flag) const {
+    if (declare_late) declare_late(std::nullopt);
     std::vector<std::string_view> names;
     for (const Declaration& declaration : declarations) names.push_back(declaration.long_name());
     fail(ErrorKind::InvalidArgument, "unknown flag '{}'{}", flag, suggestion(flag, names));
@@ -157,7 +164,8 @@ struct Options::Parser {
   std::string program;
   std::string summary;
   Arguments arguments;
-  std::vector<Declaration> declarations;
+  std::list<Declaration> declarations;  // It may grow while one of them acts.
+  std::function<void(std::optional<std::string_view>)> declare_late;
   std::vector<std::pair<std::string, std::string>> operands;  // Their names and help.
   std::function<void(const std::string&)> take_operand;
   std::function<std::string()> epilogue;
@@ -165,8 +173,6 @@ struct Options::Parser {
 
 Options::Options(std::string program, std::string_view summary, Arguments arguments)
     : parser_(new Parser{std::move(program), std::string(summary), std::move(arguments)}) {
-  constexpr size_t kRoomForAllPasses = 256;
-  parser_->declarations.reserve(kRoomForAllPasses);
   flag("-h,--help", "Print this help", [this] {
     print(parser_->help());
     throw Finished();
@@ -213,6 +219,10 @@ void Options::unlisted(std::string_view name, bool needs_value,
   parser_->declarations.push_back({std::string(name),
                                    needs_value ? Takes::Value : Takes::ValueAfterEquals, "", "",
                                    std::move(action)});
+}
+
+void Options::on_undeclared(std::function<void(std::optional<std::string_view>)> declare) {
+  parser_->declare_late = std::move(declare);
 }
 
 void Options::epilogue(std::function<std::string()> text) { parser_->epilogue = std::move(text); }

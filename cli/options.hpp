@@ -37,6 +37,9 @@ class Options {
   // For flags that the epilogue of the help describes. A value that is not needed may follow "=".
   void unlisted(std::string_view name, bool needs_value,
                 std::function<void(const std::optional<std::string>&)> action);
+  // For flags that are too many to declare on each start. `declare` is asked for one that has come
+  // up, or for all of them.
+  void on_undeclared(std::function<void(std::optional<std::string_view>)> declare);
   void epilogue(std::function<std::string()> text);
 
   // What most commands have. A path keeps its value if the command line gives none.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "optimize/pass_table.hpp"
 #include "optimize/stage_inputs.hpp"
 #include "support/failure.hpp"
 #include "text/scanner.hpp"
@@ -84,12 +85,19 @@ PassFlags::PassFlags(Options& options) {
     options.parse(words);
   });
   options.unlisted(kNextStageFlag, true, [this](const auto& path) { add_next_stage(*path); });
-  for (const PassDescription& pass : describe_passes()) {
-    const bool needs_value = !pass.argument.empty() && !pass.argument.starts_with('[');
-    options.unlisted(pass.flag, needs_value, [this, flag = pass.flag](const auto& value) {
+  const auto declare = [this, &options](std::string_view flag, std::string_view argument) {
+    const bool needs_value = !argument.empty() && !argument.starts_with('[');
+    options.unlisted(flag, needs_value, [this, flag](const auto& value) {
       add({value ? fmt::format("{}={}", flag, *value) : std::string(flag)});
     });
-  }
+  };
+  options.on_undeclared([declare](std::optional<std::string_view> flag) {
+    if (!flag) {
+      for (const PassDescription& pass : describe_passes()) declare(pass.flag, pass.argument);
+    } else if (const PassInfo* pass = find_pass(*flag)) {
+      declare(pass->flag, pass->argument);
+    }
+  });
 }
 
 void PassFlags::add(Step step) {
