@@ -7,27 +7,48 @@
 namespace spur::ir {
 namespace {
 
+// `block` has a merge instruction.
 bool heads_construct(Block block, const Features& features) {
-  return block.body().head != 0 &&
-         (features.is_structured() || (features.has_exact_loops && block.is_loop_header()));
+  return features.is_structured() || (features.has_exact_loops && block.is_loop_header());
 }
 
 // With one more node, which nothing reaches. Predecessors come last first, which keeps a long chain
 // of exits to one block cheap.
+template <typename Node>
 struct InStructuredOrder {
-  uint32_t size() const { return cfg.size() + 1; }
+  uint32_t size() const { return static_cast<uint32_t>(nodes.size()); }
   template <typename Visit>
   void for_each_predecessor(uint32_t index, Visit&& visit) const {
-    if (index == cfg.size()) return;
-    for (const Block source : cfg.predecessors(cfg.order()[index])) visit(Cfg::index(source));
+    const Node& node = nodes[index];
+    for (const uint32_t source : sources.subspan(node.first_predecessor, node.predecessor_count))
+      visit(source);
   }
 
-  const Cfg& cfg;
+  std::span<const Node> nodes;
+  std::span<const uint32_t> sources;
 };
 
 }  // namespace
 
-const Cfg& Cfg::of(Function function) {
+// What the search reads from the IR, so that the later steps need not go there again. In a large
+// function that would miss the cache several times for each block.
+struct Cfg::Outline {
+  struct Entry {
+    Handle block;
+    uint32_t first_target;
+    uint32_t target_count;
+    // These are null unless it has a merge instruction.
+    const Body* merge = nullptr;
+    const Body* continue_target = nullptr;
+    bool heads_construct = false;
+    bool is_switch = false;
+  };
+
+  Vec<Entry, 32> entries;  // In order().
+  Vec<const Body*, 64> targets;
+};
+
+const Cfg& Cfg::rebuilt(Function function) {
   std::vector<std::unique_ptr<Attachment>>& cfgs = function.module().caches.cfgs;
   Body& body = function.body();
   // A copy of a module keeps its functions' places, but none of the graphs.
@@ -36,13 +57,12 @@ const Cfg& Cfg::of(Function function) {
   std::unique_ptr<Attachment>& cached = cfgs[body.cfg - 1];
   if (!cached) cached = std::make_unique_for_overwrite<Cfg>();
   Cfg& cfg = static_cast<Cfg&>(*cached);
-  if (cfg.function_ && cfg.version_ == body.cfg_version) return cfg;
   cfg.function_ = function;
   cfg.version_ = body.cfg_version;
-  cfg.order_blocks();
-  cfg.collect_predecessors();
-  cfg.find_dominators();
-  cfg.nest_constructs();
+  Outline outline;
+  cfg.order_blocks(outline);
+  cfg.find_dominators(outline);
+  cfg.nest_constructs(outline);
   return cfg;
 }
 
@@ -53,91 +73,107 @@ std::span<const Block> Cfg::construct_blocks(Block header) const {
 
 // Reverse postorder of a search that takes the merge block first and the continue target second,
 // which puts both after everything inside the construct.
-void Cfg::order_blocks() {
+void Cfg::order_blocks(Outline& outline) {
   constexpr uint32_t kEntered = kNone - 1;
   block_count_ = 0;
   for (const Block block : function_.blocks()) {
     block.body().index = kNone;
     ++block_count_;
   }
-  struct Step {
-    Handle block;
-    bool is_exit;
-  };
   const Features& features = function_.module().features;
-  Vec<Step, 64> stack;
-  stack.push_back({function_.entry().handle(), false});
+  // A block is left when the stack is back at the 0 that was put there on entering it.
+  Vec<Handle, 64> stack;
+  Vec<Outline::Entry, 32> entered;
   const auto push = [&](Block next) {
     // The kits rely on structured control flow, which an unchecked module may lack.
     if (next.is_erased())
       fail(ErrorKind::InvalidModule, "the control flow of function {} is malformed",
            function_.id());
-    if (index(next) == kNone) stack.push_back({next.handle(), false});
+    const Body& body = next.body();
+    if (body.index == kNone) stack.push_back(next.handle());
+    return &body;
   };
-  order_.clear();
-  order_.reserve(block_count_);
-  while (!stack.empty()) {
-    const Step step = stack.pop();
-    const Block block(function_.at(step.block));
-    if (step.is_exit) {
-      order_.push_back(block);
-    } else if (index(block) == kNone) {
-      block.body().index = kEntered;
-      stack.push_back({step.block, true});
-      block.terminator().for_each_successor(push);
-      if (heads_construct(block, features)) {
-        if (block.is_loop_header()) push(block.continue_target());
-        push(block.merge_block());
-      }
+  outline.entries.reserve(block_count_);
+  for (stack.push_back(function_.entry().handle()); !stack.empty();) {
+    const Block block(function_.at(stack.pop()));
+    if (!block) {
+      *outline.entries.extend_within_capacity() = entered.pop();
+      continue;
     }
+    if (index(block) != kNone) continue;
+    block.body().index = kEntered;
+    stack.push_back(0);
+    Outline::Entry& entry = *entered.extend(1) = {block.handle(), outline.targets.size()};
+    const Terminator branch = block.terminator();
+    branch.for_each_successor([&](Block next) { outline.targets.push_back(push(next)); });
+    entry.target_count = outline.targets.size() - entry.first_target;
+    if (!block.merge()) continue;
+    entry.heads_construct = heads_construct(block, features);
+    entry.is_switch = branch.is_switch();
+    if (const Block target = block.continue_target())
+      entry.continue_target = entry.heads_construct ? push(target) : &target.body();
+    entry.merge = entry.heads_construct ? push(block.merge_block()) : &block.merge_block().body();
   }
-  std::ranges::reverse(order_);
-  for (uint32_t i = 0; i < size(); ++i) order_[i].body().index = i;
+  std::ranges::reverse(outline.entries);
+  order_.clear();
+  Block* const blocks = order_.extend(outline.entries.size());
+  for (uint32_t i = 0; i < size(); ++i) {
+    blocks[i] = Block(function_.at(outline.entries[i].block));
+    blocks[i].body().index = i;
+  }
   nodes_.assign(size() + 1, {});
 }
 
-void Cfg::collect_predecessors() {
+void Cfg::find_dominators(const Outline& outline) {
   struct Edge {
     uint32_t from;
     uint32_t to;
   };
   Vec<Edge, 64> edges;
+  edges.reserve(outline.targets.size());
   has_cycles_ = false;
   // Only a block that is reached has one. It also tells a second edge from the same block.
   Vec<uint32_t, 64> latest_predecessor(size(), kNone);
   for (uint32_t from = 0; from < size(); ++from) {
     if (from != 0 && latest_predecessor[from] == kNone) continue;
-    order_[from].terminator().for_each_successor([&](Block successor) {
-      const uint32_t to = index(successor);
+    const Outline::Entry& entry = outline.entries[from];
+    for (const Body* target :
+         std::span(outline.targets.data() + entry.first_target, entry.target_count)) {
+      const uint32_t to = target->index;
       uint32_t& latest = latest_predecessor[to];
-      if (latest == from || (to <= from && latest == kNone)) return;
+      if (latest == from || (to <= from && latest == kNone)) continue;
       latest = from;
       ++nodes_[to].predecessor_count;
       has_cycles_ |= to <= from;
-      edges.push_back({from, to});
-    });
+      *edges.extend_within_capacity() = {from, to};
+    }
   }
   uint32_t end = 0;
   for (Node& at : nodes_) at.first_predecessor = end += at.predecessor_count;
-  predecessors_.resize(end);
-  for (const Edge edge : edges)
-    predecessors_[--nodes_[edge.to].first_predecessor] = order_[edge.from];
-}
+  Vec<uint32_t, 64> sources;
+  sources.extend(end);
+  predecessors_.clear();
+  predecessors_.extend(end);
+  for (const Edge edge : edges) {
+    const uint32_t at = --nodes_[edge.to].first_predecessor;
+    sources[at] = edge.from;
+    predecessors_[at] = order_[edge.from];
+  }
 
-void Cfg::find_dominators() {
-  dominators_.build(InStructuredOrder{*this});
-  dominator_order_.resize(dominators_.subtree_size(0));
-  for (const Block block : order_) {
-    if (is_reachable(block)) dominator_order_[preorder(block)] = block;
+  dominators_.build(InStructuredOrder<Node>{nodes_, sources});
+  dominator_order_.clear();
+  dominator_order_.extend(dominators_.subtree_size(0));
+  for (uint32_t at = 0; at < size(); ++at) {
+    if (dominators_.reaches(at)) dominator_order_[dominators_.preorder(at)] = order_[at];
   }
 }
 
-void Cfg::nest_constructs() {
+void Cfg::nest_constructs(const Outline& outline) {
   const Features& features = function_.module().features;
   const bool structured = features.is_structured() || features.has_exact_loops;
   Node inside;  // What holds for a block at the current point.
   for (uint32_t at = 0; at < size(); ++at) {
-    const Block block = order_[at];
+    const Outline::Entry& entry = outline.entries[at];
     Node& current = nodes_[at];
     if (current.merged_header < at && structured) inside = nodes_[current.merged_header];
     if (current.continued_header != kNone && structured) inside.in_continue = true;
@@ -145,17 +181,16 @@ void Cfg::nest_constructs() {
     current.loop = inside.loop;
     current.breakable = inside.breakable;
     current.in_continue = inside.in_continue;
-    if (structured ? !heads_construct(block, features) : !block.merge()) continue;
+    if (structured ? !entry.heads_construct : !entry.merge) continue;
 
-    if (const uint32_t merge = index(block.merge_block()); merge != kNone)
-      nodes_[merge].merged_header = at;
-    if (block.is_loop_header() && index(block.continue_target()) != kNone)
-      nodes_[index(block.continue_target())].continued_header = at;
+    const uint32_t continued = entry.continue_target ? entry.continue_target->index : kNone;
+    if (entry.merge->index != kNone) nodes_[entry.merge->index].merged_header = at;
+    if (continued != kNone) nodes_[continued].continued_header = at;
     if (!structured) continue;
     inside.construct = at;
-    if (block.is_loop_header()) inside.loop = at;
-    if (block.is_loop_header() || block.terminator().is_switch()) inside.breakable = at;
-    if (block.continue_target() == block) inside.in_continue = true;
+    if (entry.continue_target) inside.loop = at;
+    if (entry.continue_target || entry.is_switch) inside.breakable = at;
+    if (continued == at) inside.in_continue = true;
   }
 }
 

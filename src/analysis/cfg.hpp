@@ -17,7 +17,13 @@ class Cfg final : public Attachment {
   static constexpr uint32_t kNone = UINT32_MAX;
 
   // `function` must have a body. Free if nothing changed since the last call.
-  static const Cfg& of(Function function);
+  static const Cfg& of(Function function) {
+    const auto& cfgs = function.module().caches.cfgs;
+    const Body& body = function.body();
+    const auto* const cfg =
+        body.cfg - 1 < cfgs.size() ? static_cast<const Cfg*>(cfgs[body.cfg - 1].get()) : nullptr;
+    return cfg && cfg->version_ == body.cfg_version ? *cfg : rebuilt(function);
+  }
 
   Function function() const { return function_; }
   // Structured order: a block follows its dominators, and each construct is contiguous and stands
@@ -95,10 +101,11 @@ class Cfg final : public Attachment {
   const Node& node(Block block) const { return nodes_[place(block)]; }
   Block block_at(uint32_t position) const { return position == kNone ? Block() : order_[position]; }
 
-  void order_blocks();
-  void collect_predecessors();
-  void find_dominators();
-  void nest_constructs();
+  struct Outline;
+  static const Cfg& rebuilt(Function function);
+  void order_blocks(Outline& outline);
+  void find_dominators(const Outline& outline);
+  void nest_constructs(const Outline& outline);
 
   Function function_;
   uint32_t version_ = 0;

@@ -118,6 +118,20 @@ bool follows_its_operands(Inst global) {
   return true;
 }
 
+// True only if no global names anything later. Their slots are one run, unless some follow a
+// function.
+bool look_only_backwards(Module& module) {
+  const Body& globals = module.body(raw(Section::Globals));
+  const Handle first_function = module.body(raw(Section::Functions)).first;
+  if (globals.first == 0 || globals.last > first_function) return false;
+  const std::span<const Slot> last = module.at(globals.last).slots();
+  bool looks_ahead = false;
+  for (const Slot& slot :
+       std::span(module.at(globals.first).slots().data(), last.data() + last.size()))
+    looks_ahead |= slot.user - 1 < slot.value;
+  return !looks_ahead;
+}
+
 }  // namespace
 
 std::optional<SsaFault> find_ssa_fault(Function function) {
@@ -126,6 +140,7 @@ std::optional<SsaFault> find_ssa_fault(Function function) {
 
 bool is_in_ssa_form(Module& module) {
   for (const Section section : {Section::Globals, Section::Functions}) {
+    if (section == Section::Globals && look_only_backwards(module)) continue;
     for (const Inst global : module.section(section)) {
       if (!follows_its_operands(global)) return false;
       const auto function = global.as<Function>();
