@@ -1,6 +1,6 @@
 // One walk forwards values inside each block and notes, per variable, the blocks that store it and
-// the loads that come first in a block. SsaBuilder then answers those loads. Uses are redirected
-// last, in dominator order, so that each moves once however long the chains of copies are.
+// the loads that come first in a block. SsaBuilder then answers those loads. Their uses are
+// redirected last, in dominator order, so that none moves often however long the chains of copies.
 #include "passes/memory/promote.hpp"
 
 #include "analysis/inst_effects.hpp"
@@ -197,11 +197,9 @@ class Promoter {
       load.rewrite(Op::CopyObject, {value_before(candidate, load)});
       return;
     }
+    if (candidate.block == load.block().handle())
+      return load.replace_with(module_.at(candidate.value));
     loads_.push_back(load);
-    if (candidate.block == load.block().handle()) {
-      replacement_.set(load, module_.at(candidate.value));
-      return;
-    }
     candidate.block = load.block().handle();
     candidate.value = load.handle();
     events_.push_back({candidate.block, load.handle(), candidate.last_first_load});

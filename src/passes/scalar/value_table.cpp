@@ -43,7 +43,7 @@ bool have_equal_decorations(Inst a, Inst b) {
 
 bool are_equal(Inst a, Inst b) {
   return b.op() == a.op() && b.type() == a.type() && b.operand_count() == a.operand_count() &&
-         !b.is_erased() && have_equal_operands(a, b) && have_equal_decorations(a, b);
+         have_equal_operands(a, b) && have_equal_decorations(a, b);
 }
 
 uint32_t hash_of(Inst inst, uint32_t sum) {
@@ -69,19 +69,25 @@ ValueTable::Entry& ValueTable::entry_for(Inst inst, uint32_t memory_version) {
   const auto matches = [&](uint32_t ordinal) {
     const Entry& entry = entries_.data()[ordinal - 1];
     return entry.sum == sum && entry.memory_version == memory_version &&
-           are_equal(inst, inst.at(entry.inst));
+           (inst.at(entry.inst).is_erased() || are_equal(inst, inst.at(entry.inst)));
+  };
+  // The entry of an erased instruction is taken over, or those of its like would pile up.
+  const auto renewed = [&](uint32_t ordinal) -> Entry& {
+    Entry& entry = entries_[ordinal - 1];
+    if (inst.at(entry.inst).is_erased()) entry.inst = inst.handle();
+    return entry;
   };
   const Inst head = inst.at(newest_operand);
   const uint32_t latest = latest_entry_[head];
   uint32_t length = 0;
   for (uint32_t at = latest; at != 0; at = entries_.data()[at - 1].previous, ++length) {
-    if (matches(at)) return entries_[at - 1];
+    if (matches(at)) return renewed(at);
   }
   if (length < kMaxListed) {
     latest_entry_.set(head, entries_.size() + 1);
   } else {
     uint32_t& ordinal = index_.find_or_add(hash_of(inst, sum), matches);
-    if (ordinal != 0) return entries_[ordinal - 1];
+    if (ordinal != 0) return renewed(ordinal);
     ordinal = entries_.size() + 1;
   }
   return *entries_.extend(1) = {inst.handle(), memory_version, sum, latest};
