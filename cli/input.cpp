@@ -14,11 +14,12 @@
 namespace spur::cli {
 namespace {
 
-// A large shader is likely to grow by inlining, and a typical one needs next to nothing.
+// A large shader is likely to grow by inlining, and a typical one needs next to nothing. What is
+// not used costs only addresses.
 size_t memory_for(uint64_t file_size) {
   constexpr uint64_t kLargeShader = 16 << 10;
   constexpr uint64_t kPerByte = 10;
-  constexpr uint64_t kForGrowth = 4 << 20;
+  constexpr uint64_t kForGrowth = 32 << 20;
   return file_size < kLargeShader ? 0 : file_size * kPerByte + kForGrowth;
 }
 
@@ -79,22 +80,25 @@ Input::Input(const std::string& path) : name_(path == "-" ? "<stdin>" : path) {
   if (contents_.empty()) throw InputError{.message = "the file is empty", .place = name_};
 }
 
+bool Input::is_text() const { return !contents_.empty() && !text::is_binary(contents_); }
+
 std::span<const uint32_t> Input::read_module(std::optional<TargetEnv> env) {
   words_ = check(spur::read_module(contents_, {.env = env, .preserve_numeric_ids = true}));
+  if (!is_text()) std::string().swap(contents_);
   return words_;
 }
 
 InputError Input::locate(const Diagnostic& diagnostic) const {
   const Position& at = diagnostic.position;
   InputError error{.message = diagnostic.message, .place = name_};
-  if (diagnostic.kind == ErrorKind::InvalidText && !text::is_binary(contents_))
+  if (diagnostic.kind == ErrorKind::InvalidText && is_text())
     return locate_in_text(error, at.line, at.column);
   if (at.index == 0) return error;
 
   error.line = instruction_number(words_, at.index);
   // Only an error needs the lines, so only an error pays for them.
   std::vector<uint32_t> lines;
-  if (assemble(contents_, {.instruction_lines = &lines})) {
+  if (is_text() && assemble(contents_, {.instruction_lines = &lines})) {
     const bool has_line = error.line != 0 && error.line <= lines.size();
     return has_line ? locate_in_text(error, lines[error.line - 1], {}) : error;
   }

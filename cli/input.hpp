@@ -18,9 +18,10 @@ class Input {
 
   const std::string& name() const { return name_; }
   std::string_view contents() const { return contents_; }
+  bool is_text() const;
 
   // From a binary, a hexadecimal dump or assembly. Numeric ids are kept, so that messages about
-  // the module match its text.
+  // the module match its text. Only once: it gives up the contents of a binary.
   std::span<const uint32_t> read_module(std::optional<TargetEnv> env = {});
 
   // Places a diagnostic about the contents, or about the module's words.

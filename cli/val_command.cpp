@@ -27,8 +27,8 @@ Verdict judge(const std::string& path, std::optional<TargetEnv> env,
     std::vector<ValidationError> errors =
         validate(input.read_module(env), env.value_or(kDefaultTargetEnv), settings);
     std::vector<uint32_t> lines;
-    const bool is_text =
-        !errors.empty() && assemble(input.contents(), {.instruction_lines = &lines});
+    const bool is_text = !errors.empty() && input.is_text() &&
+                         assemble(input.contents(), {.instruction_lines = &lines});
     for (ValidationError& error : errors) {
       const bool has_line = is_text && error.instruction_index.value_or(SIZE_MAX) < lines.size();
       const size_t line = has_line ? lines[*error.instruction_index] + 1 : 0;

@@ -20,10 +20,13 @@ void check_operand_count(Op op, size_t count) {
 }
 
 // Room that is never used costs only addresses, whereas an array that moves leaves a hole behind.
+// But a small module should stay within few large pages.
 [[gnu::noinline]] void make_room(Graph& graph) {
   constexpr size_t kMostAhead = 1 << 19;
   constexpr size_t kSlotsPerRecord = 3;
-  const size_t ahead = std::min(size_t{graph.records.size()} * 7, kMostAhead);
+  constexpr size_t kManyRecords = 1 << 14;
+  const size_t size = graph.records.size();
+  const size_t ahead = std::min(size < kManyRecords ? size : size * 7, kMostAhead);
   graph.records.reserve(graph.records.size() + ahead);
   graph.slots.reserve(graph.slots.size() + ahead * kSlotsPerRecord);
 }

@@ -48,7 +48,20 @@ struct SideStorage {
     uint32_t epoch;
     uint32_t value;
   };
+  // Holds the keys beyond `cells`, until so many have been stored that more cells are cheaper.
+  struct Overflow {
+    struct Entry {
+      Handle key;
+      uint32_t value;
+    };
+    HashIndex index;
+    Vec<Entry> entries;
+    uint32_t epoch = 0;
+    uint32_t stores = 0;
+  };
+
   Vec<Cell, 640> cells;
+  std::unique_ptr<Overflow> overflow;
   uint32_t epoch = 0;
   SideStorage* next_free = nullptr;
 };

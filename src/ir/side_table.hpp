@@ -1,6 +1,6 @@
 // A map from instructions to small values, for the length of one step of a pass. Its storage is
 // borrowed from the module and emptied by changing an epoch, so that a table per function does not
-// cost the module's size each time.
+// cost the module's size each time. In a large module, one with few keys hashes them.
 #pragma once
 
 #include "ir/module.hpp"
@@ -28,11 +28,13 @@ class SideTableBase {
 
  protected:
   uint32_t load(Handle key) const {
-    return key < size_ && cells_[key].epoch == epoch_ ? cells_[key].value : 0;
+    if (key >= size_) [[unlikely]]
+      return storage_->overflow ? load_beyond(key) : 0;
+    return cells_[key].epoch == epoch_ ? cells_[key].value : 0;
   }
   void store(Handle key, uint32_t value) {
     if (key >= size_) [[unlikely]]
-      grow();
+      return store_beyond(key, value);
     cells_[key] = {epoch_, value};
   }
 
@@ -40,6 +42,8 @@ class SideTableBase {
 
  private:
   static SideStorage* add_storage(Module& module);
+  uint32_t load_beyond(Handle key) const;
+  void store_beyond(Handle key, uint32_t value);
   void grow();
 
   SideStorage* storage_;

@@ -16,7 +16,6 @@ class Writer {
   explicit Writer(Module& module) : module_(module) {}
 
   void run() {
-    words_.reserve(size_t{module_.loaded_end} * 5);
     words_.extend(binary::kHeaderWords);
     for (Handle section = 1; section < kLastSection; ++section)
       write_list(module_.body(section).first, 0, false);
@@ -25,19 +24,32 @@ class Writer {
       if (inst.is(Op::Function)) write_body(Function(inst));
     }
     repeat_markers_before(module_.loaded_end);
-    words_[0] = binary::kMagic;
-    words_[1] = module_.features.version;
-    words_[2] = module_.generator;
-    words_[3] = bound();
-    words_[4] = module_.schema;
+    hand_over();
+    result_[0] = binary::kMagic;
+    result_[1] = module_.features.version;
+    result_[2] = module_.generator;
+    result_[3] = bound();
+    result_[4] = module_.schema;
   }
 
   uint32_t bound() const {
     return std::max(largest_id_ + 1, is_edited_ ? 0 : module_.declared_bound);
   }
-  std::vector<uint32_t> result() const { return {words_.begin(), words_.end()}; }
+  std::vector<uint32_t> take_result() { return std::move(result_); }
 
  private:
+  void hand_over() {
+    result_.insert(result_.end(), words_.begin(), words_.end());
+    words_.clear();
+  }
+
+  [[gnu::noinline]] void make_room(uint32_t count) {
+    constexpr size_t kUsualWordsPerInstruction = 5;
+    result_.reserve(module_.loaded_end * kUsualWordsPerInstruction);
+    hand_over();
+    words_.reserve(count);
+  }
+
   // From `handle` up to `end`.
   [[gnu::noinline]] void write_list(Handle handle, Handle end, bool is_in_block) {
     Record* const records = module_.records.data();
@@ -61,6 +73,7 @@ class Writer {
     for (const Inst parameter : function.parameters()) write_plain(parameter);
     for (const Block block : function.blocks()) write_block(block);
     repeat_markers_before(function.body().index);
+    if (words_.room() == 0) make_room(1);
     words_.push_back(1 << 16 | raw(Op::FunctionEnd));
     forget_location();
   }
@@ -161,7 +174,8 @@ class Writer {
       return id_of(records[handle]);
     };
     constexpr uint32_t kMostLeadingWords = 5;
-    words_.reserve(size_t{words_.size()} + kMostLeadingWords + record.operand_count);
+    if (words_.room() < kMostLeadingWords + record.operand_count) [[unlikely]]
+      make_room(kMostLeadingWords + record.operand_count);
     uint32_t* const start = words_.end();
     uint32_t* out = start + 1;
     if (record.type != 0) *out++ = name(record.type);
@@ -186,13 +200,14 @@ class Writer {
     if (count > binary::kMaxInstructionWords)
       fail(ErrorKind::LimitExceeded, "{} would need {} words", grammar::name(record.op), count);
     *start = count << 16 | opcode;
-    words_.extend(count);
+    words_.extend_within_capacity(count);
   }
 
   Module& module_;
   const bool is_edited_ = module_.edited;
   const bool has_markers_ = module_.locations.size() > 1;
-  Vec<uint32_t, 1536> words_;
+  std::vector<uint32_t> result_;
+  Vec<uint32_t, 2048> words_;  // The latest. Unlike the result, they need not be cleared first.
   uint32_t largest_id_ = 0;
   // The markers in force in the output, and a location that is known to equal them.
   Location current_ = {};
@@ -212,7 +227,7 @@ std::vector<uint32_t> write(Module& module, uint32_t max_id_bound) {
   if (!(module.edited && may_wrap)) {
     Writer writer(module);
     writer.run();
-    if (writer.bound() <= max_id_bound) return writer.result();
+    if (writer.bound() <= max_id_bound) return writer.take_result();
   }
   forget_ids(module);
   Writer dense(module);
@@ -221,7 +236,7 @@ std::vector<uint32_t> write(Module& module, uint32_t max_id_bound) {
     fail(ErrorKind::LimitExceeded, "the module needs an id bound of {}, but the limit is {}",
          dense.bound(), max_id_bound);
   }
-  return dense.result();
+  return dense.take_result();
 }
 
 }  // namespace spur::ir

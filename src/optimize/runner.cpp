@@ -74,7 +74,7 @@ std::vector<uint32_t> run(std::span<const uint32_t> words, const Pipeline& pipel
                           const OptimizeOptions& options) {
   StepObserver observer(static_cast<bool>(options.on_timing), options.bisect_limit);
   const RunValidation validation(words, pipeline, options);
-  const auto storage = std::make_unique_for_overwrite<ir::Module>();
+  auto storage = std::make_unique_for_overwrite<ir::Module>();
   ir::Module& module = *storage;
   {
     const binary::View view(words);
@@ -123,7 +123,7 @@ std::vector<uint32_t> run(std::span<const uint32_t> words, const Pipeline& pipel
     if (observer.stopped_early()) {
       validation.check_result(output, "optimization");
     } else {
-      validation.check_final_result(output, module);
+      validation.check_final_result(output, std::move(storage));
     }
     observer.finished("validate output");
   }

@@ -65,13 +65,17 @@ void RunValidation::check_result(std::span<const uint32_t> result,
   fail(ErrorKind::Internal, "{} made the module invalid: {}", producer, message);
 }
 
-void RunValidation::check_final_result(std::span<const uint32_t> result, ir::Module& module) const {
-  if (!legalizes_) return check_result(result, "optimization");
+void RunValidation::check_final_result(std::span<const uint32_t> result,
+                                       std::unique_ptr<ir::Module> module) const {
+  if (!legalizes_) {
+    module.reset();  // The validator can use its memory.
+    return check_result(result, "optimization");
+  }
   ValidateOptions strict = options_;
   strict.before_hlsl_legalization = false;
   const std::vector<ValidationError> errors = validate(result, env_, strict);
   if (errors.empty()) return;
-  if (const auto resource = ir::find_unresolved_resource(module))
+  if (const auto resource = ir::find_unresolved_resource(*module))
     fail(ErrorKind::InvalidModule, "cannot legalize: {}", explain(*resource));
   check_result(result, "optimization");
   fail(ErrorKind::InvalidModule, "the module is still illegal after legalization: {}",

@@ -18,7 +18,8 @@ class RunValidation {
   // `producer` is for the message. An invalid input excuses an invalid result.
   void check_result(std::span<const uint32_t> result, std::string_view producer) const;
   // For the end of the run. If the pipeline legalizes, the result must be legal without excuses.
-  void check_final_result(std::span<const uint32_t> result, ir::Module& module) const;
+  void check_final_result(std::span<const uint32_t> result,
+                          std::unique_ptr<ir::Module> module) const;
   // Refuses the run if what was a kernel is not valid as a shader.
   void check_new_shader(std::span<const uint32_t> result, std::string_view producer) const;
 

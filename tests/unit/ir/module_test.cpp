@@ -110,6 +110,21 @@ TEST(Module, ReusedSideTablesStartEmpty) {
   EXPECT_EQ(SideTable<uint32_t>(loaded.module)[loaded[1]], 0U);
 }
 
+// The first keys are hashed, and later ones move them all into cells.
+TEST(Module, SideTablesOfALargeModuleKeepEveryKey) {
+  constexpr uint32_t kConstants = 8000;
+  std::string text = "%1 = OpTypeInt 32 0\n";
+  for (uint32_t i = 0; i < kConstants; ++i) text += fmt::format("%c{0} = OpConstant %1 {0}\n", i);
+  Loaded loaded(text);
+  const Handle last = loaded.module.loaded_end - 1;
+  for (const uint32_t keys : {20U, 10U, kConstants, 30U}) {
+    SideTable<uint32_t> table(loaded.module);
+    for (uint32_t i = 0; i < keys; ++i) table.set(loaded.module.at(last - i), keys + i);
+    for (uint32_t i = 0; i < kConstants; ++i)
+      ASSERT_EQ(table[loaded.module.at(last - i)], i < keys ? keys + i : 0) << keys << " keys";
+  }
+}
+
 TEST(Writer, RenumbersOnlyWhenTheBoundIsTooLarge) {
   Loaded loaded("%4194302 = OpTypeBool");
   EXPECT_EQ(write(loaded.module)[3], 4194303U);
