@@ -187,7 +187,7 @@ void SideEffects::move_matrix(Invocation& invocation, Operation operation) {
       operation.cells(layout)->bits != raw(CooperativeMatrixLayout::ColumnMajorKHR);
   const Cell stride = inst.operands.size() > layout + 1 ? *operation.cells(layout + 1)
                                                         : Cell{by_rows ? columns : matrix.rows};
-  const uint64_t unit = (pointer_type.element ? pointer_type.element : matrix.element)->size;
+  const uint64_t unit = pointer_type.element ? pointer_type.element->size : 1;
   for (uint32_t at = 0; at < matrix.cells; ++at) {
     const uint64_t major = by_rows ? at / columns : at % columns;
     const uint64_t minor = by_rows ? at % columns : at / columns;

@@ -27,7 +27,26 @@ Op untyped_form(Op op) {
   }
 }
 
+// Of a cooperative matrix's load or store; 0 if it has none.
+uint32_t stride_index(Inst inst) {
+  if (!inst.is(Op::CooperativeMatrixLoadKHR, Op::CooperativeMatrixStoreKHR)) return 0;
+  const uint32_t index = inst.is(Op::CooperativeMatrixLoadKHR) ? 2 : 3;
+  return index < inst.operand_count() ? index : 0;
+}
+
+// A typed pointer's stride counts elements, and an untyped one's counts bytes.
+void count_stride_in_bytes(Inst access) {
+  const Inst stride = access.operand(stride_index(access));
+  const Type element = access.operand(0).type().pointee();
+  const Inst size =
+      access.module().constant(stride.type(), element.lanes() * element.lane_type().width() / 8);
+  access.set_operand(stride_index(access),
+                     Builder::before(access).make(Op::IMul, stride.type(), {stride, size}));
+}
+
 bool accepts_untyped_pointers(Inst inst) {
+  // In bytes, a narrow stride could overflow.
+  if (stride_index(inst) != 0) return inst.operand(stride_index(inst)).type().width() >= 32;
   if (inst.is(Op::Store)) return !Store(inst).value().decoration(Decoration::FPRoundingMode);
   const grammar::Entry* entry = grammar::find(inst.op());
   return untyped_form(inst.op()) != Op::Nop || is_plain_copy(inst) || inst.has(Trait::DebugInfo) ||
@@ -109,6 +128,8 @@ class Untyper {
       OperandList operands = {PointerUser(inst).pointer().type().pointee()};
       operands.append(inst.raw_operands());
       inst.rewrite(untyped_form(inst.op()), operands);
+    } else if (stride_index(inst) != 0) {
+      if (becomes_untyped(inst.operand(0).type())) count_stride_in_bytes(inst);
     } else if (const auto copy = inst.as<CopyMemory>()) {
       if (becomes_untyped(copy.target().type()) || becomes_untyped(copy.source().type()))
         lower_copy(copy);
