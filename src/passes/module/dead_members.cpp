@@ -4,6 +4,7 @@
 
 #include "analysis/call_graph.hpp"
 #include "ir/more_ops.hpp"
+#include "semantics/storage.hpp"
 
 namespace spur::passes {
 namespace {
@@ -50,7 +51,8 @@ class MemberRemover {
         nested_(nested),
         first_member_(module),
         is_whole_(module),
-        has_no_gaps_(module) {}
+        has_no_gaps_(module),
+        lacks_offsets_(module) {}
 
   bool run() {
     Vec<Type> structs;
@@ -114,14 +116,26 @@ class MemberRemover {
         [&](Inst operand) { use_whole(is_type(operand.op()) ? Type(operand) : operand.type()); });
   }
 
+  // Only Vulkan's validation demands them of a buffer. Without them, a member's place follows from
+  // the members before it.
+  bool lacks_offsets(Type type) const {
+    bool lacks = type.is_struct() && std::ranges::count(offsets_of(type), kNoOffset) != 0;
+    if (!type.is_pointer())
+      type.for_each_id([&](Inst part) { lacks |= lacks_offsets_.contains(part); });
+    return lacks;
+  }
+
   void note_global(Inst global) {
     if (const auto type = global.as<Type>()) {
+      if (lacks_offsets(type)) lacks_offsets_.insert(type);
       if (type.is_pointer() && type.storage() == StorageClass::PhysicalStorageBuffer)
         use_whole(type);
       if (nested_ == NestedStructs::KeepTheirLayout && type.has(Trait::Block, Trait::BufferBlock))
         type.for_each_id([&](Inst member) { keep_layout(Type(member)); });
     } else if (const auto variable = global.as<Variable>()) {
-      if (!allows_removal(variable)) use_whole(variable.type());
+      const bool has_implicit_layout = is_explicitly_laid_out(variable.storage()) &&
+                                       lacks_offsets_.contains(variable.value_type());
+      if (!allows_removal(variable) || has_implicit_layout) use_whole(variable.type());
     } else if (!global.is(Op::Undef, Op::ConstantNull) && !global.has(Trait::DebugInfo)) {
       use_all_types_of(global);
     }
@@ -252,6 +266,7 @@ class MemberRemover {
   Vec<uint32_t, 64> new_index_;
   InstSet is_whole_;
   InstSet has_no_gaps_;
+  InstSet lacks_offsets_;
   Vec<Inst, 32> selectors_;
   Vec<Padding> paddings_;
   Vec<bool> is_padding_;  // Runs like those of new_index_.
