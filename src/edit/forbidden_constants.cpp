@@ -20,6 +20,10 @@ bool has_negative_constant(Module& module) {
   return false;
 }
 
+bool has_variable_pointers(const Module& module) {
+  return module.features.has(Capability::VariablePointersStorageBuffer);
+}
+
 // The same bits under an unsigned type.
 void respell_negative_indexes(Chain chain) {
   for (uint32_t i = chain.first_index(); i < chain.operand_count(); ++i) {
@@ -31,12 +35,22 @@ void respell_negative_indexes(Chain chain) {
   }
 }
 
+void hide(Inst user, uint32_t index) {
+  const Inst value = user.operand(index);
+  user.set_operand(index, Builder::before(user).make(Op::CopyObject, value.type(), {value}));
+}
+
+void hide_undefined_pointers(Inst access, uint32_t count) {
+  for (uint32_t index = 0; index < count; ++index) {
+    if (access.operand(index).is_undef()) hide(access, index);
+  }
+}
+
 template <typename IsForbidden>
 void hide_if(Inst user, uint32_t index, IsForbidden&& is_forbidden) {
   const Inst value = user.operand(index);
   if (!value.is(Op::Constant, Op::ConstantNull)) return;
-  if (is_forbidden(value.is(Op::Constant) ? Constant(value).bits() : 0))
-    user.set_operand(index, Builder::before(user).make(Op::CopyObject, value.type(), {value}));
+  if (is_forbidden(value.is(Op::Constant) ? Constant(value).bits() : 0)) hide(user, index);
 }
 
 class Respeller {
@@ -52,6 +66,10 @@ class Respeller {
   }
 
   void respell(Inst inst) const {
+    if (has_variable_pointers(module_)) {
+      if (inst.is(Op::Load, Op::Store)) hide_undefined_pointers(inst, 1);
+      if (inst.is(Op::CopyMemory, Op::CopyMemorySized)) hide_undefined_pointers(inst, 2);
+    }
     if (const auto chain = inst.as<Chain>()) {
       if (chain.type().has(Trait::LogicalPointer)) respell_negative_indexes(chain);
       if (chain.has_element() && chain.type_at(0) &&
@@ -82,7 +100,7 @@ class Respeller {
 }  // namespace
 
 void respell_forbidden_constants(Module& module) {
-  if (!has_negative_constant(module) &&
+  if (!has_negative_constant(module) && !has_variable_pointers(module) &&
       !module.may_contain(Op::PtrAccessChain, Op::InBoundsPtrAccessChain,
                           Op::UntypedPtrAccessChainKHR, Op::UntypedInBoundsPtrAccessChainKHR,
                           Op::CopyMemorySized, Op::SetMeshOutputsEXT, Op::TraceRayKHR,
