@@ -141,6 +141,11 @@ class Inliner {
     if (prepared_.contains(root)) policy_.forget(root);
   }
 
+  bool fits(Site site) {
+    return !site.in_continue_construct ||
+           (facts_of(site.call.callee()) & kFitsContinueConstruct) != 0;
+  }
+
   bool try_inline(Site site, Function root) {
     const Function callee = site.call.callee();
     if (callee == root) return false;
@@ -155,11 +160,15 @@ class Inliner {
       merge_returns(callee);
       note_change(callee);
     }
-    if (site.in_continue_construct && (facts_of(callee) & kFitsContinueConstruct) == 0)
-      return false;
+    if (!fits(site)) return false;
     if (!consumes && !policy_.wants_copy(site.call)) return false;
 
-    if (!prepared_.contains(callee)) changed_ |= merge_returns(callee);
+    if (!prepared_.contains(callee) && merge_returns(callee)) {
+      changed_ = true;
+      note_change(callee);
+      // The returns may have turned out to be unreachable.
+      if (!fits(site)) return false;
+    }
     if (watches_nesting_ && site.nesting + nesting_of(callee) > kMaxNesting)
       return refuse(site.call, kMaxNesting, "nested constructs");
     if (!consumes) return try_copy(site);
