@@ -44,9 +44,7 @@ class Recipe {
 
   template <typename Work>
   bool step(std::string_view name, Work&& work) {
-    const bool changed = context_.observer.step(name, module_, [&] { return work(module_); });
-    changed_ |= changed;
-    return changed;
+    return note(context_.observer.step(name, module_, [&] { return work(module_); }));
   }
 
   template <typename Policy>
@@ -71,7 +69,7 @@ class Recipe {
   void clean_functions(CleanerPolicy policy) {
     FunctionCleaner cleaner(context_, policy);
     for (const ir::Function function : module_.functions()) {
-      if (function.entry()) changed_ |= cleaner.clean(function);
+      if (function.entry()) note(cleaner.clean(function));
     }
   }
 
@@ -82,6 +80,13 @@ class Recipe {
   }
 
  private:
+  // A later step may write the module.
+  bool note(bool changed) {
+    changed_ |= changed;
+    module_.edited |= changed;
+    return changed;
+  }
+
   PassContext& context_;
   ir::Module& module_;
   bool changed_ = false;

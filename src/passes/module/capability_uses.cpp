@@ -108,7 +108,7 @@ bool uses_variable_pointers(Module& module) {
   return !all_instructions(module, [](Inst inst) {
     if (inst.is(Op::PtrEqual, Op::PtrNotEqual, Op::PtrDiff)) return false;
     if (const auto variable = inst.as<AnyVariable>())
-      return !variable.value_type().has(Trait::LogicalPointer);
+      return !variable.value_type() || !variable.value_type().has(Trait::LogicalPointer);
     return !inst.type().has(Trait::LogicalPointer) || is_fixed_pointer(inst);
   });
 }

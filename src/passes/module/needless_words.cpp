@@ -27,11 +27,11 @@ constexpr Incorporated kIncorporated[] = {
     {SPV_KHR_variable_pointers, 3},
     {SPV_GOOGLE_decorate_string, 4},
     {SPV_GOOGLE_hlsl_functionality1, 4},
-    {SPV_KHR_float_controls, 4},
     {SPV_KHR_no_integer_wrap_decoration, 4},
     {SPV_EXT_descriptor_indexing, 5},
     {SPV_EXT_physical_storage_buffer, 5},
     {SPV_KHR_8bit_storage, 5},
+    {SPV_KHR_float_controls, 5},  // Vulkan 1.1 needs it even in SPIR-V 1.4.
     {SPV_KHR_physical_storage_buffer, 5},
     {SPV_KHR_vulkan_memory_model, 5},
     {SPV_EXT_demote_to_helper_invocation, 6},
