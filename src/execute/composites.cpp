@@ -48,7 +48,8 @@ void select(Operation operation) {
   for (uint32_t i = 0; i < operation.inst.type->cells; ++i) {
     const Cell condition = operation.cells(0)[by_lane ? i : 0];
     Cell chosen = operation.cells(condition.bits != 0 ? 1 : 2)[i];
-    chosen.flaws |= condition.flaws;
+    const Cell other = operation.cells(condition.bits != 0 ? 2 : 1)[i];
+    if (other.bits != chosen.bits || !other.is_defined()) chosen.flaws |= condition.flaws;
     operation.result()[i] = chosen;
   }
 }

@@ -41,7 +41,7 @@ void compute_stand_in(Operation operation, FloatUnit& floats) {
     operation.type_of(i).for_each_scalar(0, 0, [&](uint64_t, Scalar scalar) {
       const double real = scalar.is_float() ? to_real(cell->bits, scalar.width) : 0;
       weights = mix(weights, 1);
-      angle += (1 + 2 * to_fraction(weights)) * std::asinh(real);
+      if (std::isfinite(real)) angle += (1 + 2 * to_fraction(weights)) * std::asinh(real);
       if (!scalar.is_float()) hash = mix(hash, cell->bits);
       flaws |= std::isfinite(real) ? cell->flaws : kUndefined;
       ++cell;

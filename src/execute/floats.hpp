@@ -16,6 +16,8 @@ class FloatUnit {
 
   bool forgives_specials() const { return forgives_specials_; }
   bool is_noisy() const { return noise_ != 0; }
+  void note_undefined_conversion() { has_converted_undefined_ = true; }
+  bool has_converted_undefined() const { return has_converted_undefined_; }
 
   double read(Cell cell, uint32_t width, FloatLicence licence) const;
   // For a result, or a term of one, whose last bits a device may choose.
@@ -27,6 +29,7 @@ class FloatUnit {
   // What noise does to results below the normal range. It holds for a whole run, since one flush
   // would end a chain of products.
   bool flushes_ = false;
+  bool has_converted_undefined_ = false;
   uint64_t noise_ = 0;
 };
 

@@ -49,6 +49,13 @@ std::optional<Cell> float_lane(Op op, Scalar result, const LaneOperands& operand
   }
   // The quotient is rounded first, so noise there can move a remainder by a whole divisor.
   if (one_of(op, Op::FMod, Op::FRem)) reals[0] = floats.disturb(reals[0], result.width);
+  // A device may round the product, and then contracting changes nothing.
+  if (op == Op::GlslFma && licence.is_loose) {
+    const double product = floats.disturb(reals[0] * reals[1], result.width);
+    reals[0] = to_real(from_real(product, result.width), result.width);
+    reals[1] = reals[2];
+    op = Op::FAdd;
+  }
   const Outcome<double> real = typical_result(op, reals[0], reals[1], reals[2]);
   if (real.kind() == kNotModelled) return std::nullopt;
   if (!real) return Cell{result.is_float() ? FloatFormat(result.width).quiet_nan() : 0, kUndefined};
@@ -96,7 +103,10 @@ std::optional<Cell> lane(Op op, Scalar result, const LaneOperands& operands, Flo
                     {.rounding = licence.rounding, .keeps_denormals = true});
   const bool has_undefined_divisor =
       op >= Op::UDiv && op <= Op::SMod && !operands.cells[1].is_defined();
-  if (gives_integer && operands.flaws != 0) return Cell{*bits, kUndefined};
+  if (gives_integer && operands.flaws != 0) {
+    floats.note_undefined_conversion();
+    return Cell{*bits, kUndefined};
+  }
   if (bits.kind() == kUndefinedBehaviour || (has_undefined_divisor && floats.forgives_specials())) {
     undefined_behaviour(gives_integer ? fmt::format("{} does not fit the integer type",
                                                     to_text(operands.cells[0], operands.scalars[0]))

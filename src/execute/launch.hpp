@@ -43,6 +43,8 @@ struct Execution {
   HostObjects resources;
   uint64_t steps = 0;
   std::optional<Halt> halt;
+  // It made an integer of an undefined float, which might not have fitted.
+  bool might_have_halted = false;
 };
 
 }  // namespace spur::execute

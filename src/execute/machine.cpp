@@ -28,6 +28,7 @@ class Machine::Run {
   }
 
   uint64_t steps() const { return stepper_.steps(); }
+  bool might_have_halted() const { return floats_.has_converted_undefined(); }
 
   void dispatch() {
     launch_.workgroups ? run_all_workgroups() : run_some_workgroup();
@@ -226,7 +227,9 @@ Execution Machine::run(Inputs& inputs, const Launch& launch) {
   } catch (Halt& halt) {
     execution.halt = std::move(halt);
   }
-  if (run) execution.steps = run->steps();
+  if (!run) return execution;
+  execution.steps = run->steps();
+  execution.might_have_halted = run->might_have_halted();
   return execution;
 }
 

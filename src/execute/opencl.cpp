@@ -115,7 +115,7 @@ std::map<std::string_view, Op> opcodes() {
           {"exp2", GlslExp2},
           {"fabs", GlslFAbs},
           {"floor", GlslFloor},
-          {"fma", GlslFma},
+          {"fma", FmaKHR},
           {"mad", GlslFma},
           {"fmax", GlslNMax},
           {"fmin", GlslNMin},

@@ -157,7 +157,8 @@ class Search {
   // False if the runs say nothing.
   bool judge(Execution& first, Execution second, Inputs& inputs, const Launch& launch) {
     findings_.steps += second.steps + std::exchange(inputs.unpaid_steps, 0);
-    if (second.halt && second.halt->reason == Halt::Reason::Unsupported) {
+    if (second.halt &&
+        (second.halt->reason == Halt::Reason::Unsupported || first.might_have_halted)) {
       note_obstacle(*second.halt, true);
       return false;
     }
