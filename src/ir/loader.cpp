@@ -265,8 +265,6 @@ class Loader {
       note_feature(inst);
     } else if (section == Section::Functions) {
       check_later(inst);
-    } else if (op == Op::Source && inst.operand_count() > 2 && !inst.operand(2).is(Op::String)) {
-      reject("the file of OpSource, id {}, is not an OpString", inst.operand(2).id());
     }
   }
 

@@ -11,6 +11,8 @@ enum class PassKind : uint8_t {
   // Relies on what instructions mean. It is skipped if an unknown extension may have changed that,
   // and decoration groups are flattened before it.
   Semantic,
+  // Semantic, but never skipped, since the caller relies on its effect.
+  Demanded,
   // Semantic, and made of steps that it reports to the observer itself.
   Recipe,
   // Works on any module that loads.
@@ -29,6 +31,10 @@ struct PassInfo {
   bool never_grows = false;
   // It fixes values that the module left open, and some values may make the module invalid.
   bool specializes = false;
+
+  bool needs_known_extensions() const {
+    return kind == PassKind::Semantic || kind == PassKind::Recipe;
+  }
 };
 
 // Null if there is none.

@@ -23,9 +23,13 @@ void check_version(const binary::Header& header, TargetEnv env) {
           header.version >> 16, header.version >> 8 & 0xFF, describe(env).name);
 }
 
+bool is_skipped(const PassInfo& pass, const ir::Module& module) {
+  return module.features.has_unknown_extension && pass.needs_known_extensions();
+}
+
 bool run_pass(const PassInfo& pass, PassContext& context) {
   if (pass.kind == PassKind::Structural) return pass.run(context);
-  if (context.module.features.has_unknown_extension) return false;
+  if (is_skipped(pass, context.module)) return false;
   // A pass would take the first part of the composite for all of it.
   if (context.module.may_contain(Op::CompositeConstructContinuedINTEL)) return false;
   const bool flattened = ir::flatten_decoration_groups(context.module);
@@ -46,7 +50,7 @@ bool run_checked(const PassInfo& pass, PassContext& context, const RunValidation
 
 void report_idleness(const PassInfo& pass, const PassContext& context,
                      const OptimizeOptions& options) {
-  if (pass.kind != PassKind::Structural && context.module.features.has_unknown_extension) {
+  if (is_skipped(pass, context.module)) {
     options.on_idle_flag(fmt::format(
         "{} is skipped: the module has an extension that Spur does not know", pass.flag));
   }

@@ -16,6 +16,11 @@ bool on_module(PassContext& context) {
   return kStep(context.module);
 }
 
+constexpr PassInfo demanded(PassInfo row) {
+  row.kind = PassKind::Demanded;
+  return row;
+}
+
 inline void check_count(std::string_view argument) { parse_count(argument); }
 
 }  // namespace spur

@@ -59,13 +59,14 @@ constexpr PassInfo kRows[] = {
                "Make each entry point list exactly the variables that it uses. The stage may then "
                "no longer match its neighbours.",
                on_module<recompute_interfaces>),
-    {"--replace-invalid-opcode",
-     "Replace derivatives, implicit-LOD sampling and barriers by a constant in a stage that lacks "
-     "them.",
-     on_module<replace_invalid_opcodes>},
-    {"--spread-volatile-semantics",
-     "Make reads of the built-ins that can change during an invocation volatile.",
-     on_module<spread_volatile_semantics>},
+    demanded({"--replace-invalid-opcode",
+              "Replace derivatives, implicit-LOD sampling and barriers by a constant in a stage "
+              "that lacks "
+              "them.",
+              on_module<replace_invalid_opcodes>}),
+    demanded({"--spread-volatile-semantics",
+              "Make reads of the built-ins that can change during an invocation volatile.",
+              on_module<spread_volatile_semantics>}),
     structural("--strip-debug", "Remove names, source text, lines and debug instructions.",
                on_module<strip_debug>),
     structural("--strip-nonsemantic",

@@ -44,22 +44,23 @@ constexpr PassInfo kRows[] = {
     {"--convert-local-access-chains",
      "Turn accesses to local variables through constant indexes into extractions and insertions.",
      on_functions<convert_local_access_chains>},
-    {"--dedupe-interlock-invocation",
-     "Make each path through a fragment shader begin and end its interlock once.",
-     on_module<place_interlocks>},
+    demanded({"--dedupe-interlock-invocation",
+              "Make each path through a fragment shader begin and end its interlock once.",
+              on_module<place_interlocks>}),
     {"--eliminate-dead-members",
      "Remove struct members that are never accessed; the others keep their offsets.",
      [](PassContext& context) {
        return remove_dead_members(context.module, NestedStructs::Shrink);
      }},
-    {"--fix-func-call-param", "Pass a variable in place of each access chain that is an argument.",
-     on_module<fix_call_arguments>},
-    {"--fix-storage-class",
-     "Give each pointer the storage class and type of the variable that it comes from.",
-     on_module<fix_pointer_types>},
-    {"--interpolate-fixup",
-     "Give InterpolateAt instructions the input itself instead of a value loaded from it.",
-     on_module<fix_interpolants>},
+    demanded({"--fix-func-call-param",
+              "Pass a variable in place of each access chain that is an argument.",
+              on_module<fix_call_arguments>}),
+    demanded({"--fix-storage-class",
+              "Give each pointer the storage class and type of the variable that it comes from.",
+              on_module<fix_pointer_types>}),
+    demanded({"--interpolate-fixup",
+              "Give InterpolateAt instructions the input itself instead of a value loaded from it.",
+              on_module<fix_interpolants>}),
     {"--reduce-load-size",
      "Load single elements of a read-only aggregate if less than this share of it is used. The "
      "default is 0.9.",
@@ -72,13 +73,14 @@ constexpr PassInfo kRows[] = {
      "Remove repeated capabilities, extensions, imports, decorations, types and constants.",
      [](PassContext& context) { return remove_duplicates(context.module, StructNames::Ignored); }},
     {"--unify-const", "Keep one of each set of equal constants.", on_module<unify_constants>},
-    {"--workaround-1209",
-     "Turn OpUnreachable inside a loop into a break, for drivers that mishandle it.",
-     on_functions<replace_unreachable_in_loops>},
-    {"--wrap-opkill",
-     "Put each OpKill that a continue construct can reach behind a call, so that its function can "
-     "be inlined.",
-     on_module<wrap_kills>},
+    demanded({"--workaround-1209",
+              "Turn OpUnreachable inside a loop into a break, for drivers that mishandle it.",
+              on_functions<replace_unreachable_in_loops>}),
+    demanded({"--wrap-opkill",
+              "Put each OpKill that a continue construct can reach behind a call, so that its "
+              "function can "
+              "be inlined.",
+              on_module<wrap_kills>}),
 };
 
 }  // namespace

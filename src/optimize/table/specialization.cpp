@@ -27,15 +27,15 @@ constexpr PassInfo kRows[] = {
          [](PassContext& context) {
            return fold_spec_constants(context.module, context.settings.strict_float);
          }}),
-    specializing({"--freeze-spec-const",
-                  "Turn specialization constants into constants with their defaults.",
-                  on_module<freeze_spec_constants>}),
-    specializing(
+    specializing(demanded({"--freeze-spec-const",
+                           "Turn specialization constants into constants with their defaults.",
+                           on_module<freeze_spec_constants>})),
+    specializing(demanded(
         {"--set-spec-const-default-value",
          "Set the defaults of specialization constants. A value is a number, true, false, or a bit "
          "pattern such as !0x1,0x2 with its low word first.",
          set_defaults, "\"<spec id>:<value> ...\"",
-         [](std::string_view text) { parse_default_values(text); }}),
+         [](std::string_view text) { parse_default_values(text); }})),
 };
 
 }  // namespace
