@@ -1,4 +1,4 @@
-add_library(fuzz_targets STATIC draft.cpp mutator.cpp targets.cpp)
+add_library(fuzz_targets STATIC draft.cpp equivalence.cpp inputs.cpp mutator.cpp targets.cpp)
 target_link_libraries(fuzz_targets PUBLIC spur_internal)
 target_link_libraries(fuzz_tests PRIVATE fuzz_targets)
 target_compile_definitions(fuzz_tests PRIVATE

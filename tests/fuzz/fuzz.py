@@ -12,7 +12,9 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-TARGETS = ("decoder", "assembler", "validator", "optimizer", "linker", "recipes")
+ONE_MODULE = ("decoder", "validator", "optimizer", "recipes", "passes", "variants")
+SEVERAL_MODULES = ("linker", "stages")
+TARGETS = ("assembler", *ONE_MODULE, *SEVERAL_MODULES)
 MAX_BYTES = 8192
 SANITIZER_OPTIONS = {"UBSAN_OPTIONS": "halt_on_error=1:print_stacktrace=1"}
 
@@ -44,9 +46,10 @@ def write_seeds(build, folder):
     for texts in test_texts(build):
         modules = [module for module in (assemble(build, text) for text in texts) if module]
         seeds["assembler"] += [re.sub(r"(?m)^\s*; .*\n", "", text).encode() for text in texts]
-        seeds["linker"].append(with_choices(b"".join(modules), chance))
-        for target in ("decoder", "validator", "optimizer", "recipes"):
-            copies = 24 if target == "optimizer" else 3
+        for target in SEVERAL_MODULES:
+            seeds[target].append(with_choices(b"".join(modules), chance))
+        for target in ONE_MODULE:
+            copies = 24 if target in ("optimizer", "passes") else 3
             seeds[target] += [with_choices(module, chance) for module in modules * copies]
     for target, inputs in seeds.items():
         (folder / target).mkdir(parents=True, exist_ok=True)

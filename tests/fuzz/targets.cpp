@@ -3,10 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstring>
 
 #include "binary/view.hpp"
-#include "spur/check.hpp"
+#include "equivalence.hpp"
 #include "spur/inspect.hpp"
 #include "spur/link.hpp"
 #include "spur/optimize.hpp"
@@ -15,53 +14,6 @@
 
 namespace spur::fuzz {
 namespace {
-
-constexpr std::string_view kRecipes[] = {"-O", "-Os", "--legalize-hlsl"};
-
-constexpr std::string_view kPassesWithArguments[] = {
-    "--convert-to-sampled-image=0:0 0:1",
-    "--eliminate-dead-output-stores=1,PointSize",
-    "--inst-bindless-check=length=1,init=1,buffer=1,texel=1",
-    "--loop-fission=1",
-    "--loop-fusion=64",
-    "--loop-unroll-partial=3",
-    "--modify-maximal-reconvergence=add",
-    "--set-spec-const-default-value=0:1 1:0",
-    "--struct-packing=UBO:std140",
-    "--switch-descriptorset=0:3"};
-
-std::vector<std::string_view> all_flags() {
-  std::vector<std::string_view> flags(std::begin(kPassesWithArguments),
-                                      std::end(kPassesWithArguments));
-  for (const PassDescription& pass : describe_passes()) {
-    if (pass.argument.empty() || pass.argument.starts_with('[')) flags.push_back(pass.flag);
-  }
-  return flags;
-}
-
-// The four bytes of a module's generator word.
-class Choices {
- public:
-  explicit Choices(std::span<const uint32_t> module) : bits_(module.size() > 2 ? module[2] : 0) {}
-  uint32_t byte(uint32_t index) const { return bits_ >> 8 * index & 0xFF; }
-  bool bit(uint32_t index) const { return (bits_ >> index & 1) != 0; }
-  TargetEnv env() const { return target_envs()[byte(3) % target_envs().size()].env; }
-
- private:
-  uint32_t bits_;
-};
-
-// Bad input may be refused, but must not be taken for a bug of Spur's.
-template <typename T>
-bool succeeded(const Result<T>& result, std::string_view work) {
-  if (!result && result.error().kind == ErrorKind::Internal)
-    throw Finding{fmt::format("{}: {}", work, result.error().message)};
-  return static_cast<bool>(result);
-}
-
-bool is_valid(std::span<const uint32_t> module, TargetEnv env = kDefaultTargetEnv) {
-  return validate(module, env, {.friendly_names = false, .max_errors = 1}).empty();
-}
 
 void check_round_trip(const Words& module) {
   constexpr DisassembleOptions kPlain{.header = false, .friendly_names = false};
@@ -144,16 +96,6 @@ void check_optimizer(std::string_view input) {
             "optimizing");
 }
 
-// Each magic number begins a module.
-std::vector<Words> modules_of(std::string_view input) {
-  std::vector<Words> modules;
-  for (const uint32_t word : words_of(input)) {
-    if (modules.empty() || word == binary::kMagic) modules.emplace_back();
-    modules.back().push_back(word);
-  }
-  return modules;
-}
-
 void check_linker(std::string_view input) {
   const std::vector<Words> modules = modules_of(input);
   std::vector<LinkInput> inputs;
@@ -162,29 +104,6 @@ void check_linker(std::string_view input) {
   LinkOptions options{choices.bit(0), choices.bit(1), choices.bit(2), choices.bit(3), true};
   options.variants.require_capabilities = choices.bit(4) && choices.bit(5);
   succeeded(link(inputs, options), "linking");
-}
-
-void check_recipes(std::string_view input) {
-  const Words module = words_of(input);
-  TargetEnv env = Choices(module).env();
-  if (!is_valid(module, env)) {
-    env = kDefaultTargetEnv;
-    if (!is_valid(module, env)) return;
-  }
-  for (const std::string_view recipe : kRecipes) {
-    Pipeline pipeline;
-    if (const std::optional<Diagnostic> error = pipeline.add(recipe)) throw Finding{error->message};
-    const Result<Words> output = optimize(module, pipeline, {.env = env, .validate_input = false});
-    const std::string work = fmt::format("{} for {}", recipe, describe(env).name);
-    if (!output && output.error().kind == ErrorKind::LimitExceeded) continue;
-    if (!output) throw Finding{fmt::format("{}: {}", work, output.error().message)};
-    if (*output == module) continue;
-    for (const ValidationError& error : validate(*output, env))
-      throw Finding{fmt::format("{}: {}\n{}", work, error.message, error.instruction)};
-    const Result<CheckReport> report = check(module, *output, {.env = env, .max_steps = 50'000});
-    if (report && report->difference)
-      throw Finding{fmt::format("{} changes {}", work, report->difference->what)};
-  }
 }
 
 std::string mutant_module(std::string_view input, Random& random) {
@@ -225,6 +144,16 @@ std::string valid_mutant(std::string_view input, Random& random) {
   return {};
 }
 
+std::string valid_mutants(std::string_view input, Random& random) {
+  const std::vector<Words> modules = modules_of(input);
+  std::string mutant;
+  for (size_t i = 0, chosen = random(); i < modules.size(); ++i) {
+    const std::string bytes = bytes_of(modules[i]);
+    mutant += i == chosen % modules.size() ? valid_mutant(bytes, random) : bytes;
+  }
+  return mutant;
+}
+
 constexpr Target kTargets[] = {
     {"decoder", check_decoder, mutant_module, 30},
     {"assembler", check_assembler, mutant_text, 80},
@@ -232,35 +161,13 @@ constexpr Target kTargets[] = {
     {"optimizer", check_optimizer, mutant_module, 5},
     {"linker", check_linker, mutant_modules, 10},
     {"recipes", check_recipes, valid_mutant, 0},
+    {"passes", check_passes, valid_mutant, 0},
+    {"variants", check_variants, valid_mutant, 0},
+    {"stages", check_stages_together, valid_mutants, 0},
 };
 
 }  // namespace
 
 std::span<const Target> targets() { return kTargets; }
-
-Words words_of(std::string_view bytes) {
-  Words words(bytes.size() / sizeof(uint32_t));
-  if (!words.empty()) std::memcpy(words.data(), bytes.data(), words.size() * sizeof(uint32_t));
-  return words;
-}
-
-std::string bytes_of(std::span<const uint32_t> words) {
-  return {reinterpret_cast<const char*>(words.data()), words.size_bytes()};
-}
-
-// A byte past the flags chooses a recipe for the first place, and nothing for the other two.
-std::vector<std::string> chosen_passes(std::span<const uint32_t> module) {
-  static const std::vector<std::string_view> kFlags = all_flags();
-  std::vector<std::string> flags;
-  for (uint32_t place = 0; place < 3; ++place) {
-    const uint32_t choice = Choices(module).byte(place);
-    if (choice < kFlags.size()) {
-      flags.emplace_back(kFlags[choice]);
-    } else if (place == 0) {
-      flags.emplace_back(kRecipes[choice % std::size(kRecipes)]);
-    }
-  }
-  return flags;
-}
 
 }  // namespace spur::fuzz

@@ -1,10 +1,14 @@
 // What the fuzzer asks of each part of the library, beyond not crashing and not hanging.
 #pragma once
 
+#include <fmt/core.h>
+
 #include <string>
 #include <string_view>
 
+#include "inputs.hpp"
 #include "mutator.hpp"
+#include "spur/diagnostic.hpp"
 
 namespace spur::fuzz {
 
@@ -12,6 +16,14 @@ namespace spur::fuzz {
 struct Finding {
   std::string description;
 };
+
+// Bad input may be refused, but must not be taken for a bug of Spur's.
+template <typename T>
+bool succeeded(const Result<T>& result, std::string_view work) {
+  if (!result && result.error().kind == ErrorKind::Internal)
+    throw Finding{fmt::format("{}: {}", work, result.error().message)};
+  return static_cast<bool>(result);
+}
 
 struct Target {
   std::string_view name;
@@ -24,10 +36,5 @@ struct Target {
 };
 
 std::span<const Target> targets();
-
-Words words_of(std::string_view bytes);
-std::string bytes_of(std::span<const uint32_t> words);
-// The flags that the `optimizer` target runs on the module.
-std::vector<std::string> chosen_passes(std::span<const uint32_t> module);
 
 }  // namespace spur::fuzz
