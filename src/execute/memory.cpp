@@ -100,6 +100,8 @@ void Memory::chain(Operation operation) {
   size_t next = is_untyped ? 2 : 1;
   const Type& pointer_type = operation.type_of(next - 1);
   const Type* type = is_untyped ? &operation.type_of(0) : pointer_type.element;
+  // Validation does not look into a chain that is a constant.
+  if (!type) unsupported("an access chain from what is no pointer");
   const StorageClass storage = pointer_type.storage;
   Cell pointer = *operation.cells(next - 1);
   if (one_of(inst.op, Op::PtrAccessChain, Op::InBoundsPtrAccessChain, Op::UntypedPtrAccessChainKHR,
@@ -116,6 +118,8 @@ void Memory::chain(Operation operation) {
       !is_address || one_of(inst.op, Op::InBoundsAccessChain, Op::UntypedInBoundsAccessChainKHR);
   for (; next < inst.operands.size(); ++next) {
     const int64_t index = operation.index(next);
+    if (type->is_struct() ? static_cast<uint64_t>(index) >= type->members.size() : !type->element)
+      unsupported("an index that selects no part of its type");
     step_into(pointer, *type, index, storage, is_bounded);
     type = &type->part(type->is_struct() ? index : 0);
   }

@@ -5,6 +5,7 @@
 
 #include "analysis/call_graph.hpp"
 #include "analysis/legality.hpp"
+#include "edit/cfg_editor.hpp"
 #include "edit/declarations.hpp"
 #include "ir/writer.hpp"
 
@@ -15,6 +16,8 @@ namespace {
 void put_blocks_in_order(ir::Module& module) {
   for (const ir::Function function : module.functions()) {
     if (!function.entry()) continue;
+    // What never runs may use values from anywhere, which another order could put after it.
+    ir::remove_unreachable_blocks(function);
     Vec<ir::Block> order;
     order.append(ir::Cfg::of(function).order());
     for (uint32_t i = 1; i < order.size(); ++i) {
@@ -165,7 +168,7 @@ class Planner {
 }  // namespace
 
 void fill_plan(Plan& plan, ir::Module& module, const OptimizeOptions& options) {
-  put_blocks_in_order(module);
+  if (!module.features.has_unknown_extension) put_blocks_in_order(module);
   module.edited = true;
   ir::forget_ids(module);
   plan.words = ir::write(module, options.max_id_bound);

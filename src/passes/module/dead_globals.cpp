@@ -57,6 +57,12 @@ class GlobalCollector {
         for (const Inst declaration : module_.section(section)) keep_inputs(declaration);
       }
     }
+    if (module_.may_contain(Op::AliasDomainDeclINTEL, Op::AliasScopeDeclINTEL,
+                            Op::AliasScopeListDeclINTEL)) {
+      for (const Inst inst : module_.section(Section::Decorations)) {
+        if (!effects(inst.op()).has(Effect::IsAnnotation)) keep_inputs(inst);
+      }
+    }
     for (const Inst inst : module_.section(Section::Functions)) {
       keep_inputs(inst);
       if (const auto function = inst.as<Function>()) keep_body(function);
@@ -150,6 +156,9 @@ class GlobalCollector {
 
   void keep_body(Function function) {
     for (const Inst parameter : function.parameters()) keep_inputs(parameter);
+    if (has_id_decorations_) {
+      for (const Block block : function.blocks()) keep_inputs(block);
+    }
     if (has_id_decorations_ || module_.locations.size() > 1 || module_.features.has_debug_info)
       return for_each_inst(function, [&](Inst inst) { keep_inputs(inst); });
     // Nothing has been passed over yet, and operands are all that such code names.

@@ -58,6 +58,12 @@ bool strip_debug(Module& module) {
 
 bool strip_non_semantic(Module& module) {
   bool changed = remove_annotations(module, is_reflection);
+  for (const Inst source : module.section(Section::Sources)) {
+    // No validator demands that the file is a string, so it may be an import that is about to go.
+    if (source.is(Op::Source) && source.operand_count() > 2 &&
+        is_non_semantic(extended_set_of(source.operand(2))))
+      module.truncate_operands(source.handle(), 2);
+  }
   changed |= erase_where(module, [](Inst inst) { return is_non_semantic(extended_set_of(inst)); });
   for (const Extension extension :
        {Extension::SPV_GOOGLE_hlsl_functionality1, Extension::SPV_GOOGLE_user_type,

@@ -35,7 +35,8 @@ bool has_empty_workgroup(Module& module) {
 void spell_out_workgroup_sizes(Module& module) {
   constexpr uint32_t kDimensions = 3;
   const Inst built_in = find_built_in_size(module);
-  if (built_in && !built_in.is(Op::ConstantComposite)) return;
+  if (built_in && (!built_in.is(Op::ConstantComposite) || built_in.operand_count() != kDimensions))
+    return;
   for (const auto declaration : module.section<ModeDeclaration>(Section::ExecutionModes)) {
     const bool has_ids = declaration.mode() == ExecutionMode::LocalSizeId;
     if (!has_ids && !(built_in && declaration.mode() == ExecutionMode::LocalSize)) continue;

@@ -147,8 +147,6 @@ TEST(Loader, RefusesWhatWouldBreakTheIr) {
             "OpIAdd needs a value, and id 1 is a label");
   EXPECT_EQ(load_error("%1 = OpTypeBool %2 = OpTypeVector %1 2 %3 = OpConstantComposite %2"),
             "OpConstantComposite has 0 constituents, which does not fit its type");
-  EXPECT_EQ(load_error("%1 = OpExtInstImport \"GLSL.std.450\" OpSource GLSL 450 %1"),
-            "the file of OpSource, id 1, is not an OpString");
   EXPECT_EQ(load_error("%1 = OpTypeStruct %1"),
             "OpTypeStruct needs a type that is declared before it");
 }
