@@ -25,6 +25,7 @@
 #include "passes/module/duplicates.hpp"
 #include "passes/module/forward_references.hpp"
 #include "passes/module/needless_words.hpp"
+#include "passes/module/null_zeros.hpp"
 #include "passes/module/trim_capabilities.hpp"
 #include "passes/scalar/contraction.hpp"
 

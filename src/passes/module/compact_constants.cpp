@@ -4,7 +4,6 @@
 
 #include "analysis/call_graph.hpp"
 #include "analysis/legality.hpp"
-#include "edit/declarations.hpp"
 #include "fold/constants.hpp"
 
 namespace spur::passes {
@@ -26,14 +25,6 @@ bool is_zero(Inst constant) {
 bool may_take_null(Inst user) {
   const grammar::Entry* entry = grammar::find(user.op());
   return !user.is(Op::ExtInst) && !(entry && entry->op_class == OpClass::Image);
-}
-
-// Indexes, scopes, offsets and the like must be OpConstant, or are expected to be.
-bool takes_null_scalar(Inst user) {
-  if (user.is(Op::ConstantComposite)) return !user.type().lane_type().is_int();
-  return effects(user.op()).has(Effect::Lanewise) ||
-         user.is(Op::Phi, Op::Select, Op::Store, Op::ReturnValue, Op::CompositeConstruct,
-                 Op::CompositeInsert);
 }
 
 class ConstantCompactor {
@@ -115,23 +106,6 @@ class ConstantCompactor {
 
 bool compact_constants(Module& module) {
   return module.features.is_structured() && ConstantCompactor(module).run();
-}
-
-bool shorten_zeros(Module& module) {
-  InstSet is_spelled_out(module);
-  for_each_record(module, [&](Inst user) {
-    if (user.has(Trait::DebugInfo) || !takes_null_scalar(user))
-      user.for_each_id([&](Inst value) { is_spelled_out.insert(value); });
-  });
-  bool changed = false;
-  for (const auto constant : module.section<Constant>(Section::Globals)) {
-    if (!constant.is(Op::Constant) || !is_zero(constant) || is_spelled_out.contains(constant) ||
-        constant.type().has(Trait::StorageOnly))
-      continue;
-    constant.rewrite(Op::ConstantNull, {});
-    changed = true;
-  }
-  return changed;
 }
 
 }  // namespace spur::passes

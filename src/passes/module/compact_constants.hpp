@@ -8,7 +8,4 @@ namespace spur::passes {
 // where either will do, and a vector of zeros becomes OpConstantNull. Leaves the old ones unused.
 bool compact_constants(ir::Module& module);
 
-// Declares a scalar 0 that is only computed with as OpConstantNull, which is shorter.
-bool shorten_zeros(ir::Module& module);
-
 }  // namespace spur::passes
