@@ -36,9 +36,11 @@ function(spur_add_guided_core object others)
   target_compile_options(spur_guided PRIVATE
     ${both_times} -fprofile-use -fprofile-partial-training -Wno-missing-profile)
 
-  # Dividing the work into partitions can crash g++ 12.
+  # Dividing the work into partitions can crash g++ 12. The profile is flat, so more of it than the
+  # usual 99% counts as hot.
   add_custom_command(OUTPUT ${object}
     COMMAND ${CMAKE_CXX_COMPILER} -r -nostdlib -flto -flto-partition=none -flinker-output=nolto-rel
+            --param=hot-bb-count-ws-permille=999
             "$<FILTER:$<TARGET_OBJECTS:spur_guided>,EXCLUDE,[.]gch$>" -o ${object}
     DEPENDS spur_guided $<TARGET_OBJECTS:spur_guided>
     COMMENT "Optimizing the core across files"
