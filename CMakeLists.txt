@@ -19,6 +19,7 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_UNITY_BUILD OFF)
 
 include(cmake/Toolchain.cmake)
+include(cmake/Unity.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/SpurOptimize.cmake)
 

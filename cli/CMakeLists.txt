@@ -20,6 +20,10 @@ list(JOIN commands ", &" listed)
 configure_file(command_list.hpp.in command_list.hpp @ONLY)
 target_include_directories(spur_commands PRIVATE . ${CMAKE_CURRENT_BINARY_DIR})
 
+# The commands give their parts the same names.
+list(FILTER sources EXCLUDE REGEX "_command[.]cpp$")
+spur_unify_folders(spur_commands ${sources})
+
 # Loading shared libraries takes longer than optimizing a typical shader. But some sanitizers link
 # statically and then crash, and a host has more ways to turn them on than can be checked.
 if(PROJECT_IS_TOP_LEVEL AND NOT MSVC AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")

@@ -39,6 +39,7 @@ if(SPUR_PGO)
 endif()
 add_library(spur_objects ${SPUR_PART_KIND} ${sources})
 spur_compile_as_library(spur_objects)
+spur_unify_folders(spur_objects ${sources})
 set(objects $<TARGET_OBJECTS:spur_objects>)
 
 add_executable(spur_trainer EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/tools/training/train.cpp)

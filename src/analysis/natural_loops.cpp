@@ -7,7 +7,7 @@ namespace {
 
 // These bound the work on one loop.
 constexpr uint32_t kMaxBlocks = 1024;
-constexpr uint32_t kMaxGuesses = 4;
+constexpr uint32_t kMaxExitGuesses = 4;
 
 class Finder {
  public:
@@ -39,7 +39,7 @@ class Finder {
         !cfg_.dominates(header, latch) || header.terminator().is_switch())
       return false;
     Block exit = first_exit(header, latch);
-    for (uint32_t guess = 0; exit && guess < kMaxGuesses; ++guess) {
+    for (uint32_t guess = 0; exit && guess < kMaxExitGuesses; ++guess) {
       const Block escape = collect_region(header, exit);
       if (!escape) return accept({header, latch, exit});
       exit = escape;

@@ -6,9 +6,9 @@
 namespace spur::ir {
 namespace {
 
-// For one question. What lies beyond them may have any value.
-constexpr uint32_t kMaxSteps = 40;
-constexpr uint32_t kMaxDepth = 12;
+// What lies beyond these may have any value.
+constexpr uint32_t kStepsPerQuestion = 40;
+constexpr uint32_t kDepthPerQuestion = 12;
 // How many operations a test's knowledge is carried through, where they stand before the test.
 constexpr uint32_t kReachOfGuards = 3;
 constexpr uint32_t kMaxGuardsSearched = 48;
@@ -107,23 +107,23 @@ uint32_t ValueRanges::width_of(Type type) {
 }
 
 IntRange ValueRanges::of(Inst value, uint32_t lane, Block block) {
-  steps_left_ = kMaxSteps;
+  steps_left_ = kStepsPerQuestion;
   return find(value, lane, context_of(block));
 }
 
 uint8_t ValueRanges::compare(Inst left, Inst right, uint32_t lane, Order order, Block block) {
-  steps_left_ = kMaxSteps;
+  steps_left_ = kStepsPerQuestion;
   return outcomes(left, right, lane, order, context_of(block));
 }
 
 IntRange ValueRanges::in_second_trip(Inst value, Block block, Phi counter) {
-  steps_left_ = kMaxSteps;
+  steps_left_ = kStepsPerQuestion;
   const IntRange initial = of_inputs(counter, 0, false);
   const uint32_t known = loop_phi_ordinal_[counter];
   const uint32_t index = add_loop_phi(counter);
   is_guessing_ = true;
   loop_phi_ranges_[index] = initial;
-  steps_left_ = kMaxSteps;
+  steps_left_ = kStepsPerQuestion;
   loop_phi_ranges_[index] = of_inputs(counter, 0, true);
   const IntRange range = of(value, 0, block);
   is_guessing_ = false;
@@ -208,7 +208,7 @@ IntRange ValueRanges::find(Inst value, uint32_t lane, Context context) {
       !is_guessing_ && !value.type().is_vector() &&
       (context == home_of(value) || !rests_on_guarded(value, kReachOfGuards));
   const uint32_t known = is_as_defined ? defined_ordinal_[value] : 0;
-  if (steps_left_ == 0 || depth_ == kMaxDepth)
+  if (steps_left_ == 0 || depth_ == kDepthPerQuestion)
     return known != 0 ? defined_ranges_[known - 1] : IntRange::any(width);
   --steps_left_;
   ++depth_;
@@ -236,7 +236,7 @@ bool ValueRanges::rests_on_guarded(Inst value, uint32_t reach) const {
 
 // Each value is defined once, so it may take steps of its own.
 IntRange ValueRanges::define(Inst value, uint32_t width) {
-  const uint32_t steps_left = std::exchange(steps_left_, kMaxSteps);
+  const uint32_t steps_left = std::exchange(steps_left_, kStepsPerQuestion);
   const IntRange range = derive(value, width, 0, home_of(value));
   steps_left_ = steps_left;
   defined_ranges_.push_back(range);
@@ -373,7 +373,7 @@ IntRange ValueRanges::of_loop_phi(Phi phi) {
       !cfg_.dominates(phi.block(), sources[0]))
     return any;
   const uint32_t index = add_loop_phi(phi);
-  const uint32_t steps_left = std::exchange(steps_left_, kMaxSteps);
+  const uint32_t steps_left = std::exchange(steps_left_, kStepsPerQuestion);
   const IntRange initial = of_inputs(phi, 0, false);
 
   IntRange proved = any;
@@ -382,7 +382,7 @@ IntRange ValueRanges::of_loop_phi(Phi phi) {
   is_guessing_ = true;
   for (uint32_t round = 0; round <= kMaxGuesses && !guess.is_any(); ++round) {
     loop_phi_ranges_[index] = guess;
-    steps_left_ = kMaxSteps;
+    steps_left_ = kStepsPerQuestion;
     const IntRange next = of_inputs(phi, 0, true);
     if (guess.contains(next)) {
       proved = initial.united_with(next);

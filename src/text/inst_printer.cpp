@@ -11,21 +11,14 @@ using grammar::Category;
 
 namespace {
 
-constexpr size_t kBlock = TextBuffer::kSlack;
 // For a name with its suffix, punctuation and colors.
-constexpr size_t kRoomForId = FriendlyNames::kLongestName + 2 * kBlock;
+constexpr size_t kRoomForId = FriendlyNames::kLongestName + 2 * TextBuffer::kSlack;
 
 constexpr uint32_t kFewWords = 7;
 
 char* write(char* at, std::string_view text) {
   std::memcpy(at, text.data(), text.size());
   return at + text.size();
-}
-
-// At most a block of them.
-char* write_spaces(char* at, size_t count) {
-  std::memset(at, ' ', kBlock);
-  return at + count;
 }
 
 }  // namespace
@@ -86,7 +79,7 @@ void InstPrinter::print_operands(const InstView& inst, uint32_t first) {
     if (is_id(kind)) {
       out_.end_at(write_id_operand(out_.room(kRoomForId), words[index]));
     } else if (kind == OperandKind::LiteralInteger && !color_) {
-      out_.end_at(write_number(write(out_.room(kBlock), " "), words[index]));
+      out_.end_at(write_number(write(out_.room(TextBuffer::kSlack), " "), words[index]));
     } else if (kind != OperandKind::Continuation) {
       print_other_operand(inst, index, kind);
     }

@@ -11,20 +11,14 @@ namespace {
 using binary::InstView;
 namespace tables = grammar::tables;
 
-constexpr size_t kBlock = TextBuffer::kSlack;
 constexpr uint32_t kMostWords = 16;
 // Of a name with its suffix and punctuation. No other word takes more.
-constexpr size_t kRoomPerWord = FriendlyNames::kLongestName + 2 * kBlock;
+constexpr size_t kRoomPerWord = FriendlyNames::kLongestName + 2 * TextBuffer::kSlack;
 
 template <size_t kSize>
 char* write(char* at, const char (&text)[kSize]) {  // NOLINT(*-avoid-c-arrays): for its size
   std::memcpy(at, text, kSize - 1);
   return at + kSize - 1;
-}
-
-char* write_spaces(char* at, size_t count) {
-  std::memset(at, ' ', kBlock);
-  return at + count;
 }
 
 constexpr bool has_byte(uint32_t word, char byte) {

@@ -100,4 +100,10 @@ inline char* write_buffered(char* at, std::string_view text) {
   return at + text.size();
 }
 
+// For room that has been made, and at most kSlack of them.
+inline char* write_spaces(char* at, size_t count) {
+  std::memset(at, ' ', TextBuffer::kSlack);
+  return at + count;
+}
+
 }  // namespace spur::text

@@ -21,7 +21,7 @@ bool dead_globals(PassContext& context) {
   return remove_dead_globals(context.module, context.settings, kPolicy);
 }
 
-constexpr PassInfo kRows[] = {
+constexpr PassInfo kEngineRows[] = {
     {"--ccp", "Propagate constants along the branches that can be taken.", policies::ccp},
     {"--cfg-cleanup", "Remove unreachable blocks.", on_functions<ir::remove_unreachable_blocks>},
     {"--copy-propagate-arrays", "Read unchanging memory directly instead of through a local copy.",
@@ -88,6 +88,6 @@ constexpr PassInfo kRows[] = {
 
 }  // namespace
 
-std::span<const PassInfo> engine_rows() { return kRows; }
+std::span<const PassInfo> engine_rows() { return kEngineRows; }
 
 }  // namespace spur

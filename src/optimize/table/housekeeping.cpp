@@ -34,7 +34,7 @@ bool modify_reconvergence(PassContext& context) {
   return set_maximal_reconvergence(context.module, context.argument == "add");
 }
 
-constexpr PassInfo kRows[] = {
+constexpr PassInfo kHousekeepingRows[] = {
     structural("--canonicalize-ids",
                "Derive ids from what they name, so that similar modules compress well together. "
                "Run it before --strip-debug.",
@@ -81,6 +81,6 @@ constexpr PassInfo kRows[] = {
 
 }  // namespace
 
-std::span<const PassInfo> housekeeping_rows() { return kRows; }
+std::span<const PassInfo> housekeeping_rows() { return kHousekeepingRows; }
 
 }  // namespace spur

@@ -82,7 +82,7 @@ bool with_options(PassContext& context) {
 constexpr std::string_view kArgument = "[<key>=<value>,...]";
 
 // They are structural because an unknown extension must not switch a check off in silence.
-constexpr PassInfo kRows[] = {
+constexpr PassInfo kInstrumentationRows[] = {
     {"--inst-bindless-check",
      "Record and skip accesses past a descriptor array of fixed length. The keys are set and "
      "shader-id, and for further checks length, init, buffer and texel.",
@@ -105,6 +105,6 @@ constexpr PassInfo kRows[] = {
 
 }  // namespace
 
-std::span<const PassInfo> instrumentation_rows() { return kRows; }
+std::span<const PassInfo> instrumentation_rows() { return kInstrumentationRows; }
 
 }  // namespace spur

@@ -97,7 +97,7 @@ bool switch_set(PassContext& context) {
   return switch_descriptor_set(context.module, from, to);
 }
 
-constexpr PassInfo kRows[] = {
+constexpr PassInfo kInterfaceRows[] = {
     demanded({"--convert-to-sampled-image",
               "Make a sampled image of the image, and any sampler, at each of these bindings.",
               combine, "<set>:<binding> ...",
@@ -157,6 +157,6 @@ constexpr PassInfo kRows[] = {
 
 }  // namespace
 
-std::span<const PassInfo> interface_rows() { return kRows; }
+std::span<const PassInfo> interface_rows() { return kInterfaceRows; }
 
 }  // namespace spur

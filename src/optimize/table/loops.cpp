@@ -45,7 +45,7 @@ bool hoist_everything(ir::Function function) {
   return hoist_loop_invariants(function, Hoisting::Everything);
 }
 
-constexpr PassInfo kRows[] = {
+constexpr PassInfo kLoopRows[] = {
     {"--loop-fission",
      "Split outermost loops that keep more than this many values alive into independent loops.",
      with_count<split_loops>, "<registers>", check_positive},
@@ -77,7 +77,7 @@ constexpr PassInfo kRows[] = {
 
 }  // namespace
 
-std::span<const PassInfo> loop_rows() { return kRows; }
+std::span<const PassInfo> loop_rows() { return kLoopRows; }
 
 void share_peeling_threshold(std::span<Pipeline::Step> steps) {
   if (!one_of(steps.back().pass->flag, kPeeling, kPeelingThreshold)) return;

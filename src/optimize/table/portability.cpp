@@ -11,7 +11,7 @@ namespace {
 
 using namespace passes;
 
-constexpr PassInfo kRows[] = {
+constexpr PassInfo kPortabilityRows[] = {
     demanded({"--amd-ext-to-khr",
               "Replace AMD's ballot, GCN and trinary min-max instructions by portable ones.",
               on_module<replace_amd_extensions>}),
@@ -30,6 +30,6 @@ constexpr PassInfo kRows[] = {
 
 }  // namespace
 
-std::span<const PassInfo> portability_rows() { return kRows; }
+std::span<const PassInfo> portability_rows() { return kPortabilityRows; }
 
 }  // namespace spur

@@ -10,7 +10,7 @@ constexpr PassInfo recipe(std::string_view flag, std::string_view summary,
   return {.flag = flag, .summary = summary, .run = run, .kind = PassKind::Recipe};
 }
 
-constexpr PassInfo kRows[] = {
+constexpr PassInfo kRecipeRows[] = {
     recipe("-O", "Optimize for speed: inline every call, then simplify and remove what is dead.",
            optimize_for_speed),
     {.flag = "-Os",
@@ -25,6 +25,6 @@ constexpr PassInfo kRows[] = {
 
 }  // namespace
 
-std::span<const PassInfo> recipe_rows() { return kRows; }
+std::span<const PassInfo> recipe_rows() { return kRecipeRows; }
 
 }  // namespace spur

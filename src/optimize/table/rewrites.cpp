@@ -36,7 +36,7 @@ bool reduce_loads(PassContext& context) {
                                     [&](ir::Function f) { return reduce_load_size(f, threshold); });
 }
 
-constexpr PassInfo kRows[] = {
+constexpr PassInfo kRewriteRows[] = {
     {"--code-sink", "Move access chains and read-only loads into the arm that uses them.",
      on_functions<sink_code>},
     {"--combine-access-chains", "Make one access chain of a chain of them.",
@@ -85,6 +85,6 @@ constexpr PassInfo kRows[] = {
 
 }  // namespace
 
-std::span<const PassInfo> rewrite_rows() { return kRows; }
+std::span<const PassInfo> rewrite_rows() { return kRewriteRows; }
 
 }  // namespace spur

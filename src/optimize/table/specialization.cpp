@@ -20,7 +20,7 @@ constexpr PassInfo specializing(PassInfo row) {
   return row;
 }
 
-constexpr PassInfo kRows[] = {
+constexpr PassInfo kSpecializationRows[] = {
     specializing(
         {"--fold-spec-const-op-composite",
          "Turn specialization operations and composites whose operands are known into constants.",
@@ -40,6 +40,6 @@ constexpr PassInfo kRows[] = {
 
 }  // namespace
 
-std::span<const PassInfo> specialization_rows() { return kRows; }
+std::span<const PassInfo> specialization_rows() { return kSpecializationRows; }
 
 }  // namespace spur

@@ -11,7 +11,7 @@ namespace {
 
 using namespace ir;
 
-constexpr uint32_t kMaxDepth = 16;
+constexpr uint32_t kMaxPathLength = 16;
 
 // Whether `index` takes each value below `count` once, in a trip of `loop` that runs `block`.
 bool steps_through(Inst index, uint32_t count, const Loop& loop, Block block) {
@@ -58,7 +58,7 @@ bool take_in_loops(Fill& fill, Type type) {
 
 std::optional<Fill> fill_of(Store store) {
   const Place place = place_of(store.pointer());
-  if (!place || place.path.size() > kMaxDepth || place.type() != store.value().type())
+  if (!place || place.path.size() > kMaxPathLength || place.type() != store.value().type())
     return std::nullopt;
   Fill fill{store, place.path, store, store};
   return take_in_loops(fill, place.variable.value_type()) ? std::optional(fill) : std::nullopt;

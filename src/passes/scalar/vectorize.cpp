@@ -15,7 +15,7 @@ namespace {
 
 using namespace ir;
 
-constexpr uint32_t kMaxLanes = 4;
+constexpr uint32_t kMaxBundleSize = 4;
 constexpr uint32_t kMaxOperands = 3;
 constexpr uint32_t kMaxNodes = 48;
 constexpr uint32_t kMaxCountedUses = 4;
@@ -23,7 +23,7 @@ constexpr uint32_t kMaxCountedUses = 4;
 constexpr int kInstruction = 144;
 
 // One scalar for each lane.
-using Bundle = ShortList<Inst, kMaxLanes>;
+using Bundle = ShortList<Inst, kMaxBundleSize>;
 
 template <typename Test>
 bool all_match_first(const Bundle& bundle, Test&& test) {
@@ -232,8 +232,8 @@ class Plan {
 
 bool vectorize_construct(Inst construct) {
   const Type type = construct.type();
-  if (!type.is_vector() || type.lanes() > kMaxLanes || construct.operand_count() > kMaxLanes ||
-      construct.has(Trait::NonUniform))
+  if (!type.is_vector() || type.lanes() > kMaxBundleSize ||
+      construct.operand_count() > kMaxBundleSize || construct.has(Trait::NonUniform))
     return false;
   OperandList pieces;
   bool changed = false;
@@ -266,7 +266,7 @@ Bundle terms_of(Inst sum) {
   };
   Bundle terms;
   Inst rest = sum;
-  while (terms.size() + 1 < kMaxLanes && (rest == sum || is_part(rest, Op::FAdd))) {
+  while (terms.size() + 1 < kMaxBundleSize && (rest == sum || is_part(rest, Op::FAdd))) {
     if (!is_part(Binary(rest).right(), Op::FMul)) return {};
     terms.push_back(Binary(rest).right());
     rest = Binary(rest).left();
