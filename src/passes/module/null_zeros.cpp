@@ -1,8 +1,7 @@
 #include "passes/module/null_zeros.hpp"
 
-#include <algorithm>
-
 #include "edit/declarations.hpp"
+#include "fold/constants.hpp"
 
 namespace spur::passes {
 namespace {
@@ -11,7 +10,7 @@ using namespace ir;
 
 bool is_plain_zero(Inst value) {
   return value.is(Op::Constant) && !value.is_decorated() && !value.type().has(Trait::StorageOnly) &&
-         std::ranges::all_of(value.slots(), [](const Slot& word) { return word.value == 0; });
+         fold::splat_bits(value) == uint64_t{0};
 }
 
 // Indexes, scopes, offsets and the like must be OpConstant, or are expected to be.
@@ -62,8 +61,9 @@ class ZeroShortener {
     });
   }
 
+  // Use comes first: what only debug information names may have been erased.
   bool can_shorten(Inst value) const {
-    return is_plain_zero(value) && used_by_code_.contains(value) && !spelled_out_.contains(value);
+    return used_by_code_.contains(value) && !spelled_out_.contains(value) && is_plain_zero(value);
   }
 
   // Debug information needs OpConstant too, but must not decide what the code uses.
