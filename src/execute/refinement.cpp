@@ -37,6 +37,8 @@ double allowance(Scalar scalar, Cell value) {
 
 }  // namespace
 
+bool Mismatch::is_loss() const { return std::isinf(distance(scalar, before, after)); }
+
 std::vector<Mismatch> find_mismatches(HostObjects& before, HostObjects& after) {
   std::vector<Mismatch> found;
   const auto compare = [&](ResourceId id, const Object::Written& written) {
@@ -90,6 +92,15 @@ bool Stability::explains(const Mismatch& mismatch) {
                           scalar.width > 16 &&
                           spread > kChaoticShare * std::abs(to_real(before.bits, scalar.width));
   return spread != 0 && error <= (is_chaotic ? kChaoticMargin : kMargin) * spread;
+}
+
+bool Stability::explains_with_noise(const Mismatch& mismatch, Stability& second) {
+  return std::ranges::any_of(second.runs_, [&](Execution& run) {
+    if (run.halt) return false;
+    Mismatch noisy = mismatch;
+    noisy.after = run.resources[noisy.spot.resource].load(noisy.spot.offset, noisy.scalar);
+    return !noisy.is_loss() && explains(noisy);
+  });
 }
 
 }  // namespace spur::execute

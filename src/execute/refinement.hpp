@@ -11,12 +11,15 @@ struct Mismatch {
   Scalar scalar;
   Cell before;
   Cell after;
+
+  // Undefined, or no longer comparable as a number.
+  bool is_loss() const;
 };
 
 // The first few places at which the two differ by more than the last bits of a float.
 std::vector<Mismatch> find_mismatches(HostObjects& before, HostObjects& after);
 
-// Runs the first module again with noise in its floats, to learn which of its results are stable.
+// Runs a module again with noise in its floats, to learn which of its results are stable.
 class Stability {
  public:
   Stability(Machine& machine, Inputs& inputs, Launch launch);
@@ -28,6 +31,9 @@ class Stability {
   bool always_ends() const { return always_ends_; }
   // Whether noise moves that value about as far as the second module did.
   bool explains(const Mismatch& mismatch);
+  // Whether the second module, with noise, leaves a value that this explains. Rounding may lead it
+  // to a rare path that loses the value, and that no noisy run of the first takes.
+  bool explains_with_noise(const Mismatch& mismatch, Stability& second);
 
  private:
   Machine& machine_;

@@ -130,7 +130,7 @@ class Search {
       again.coverage = std::span(reached).subspan(findings_.reached.size());
       // No optimizer makes a run so much longer.
       again.max_steps = 16 * first.steps + 100'000;
-      if (judge(first, after_.run(inputs, again), inputs, launch)) {
+      if (judge(first, inputs, launch, again)) {
         ++findings_.runs;
         std::ranges::transform(findings_.reached, reached, findings_.reached.begin(),
                                std::bit_or());
@@ -155,7 +155,8 @@ class Search {
   }
 
   // False if the runs say nothing.
-  bool judge(Execution& first, Execution second, Inputs& inputs, const Launch& launch) {
+  bool judge(Execution& first, Inputs& inputs, const Launch& launch, const Launch& again) {
+    Execution second = after_.run(inputs, again);
     findings_.steps += second.steps + std::exchange(inputs.unpaid_steps, 0);
     if (second.halt &&
         (second.halt->reason == Halt::Reason::Unsupported || first.might_have_halted)) {
@@ -167,15 +168,21 @@ class Search {
         second.halt ? std::vector<Mismatch>() : find_mismatches(first.resources, second.resources);
     if (!second.halt && mismatches.empty()) return true;
     Stability stability(before_, inputs, launch);
+    Stability second_stability(after_, inputs, again);
+    const auto is_explained = [&](const Mismatch& mismatch) {
+      if (stability.explains(mismatch)) return true;
+      if (!mismatch.is_loss()) return false;
+      second_stability.add_runs(kNoisyRuns[1], max_steps_);
+      return stability.explains_with_noise(mismatch, second_stability);
+    };
     auto suspect = mismatches.begin();
     // A few noisy runs explain most mismatches. An accusation needs many.
     for (const uint32_t runs : kNoisyRuns) {
       if (!second.halt && suspect == mismatches.end()) break;
       stability.add_runs(runs, 3 * max_steps_);
-      suspect = std::find_if_not(suspect, mismatches.end(),
-                                 std::bind_front(&Stability::explains, &stability));
+      suspect = std::find_if_not(suspect, mismatches.end(), is_explained);
     }
-    findings_.steps += stability.steps();
+    findings_.steps += stability.steps() + second_stability.steps();
     if (second.halt && !stability.always_ends()) return false;
     if (second.halt) findings_.counterexample = {.inputs = read, .halt = second.halt};
     if (suspect != mismatches.end()) {
