@@ -14,6 +14,7 @@ function(spur_add_guided_core object others)
 
   add_library(spur_counting OBJECT ${ARGN})
   spur_compile_as_library(spur_counting)
+  spur_unify_folders(spur_counting ${ARGN})
   target_compile_options(spur_counting PRIVATE ${both_times} -fprofile-generate)
   target_link_libraries(spur_trainer PRIVATE spur_counting ${others})
   target_link_options(spur_trainer PRIVATE -flto=auto -fprofile-generate)
@@ -32,6 +33,7 @@ function(spur_add_guided_core object others)
 
   add_library(spur_guided OBJECT ${ARGN} ${stamp})
   spur_compile_as_library(spur_guided)
+  spur_unify_folders(spur_guided ${ARGN})
   target_precompile_headers(spur_guided PRIVATE ${stamp})
   target_compile_options(spur_guided PRIVATE
     ${both_times} -fprofile-use -fprofile-partial-training -Wno-missing-profile)

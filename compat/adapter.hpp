@@ -73,7 +73,7 @@ inline spv_result_t to_c(ErrorKind kind) {
 // For spvBinaryDestroy() to release.
 inline spv_binary new_binary(std::span<const uint32_t> words) {
   auto code = std::make_unique_for_overwrite<uint32_t[]>(words.size());
-  std::ranges::copy(words, code.get());
+  std::copy_n(words.data(), words.size(), code.get());
   return new spv_binary_t{code.release(), words.size()};
 }
 

@@ -7,11 +7,6 @@
 namespace spur::ir {
 namespace {
 
-// `block` has a merge instruction.
-bool heads_construct(Block block, const Features& features) {
-  return features.is_structured() || (features.has_exact_loops && block.is_loop_header());
-}
-
 // With one more node, which nothing reaches. Predecessors come last first, which keeps a long chain
 // of exits to one block cheap.
 template <typename Node>
@@ -33,19 +28,55 @@ struct InStructuredOrder {
 // What the search reads from the IR, so that the later steps need not go there again. In a large
 // function that would miss the cache several times for each block.
 struct Cfg::Outline {
-  struct Entry {
+  struct Target {
+    Body* body;
     Handle block;
+  };
+  // Its targets are its successors, then its continue target and its merge block if it has them.
+  struct Entry {
+    Target self;
     uint32_t first_target;
-    uint32_t target_count;
-    // These are null unless it has a merge instruction.
-    const Body* merge = nullptr;
-    const Body* continue_target = nullptr;
-    bool heads_construct = false;
-    bool is_switch = false;
+    uint32_t end_of_successors;
+    uint32_t unsearched;  // The end of the targets that the search has yet to follow.
+    Op merge;
+    bool heads_construct;
+    bool is_switch;
+
+    bool is_loop() const { return merge == Op::LoopMerge; }
   };
 
-  Vec<Entry, 32> entries;  // In order().
-  Vec<const Body*, 64> targets;
+  Entry read(Function function, Target self) {
+    const Terminator branch(function.at(self.body->last));
+    const Inst merge = function.at(self.body->head);
+    const Features& features = function.module().features;
+    Entry entry{.self = self, .first_target = targets.size(), .merge = merge.op()};
+    const auto add = [&](Inst target) {
+      targets.push_back({&Block(target).body(), target.handle()});
+    };
+    const auto follow = [&](Inst target) {
+      // The kits rely on structured control flow, which an unchecked module may lack.
+      if (target.is_erased())
+        fail(ErrorKind::InvalidModule, "the control flow of function {} is malformed",
+             function.id());
+      add(target);
+    };
+    branch.for_each_successor(follow);
+    entry.end_of_successors = entry.unsearched = targets.size();
+    if (!merge) return entry;
+    entry.is_switch = branch.is_switch();
+    entry.heads_construct =
+        features.is_structured() || (features.has_exact_loops && entry.is_loop());
+    for (uint32_t i = entry.is_loop() ? 2 : 1; i-- > 0;)
+      entry.heads_construct ? follow(merge.operand(i)) : add(merge.operand(i));
+    if (entry.heads_construct) entry.unsearched = targets.size();
+    return entry;
+  }
+
+  uint32_t index_of(uint32_t target) const { return targets.data()[target].body->index; }
+
+  std::span<const Entry> entries;  // In order().
+  Vec<Entry, 32> storage;
+  Vec<Target, 64> targets;
 };
 
 const Cfg& Cfg::rebuilt(Function function) {
@@ -80,46 +111,29 @@ void Cfg::order_blocks(Outline& outline) {
     block.body().index = kNone;
     ++block_count_;
   }
-  const Features& features = function_.module().features;
-  // A block is left when the stack is back at the 0 that was put there on entering it.
-  Vec<Handle, 64> stack;
-  Vec<Outline::Entry, 32> entered;
-  const auto push = [&](Block next) {
-    // The kits rely on structured control flow, which an unchecked module may lack.
-    if (next.is_erased())
-      fail(ErrorKind::InvalidModule, "the control flow of function {} is malformed",
-           function_.id());
-    const Body& body = next.body();
-    if (body.index == kNone) stack.push_back(next.handle());
-    return &body;
+  // The blocks that the search is in stand at the front, and those that it has left at the back.
+  Outline::Entry* const first = outline.storage.extend(block_count_ + 1);
+  Outline::Entry* open = first;
+  Outline::Entry* left = outline.storage.end();
+  const auto enter = [&](Outline::Target target) {
+    SPUR_ASSERT(open + 1 != left);
+    target.body->index = kEntered;
+    *++open = outline.read(function_, target);
   };
-  outline.entries.reserve(block_count_);
-  for (stack.push_back(function_.entry().handle()); !stack.empty();) {
-    const Block block(function_.at(stack.pop()));
-    if (!block) {
-      *outline.entries.extend_within_capacity() = entered.pop();
-      continue;
+  for (enter({&function_.entry().body(), function_.entry().handle()}); open != first;) {
+    if (open->unsearched == open->first_target) {
+      *--left = *open--;
+    } else if (outline.index_of(--open->unsearched) == kNone) {
+      enter(outline.targets.data()[open->unsearched]);
     }
-    if (index(block) != kNone) continue;
-    block.body().index = kEntered;
-    stack.push_back(0);
-    Outline::Entry& entry = *entered.extend(1) = {block.handle(), outline.targets.size()};
-    const Terminator branch = block.terminator();
-    branch.for_each_successor([&](Block next) { outline.targets.push_back(push(next)); });
-    entry.target_count = outline.targets.size() - entry.first_target;
-    if (!block.merge()) continue;
-    entry.heads_construct = heads_construct(block, features);
-    entry.is_switch = branch.is_switch();
-    if (const Block target = block.continue_target())
-      entry.continue_target = entry.heads_construct ? push(target) : &target.body();
-    entry.merge = entry.heads_construct ? push(block.merge_block()) : &block.merge_block().body();
   }
-  std::ranges::reverse(outline.entries);
+  outline.entries = {left, outline.storage.end()};
+
   order_.clear();
   Block* const blocks = order_.extend(outline.entries.size());
-  for (uint32_t i = 0; i < size(); ++i) {
-    blocks[i] = Block(function_.at(outline.entries[i].block));
-    blocks[i].body().index = i;
+  for (uint32_t i = 0; const Outline::Entry& entry : outline.entries) {
+    blocks[i] = Block(function_.at(entry.self.block));
+    entry.self.body->index = i++;
   }
   nodes_.assign(size() + 1, {});
 }
@@ -131,40 +145,41 @@ void Cfg::find_dominators(const Outline& outline) {
   };
   Vec<Edge, 64> edges;
   edges.reserve(outline.targets.size());
+  Node* const nodes = nodes_.data();
+  const uint32_t count = size();
   has_cycles_ = false;
-  // Only a block that is reached has one. It also tells a second edge from the same block.
-  Vec<uint32_t, 64> latest_predecessor(size(), kNone);
-  for (uint32_t from = 0; from < size(); ++from) {
-    if (from != 0 && latest_predecessor[from] == kNone) continue;
+  // For now `first_predecessor` is the latest, which tells a second edge from the same block.
+  for (uint32_t from = 0; from < count; ++from) {
+    if (from != 0 && nodes[from].predecessor_count == 0) continue;
     const Outline::Entry& entry = outline.entries[from];
-    for (const Body* target :
-         std::span(outline.targets.data() + entry.first_target, entry.target_count)) {
-      const uint32_t to = target->index;
-      uint32_t& latest = latest_predecessor[to];
-      if (latest == from || (to <= from && latest == kNone)) continue;
-      latest = from;
-      ++nodes_[to].predecessor_count;
+    for (uint32_t target = entry.first_target; target < entry.end_of_successors; ++target) {
+      const uint32_t to = outline.index_of(target);
+      Node& node = nodes_[to];
+      if (node.predecessor_count == 0 ? to <= from : node.first_predecessor == from) continue;
+      node.first_predecessor = from;
+      ++node.predecessor_count;
       has_cycles_ |= to <= from;
       *edges.extend_within_capacity() = {from, to};
     }
   }
   uint32_t end = 0;
   for (Node& at : nodes_) at.first_predecessor = end += at.predecessor_count;
-  Vec<uint32_t, 64> sources;
-  sources.extend(end);
+  Vec<uint32_t, 64> source_storage;
+  uint32_t* const sources = source_storage.extend(end);
   predecessors_.clear();
-  predecessors_.extend(end);
+  Block* const predecessors = predecessors_.extend(end);
+  const Block* const blocks = order_.data();
   for (const Edge edge : edges) {
-    const uint32_t at = --nodes_[edge.to].first_predecessor;
+    const uint32_t at = --nodes[edge.to].first_predecessor;
     sources[at] = edge.from;
-    predecessors_[at] = order_[edge.from];
+    predecessors[at] = blocks[edge.from];
   }
 
-  dominators_.build(InStructuredOrder<Node>{nodes_, sources});
+  dominators_.build(InStructuredOrder<Node>{nodes_, source_storage});
   dominator_order_.clear();
-  dominator_order_.extend(dominators_.subtree_size(0));
-  for (uint32_t at = 0; at < size(); ++at) {
-    if (dominators_.reaches(at)) dominator_order_[dominators_.preorder(at)] = order_[at];
+  Block* const by_preorder = dominator_order_.extend(dominators_.subtree_size(0));
+  for (uint32_t at = 0; at < count; ++at) {
+    if (dominators_.reaches(at)) by_preorder[dominators_.preorder(at)] = blocks[at];
   }
 }
 
@@ -181,15 +196,16 @@ void Cfg::nest_constructs(const Outline& outline) {
     current.loop = inside.loop;
     current.breakable = inside.breakable;
     current.in_continue = inside.in_continue;
-    if (structured ? !entry.heads_construct : !entry.merge) continue;
+    if (structured ? !entry.heads_construct : entry.merge == Op::Nop) continue;
 
-    const uint32_t continued = entry.continue_target ? entry.continue_target->index : kNone;
-    if (entry.merge->index != kNone) nodes_[entry.merge->index].merged_header = at;
+    const uint32_t continued = entry.is_loop() ? outline.index_of(entry.end_of_successors) : kNone;
+    const uint32_t merged = outline.index_of(entry.end_of_successors + (entry.is_loop() ? 1 : 0));
+    if (merged != kNone) nodes_[merged].merged_header = at;
     if (continued != kNone) nodes_[continued].continued_header = at;
     if (!structured) continue;
     inside.construct = at;
-    if (entry.continue_target) inside.loop = at;
-    if (entry.continue_target || entry.is_switch) inside.breakable = at;
+    if (entry.is_loop()) inside.loop = at;
+    if (entry.is_loop() || entry.is_switch) inside.breakable = at;
     if (continued == at) inside.in_continue = true;
   }
 }

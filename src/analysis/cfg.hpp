@@ -98,7 +98,7 @@ class Cfg final : public Attachment {
 
   // The last node stands for every block that has none.
   uint32_t place(Block block) const { return index(block) < size() ? index(block) : size(); }
-  const Node& node(Block block) const { return nodes_[place(block)]; }
+  const Node& node(Block block) const { return nodes_.data()[place(block)]; }
   Block block_at(uint32_t position) const { return position == kNone ? Block() : order_[position]; }
 
   struct Outline;

@@ -13,7 +13,7 @@ class FaultFinder {
   FaultFinder(Function function, Origin origin)
       : cfg_(Cfg::of(function)),
         origin_(origin),
-        first_function_(function.module().body(raw(Section::Functions)).first),
+        first_function_(function.module().body(Section::Functions).first),
         defined_(function.module()),
         last_named_by_(function.module()) {}
 
@@ -121,8 +121,8 @@ bool follows_its_operands(Inst global) {
 // True only if no global names anything later. Their slots are one run, unless some follow a
 // function.
 bool look_only_backwards(Module& module) {
-  const Body& globals = module.body(raw(Section::Globals));
-  const Handle first_function = module.body(raw(Section::Functions)).first;
+  const Body& globals = module.body(Section::Globals);
+  const Handle first_function = module.body(Section::Functions).first;
   if (globals.first == 0 || globals.last > first_function) return false;
   const std::span<const Slot> last = module.at(globals.last).slots();
   bool looks_ahead = false;

@@ -12,8 +12,8 @@ class Verifier {
   Verifier(Module& module, std::string_view context) : module_(module), context_(context) {}
 
   void check_sections() const {
-    for (Handle section = 1; section <= kLastSection; ++section) {
-      check_list(module_.at(section));
+    for (uint32_t section = 1; section <= number_of(kLastSection); ++section) {
+      check_list(module_.at(handle_at(section)));
       for (const Inst inst : module_.section(static_cast<Section>(section))) {
         check_operands(inst);
         if (effects(inst.op()).has(Effect::IsAnnotation))

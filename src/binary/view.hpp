@@ -38,9 +38,11 @@ class InstView {
     return words_[index];
   }
   std::span<const uint32_t> words() const { return {words_, word_count_}; }
+  bool has_type() const { return first_operand_ == 3; }
+  bool has_result() const { return first_operand_ != 1; }
   // 0 where the instruction has none.
-  uint32_t type_id() const { return first_operand_ == 3 ? words_[1] : 0; }
-  uint32_t result_id() const { return first_operand_ != 1 ? words_[first_operand_ - 1] : 0; }
+  uint32_t type_id() const { return has_type() ? words_[1] : 0; }
+  uint32_t result_id() const { return has_result() ? words_[first_operand_ - 1] : 0; }
   // The first word after the result and its type.
   uint32_t first_operand() const { return first_operand_; }
   // The literal string that begins at word `index`.

@@ -130,7 +130,7 @@ Explainer::Explainer(Words module) : view_(module) {
 
 Inst Explainer::instruction_at(uint32_t position) {
   if (writes_errors_ || writes_printf_ || position >= view_.instructions().size()) return {};
-  const Inst inst = module_.at(kLastSection + 1 + position);
+  const Inst inst = module_.at(handle_of_ordinal(position + 1));
   return inst.is_global() ? Inst() : inst;
 }
 

@@ -8,7 +8,7 @@ Inst clone_shell(Inst original) {
   Module& module = original.module();
   const Inst copy = module.at(module.create(original.op(), original.type().handle(), {}));
   const Record& from = original.record();
-  Record& to = copy.record();
+  Record& to = copy.edit();
   to.traits = (from.traits & ~kDecorationTraits) | raw(Trait::Edited);
   to.extra = from.extra;
   to.location = from.location;

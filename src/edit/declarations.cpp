@@ -77,7 +77,7 @@ void retype_variable(Variable variable, Type value_type) {
   const auto follow = [&](auto uses) {
     for (const Use use : uses) {
       const Inst user = use.user();
-      if (user.record().parent == raw(Section::Globals) && !user.has(Trait::Untracked) &&
+      if (user.record().parent == handle_of(Section::Globals) && !user.has(Trait::Untracked) &&
           is_moving.insert(user))
         moving.push_back(user);
     }
@@ -89,7 +89,7 @@ void retype_variable(Variable variable, Type value_type) {
   std::ranges::sort(std::span(moving).subspan(1), {}, &Inst::handle);
   for (const Inst global : moving) {
     module.remove_from_parent(global.handle());
-    module.insert(global.handle(), raw(Section::Globals), 0);
+    module.insert(global.handle(), handle_of(Section::Globals), 0);
   }
 }
 

@@ -9,8 +9,8 @@ namespace spur::ir {
 // Visits all that exists now, in no useful order; markers and annotations too.
 template <typename Visit>
 void for_each_record(Module& module, Visit&& visit) {
-  const Handle end = module.records.size();
-  for (Handle handle = kLastSection + 1; handle < end; ++handle) {
+  const Handle end = module.end_handle();
+  for (Handle handle = handle_of_ordinal(1); handle < end; handle += kHandleStep) {
     if (!module.has(handle, Trait::Erased)) visit(module.at(handle));
   }
 }
@@ -25,7 +25,7 @@ bool remove_annotations(Inst target, Predicate&& should_remove) {
     changes |= should_remove(annotation);
   }
   if (!changes) return false;
-  target.record().annotation = 0;
+  target.edit().annotation = 0;
   while (!annotations.empty()) {
     const Inst annotation = annotations.pop();
     target.module().attach_annotation(annotation, target);

@@ -11,7 +11,7 @@ void require(Module& module, Capability capability) {
   // Which types are only for storage depends on the capabilities.
   if (!one_of(capability, Capability::Float16, Capability::Int16, Capability::Int8)) return;
   for (const Type type : module.section<Type>(Section::Globals)) {
-    type.record().traits &= ~raw(Trait::StorageOnly);
+    type.edit().traits &= ~raw(Trait::StorageOnly);
     module.derive_type_traits(type);
   }
 }

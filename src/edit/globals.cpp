@@ -1,11 +1,11 @@
 #include "edit/globals.hpp"
 
+#include "edit/declarations.hpp"
+
 namespace spur::ir {
 
 void replace_globals(Module& module, const SideTable<Inst>& replacements) {
-  for (Handle handle = kLastSection + 1; handle < module.records.size(); ++handle) {
-    const Inst inst = module.at(handle);
-    if (inst.is_erased()) continue;
+  for_each_record(module, [&](Inst inst) {
     if (const Inst type = replacements[inst.type()]) inst.set_type(Type(type));
     for (uint32_t i = 0; i < inst.operand_count(); ++i) {
       if (inst.is_id(i) && replacements[inst.operand(i)])
@@ -14,9 +14,9 @@ void replace_globals(Module& module, const SideTable<Inst>& replacements) {
     // An extended instruction names its set outside its operands.
     if (raw(inst.op()) >= kFirstGlslOp) {
       if (const Inst import = replacements[module.at(inst.record().extra)])
-        inst.record().extra = import.handle();
+        inst.edit().extra = import.handle();
     }
-  }
+  });
 }
 
 }  // namespace spur::ir

@@ -17,7 +17,7 @@ LoadedModule::LoadedModule(std::span<const uint32_t> words) : view_(words), name
 
 std::optional<size_t> LoadedModule::index_of(Inst inst) const {
   if (!inst || inst.handle() >= module_.loaded_end) return std::nullopt;
-  return inst.handle() - kLastSection - 1;
+  return index_in_input(inst.handle());
 }
 
 std::string LoadedModule::assembly_of(Inst inst) const {

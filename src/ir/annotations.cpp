@@ -50,19 +50,20 @@ void Module::attach_annotation(Inst annotation, Inst target) {
 
 void Module::detach_annotation(Inst annotation) {
   const Inst target = target_of(annotation);
-  Handle* link = &target.record().annotation;
+  Handle* link = &target.edit().annotation;
   while (*link != annotation.handle()) link = &record(*link).annotation;
   *link = annotation.record().annotation;
   // A type's traits also come from its members, so they stay.
   if (target.is_erased() || is_type(target.op()) || is_name(annotation)) return;
   uint32_t traits = target.record().traits & ~kDecorationTraits;
   for (const Annotation other : target.annotations()) traits |= trait_of(other);
-  target.record().traits = traits | raw(Trait::Edited);
+  target.edit().traits = traits | raw(Trait::Edited);
 }
 
 Inst Module::annotate(Inst target, Op op, Operands operands) {
   const Inst annotation = at(create(op, 0, operands));
-  insert(annotation.handle(), raw(is_name(annotation) ? Section::Names : Section::Decorations), 0);
+  insert(annotation.handle(),
+         handle_of(is_name(annotation) ? Section::Names : Section::Decorations), 0);
   attach_annotation(annotation, target);
   return annotation;
 }

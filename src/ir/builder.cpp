@@ -22,7 +22,7 @@ Inst Builder::make(Op op, Type type, Operands operands) const {
   const Handle import = is_glsl(op) ? module().import(ExtSet::Glsl).handle() : 0;
   const Inst made = block_.at(module().create(op, type.handle(), operands));
   module().insert(made.handle(), block_.handle(), before_);
-  made.record().extra = import;
+  made.edit().extra = import;
   made.set_location(location_);
   return made;
 }

@@ -19,8 +19,8 @@ bool is_shader_set(Inst debug_inst) {
 }
 
 Inst join_set(Inst created, Inst model) {
-  created.record().extra = model.record().extra;
-  created.record().traits |= raw(Trait::DebugInfo);
+  created.edit().extra = model.record().extra;
+  created.edit().traits |= raw(Trait::DebugInfo);
   return created;
 }
 
@@ -164,7 +164,7 @@ Inst InlinedLocations::extend_chain(Inst inlined_at) {
   Vec<Inst> links;
   Inst link = inlined_at;
   while (link.is(Op::DebugInlinedAt) && !translated_[link] &&
-         links.size() < module_.records.size()) {
+         links.size() < module_.record_count()) {
     links.push_back(link);
     link = link.operand_count() > kChainOfInlinedAt ? link.operand(kChainOfInlinedAt) : Inst();
   }

@@ -25,34 +25,36 @@ void check_operand_count(Op op, size_t count) {
   constexpr size_t kMostAhead = 1 << 19;
   constexpr size_t kSlotsPerRecord = 3;
   constexpr size_t kManyRecords = 1 << 14;
-  const size_t size = graph.records.size();
+  const size_t size = graph.record_count();
   const size_t ahead = std::min(size < kManyRecords ? size : size * 7, kMostAhead);
-  graph.records.reserve(graph.records.size() + ahead);
+  graph.reserve_records(size + ahead);
   graph.slots.reserve(graph.slots.size() + ahead * kSlotsPerRecord);
 }
 
 }  // namespace
 
 Graph::Graph() {
-  records.resize(kLastSection + 1);
+  constexpr uint32_t kSections = number_of(kLastSection);
+  reserve_records(kSections + 1);
+  std::fill_n(add_records(kSections + 1), kSections + 1, kNoRecord);
   slots.push_back({});
   bodies.push_back({});
   locations.push_back({});
-  for (Handle section = 1; section <= kLastSection; ++section) give_body(section);
+  for (uint32_t section = 1; section <= kSections; ++section) give_body(handle_at(section));
 }
 
 Handle Graph::create(Op op, Handle type, Operands operands) {
   check_operand_count(op, operands.size());
-  const Handle handle = records.size();
-  if (handle >= kMaxRecords)
+  if (record_count() >= kMaxRecords)
     fail(ErrorKind::LimitExceeded, "the module would grow past {} instructions", kMaxRecords);
-  if (records.room() == 0) make_room(*this);
+  const Handle handle = end_handle();
+  if (!has_room_for_record()) make_room(*this);
   uint32_t slot = slots.size();
-  *records.extend(1) = {.op = op,
-                        .operand_count = static_cast<uint16_t>(operands.size()),
-                        .traits = raw(Trait::Edited) | (type != 0 ? raw(Trait::HasResult) : 0),
-                        .type = type,
-                        .first_slot = slot};
+  *add_records(1) = {.op = op,
+                     .operand_count = static_cast<uint16_t>(operands.size()),
+                     .traits = raw(Trait::Edited) | (type != 0 ? raw(Trait::HasResult) : 0),
+                     .type = type,
+                     .first_slot = slot};
   opcodes.insert(op);
   slots.extend(operands.size());
   for (const Operand operand : operands) fill(slot++, handle, operand);
@@ -60,15 +62,15 @@ Handle Graph::create(Op op, Handle type, Operands operands) {
 }
 
 void Graph::give_body(Handle holder) {
-  records[holder].extra = bodies.size();
+  record(holder).extra = bodies.size();
   bodies.push_back({.index = UINT32_MAX});
 }
 
 void Graph::set_operands(Handle user, Operands operands) {
-  check_operand_count(records[user].op, operands.size());
-  const bool fits = operands.size() <= records[user].operand_count;
+  check_operand_count(record(user).op, operands.size());
+  const bool fits = operands.size() <= record(user).operand_count;
   truncate_operands(user, 0);
-  Record& owner = records[user];
+  Record& owner = record(user);
   if (!fits) {
     owner.first_slot = slots.size();
     slots.extend(operands.size());
@@ -78,7 +80,7 @@ void Graph::set_operands(Handle user, Operands operands) {
 }
 
 void Graph::append_operand(Handle user, Operand operand) {
-  Record& owner = records[user];
+  Record& owner = record(user);
   check_operand_count(owner.op, owner.operand_count + 1U);
   const uint32_t end = owner.first_slot + owner.operand_count;
   const bool has_room =
@@ -89,7 +91,7 @@ void Graph::append_operand(Handle user, Operand operand) {
 }
 
 void Graph::reserve_operands(Handle user, uint32_t capacity) {
-  Record& owner = records[user];
+  Record& owner = record(user);
   const uint32_t first = slots.size();
   const uint16_t count = owner.operand_count;
   slots.resize(size_t{first} + capacity, {.previous_use = kSpare});

@@ -75,32 +75,32 @@ Annotation Inst::decoration(Decoration kind) const {
 void Inst::rewrite(Op op, Operands operands) const {
   if (has(Trait::OtherDecoration) && op != record().op) drop_unsuited_decorations(*this, op);
   set_operands(operands);
-  record().op = op;
-  graph_->opcodes.insert(op);
+  edit().op = op;
+  graph().opcodes.insert(op);
   if (is_glsl(op)) {
     const Handle import = module().import(ExtSet::Glsl).handle();
-    record().extra = import;
+    edit().extra = import;
   }
 }
 
 void Inst::move_before(Inst other) const {
   graph().remove_from_parent(handle_);
-  graph_->insert(handle_, other.record().parent, other.handle_);
+  graph().insert(handle_, other.record().parent, other.handle_);
 }
 
 void Inst::replace_uses_with(Inst value) const {
   SPUR_ASSERT(!has(Trait::Untracked) && value);
   if (value == *this) return;
-  while (const uint32_t use = record().first_use) graph_->retarget(use, value.handle_);
+  while (const uint32_t use = record().first_use) graph().retarget(use, value.handle_);
 }
 
 void Inst::erase() const {
   SPUR_ASSERT(handle_ != 0);
-  Record& own = record();
+  const Record& own = record();
   if (has_any(own.traits, Trait::Erased)) return;
   if (one_of(own.op, Op::Label, Op::Function)) [[unlikely]]
     return erase_holder(*this);
-  take_out(*graph_, handle_);
+  take_out(graph(), handle_);
   if ((own.annotation | own.first_use) != 0 || own.parent <= kLastSection) erase_side_data(*this);
 }
 
@@ -129,7 +129,7 @@ void Block::set_merge(Op op, Operands operands) const {
 
 void Block::move_merge_to(Block other) const {
   SPUR_ASSERT(merge() && !other.merge());
-  merge().record().parent = other.handle();
+  merge().edit().parent = other.handle();
   other.body().head = body().head;
   body().head = 0;
   graph().note_cfg_change(record().parent);

@@ -1,5 +1,5 @@
 // Cursors: small values that name an instruction, a type, a block or a function. They stay valid
-// however the module grows. A null cursor tests false and may be asked for its opcode.
+// however the module grows. A null cursor tests false, and reads as an OpNop without operands.
 #pragma once
 
 #include <optional>
@@ -24,7 +24,7 @@ class Annotations;
 class Inst {
  public:
   Inst() = default;
-  Inst(Graph* graph, Handle handle) : graph_(graph), handle_(handle) {}
+  Inst(Graph* graph, Handle handle) : records_(graph), handle_(handle) {}
 
   explicit operator bool() const { return handle_ != 0; }
   bool operator==(const Inst& other) const { return handle_ == other.handle_; }
@@ -34,7 +34,7 @@ class Inst {
 
   // GLSL.std.450 and debug instructions have opcodes of their own, and only their arguments as
   // operands. Those of other sets are Op::ExtInst.
-  Op op() const { return handle_ != 0 ? graph_->record(handle_).op : Op::Nop; }
+  Op op() const { return record().op; }
   template <typename... Ops>
   bool is(Ops... ops) const {
     return one_of(op(), ops...);
@@ -64,7 +64,7 @@ class Inst {
   Inst operand(uint32_t index) const {
     const Slot& held = slot(index);
     SPUR_ASSERT(held.user != 0);
-    return at(held.value);
+    return linked(held.value);
   }
   uint32_t word(uint32_t index) const { return slot(index).value; }
   Operand raw_operand(uint32_t index) const { return {word(index), is_id(index)}; }
@@ -75,8 +75,7 @@ class Inst {
   template <typename Visit>
   void for_each_id(Visit&& visit) const {
     for (uint32_t i = 0; i < operand_count(); ++i) {
-      const Slot& held = graph_->slots[record().first_slot + i];
-      if (held.user != 0) visit(at(held.value));
+      if (is_id(i)) visit(operand(i));
     }
   }
 
@@ -88,8 +87,8 @@ class Inst {
 
   // For a parameter, a stand-in block that belongs to the function but is not among its blocks.
   Block block() const;
-  Inst next() const { return at(record().next); }
-  Inst previous() const { return at(record().previous); }
+  Inst next() const { return linked(record().next); }
+  Inst previous() const { return linked(record().previous); }
 
   Annotations annotations() const;
   // The OpDecorate, OpDecorateId or OpDecorateString, or null.
@@ -98,17 +97,17 @@ class Inst {
 
   void set_operand(uint32_t index, Inst value) const {
     SPUR_ASSERT(is_id(index));
-    graph_->retarget(record().first_slot + index, value.handle_);
+    graph().retarget(record().first_slot + index, value.handle_);
   }
   void set_word(uint32_t index, uint32_t word) const {
     SPUR_ASSERT(!is_id(index));
     slot(index).value = word;
-    graph_->note_edit(handle_);
+    graph().note_edit(handle_);
   }
   void set_operands(Operands operands) const { graph().set_operands(handle_, operands); }
   void append_operand(Operand operand) const { graph().append_operand(handle_, operand); }
   void set_type(Type type) const;
-  void set_location(uint32_t location) const { record().location = location; }
+  void set_location(uint32_t location) const { edit().location = location; }
   // Becomes another instruction, with the same type, uses and place. It keeps its annotations,
   // except those that described the old operation.
   void rewrite(Op op, Operands operands) const;
@@ -123,21 +122,31 @@ class Inst {
     erase();
   }
 
-  // For src/ir and the kits. Creating any instruction invalidates the reference.
-  Record& record() const { return graph().record(handle_); }
+  // For src/ir and the kits. Creating any instruction invalidates the references.
+  const Record& record() const { return records_->record(handle_); }
+  Record& edit() const { return graph().record(handle_); }
   Graph& graph() const {
-    SPUR_ASSERT(graph_ != nullptr);
-    return *graph_;
+    SPUR_ASSERT(records_ != &kNoRecords);
+    return known_graph();
   }
-  Inst at(Handle handle) const { return {graph_, handle}; }
+  Inst at(Handle handle) const { return {&graph(), handle}; }
+
+ protected:
+  // For a handle from this instruction's own record, which is 0 if the cursor is null.
+  Inst linked(Handle handle) const {
+    Inst other = *this;
+    other.handle_ = handle;
+    return other;
+  }
 
  private:
+  Graph& known_graph() const { return static_cast<Graph&>(const_cast<RecordFinder&>(*records_)); }
   Slot& slot(uint32_t index) const {
     SPUR_ASSERT(index < operand_count());
-    return graph_->slots[record().first_slot + index];
+    return known_graph().slots[record().first_slot + index];
   }
 
-  Graph* graph_ = nullptr;
+  const RecordFinder* records_ = &kNoRecords;
   Handle handle_ = 0;
 };
 
@@ -376,14 +385,14 @@ class Function : public Narrowed {
   Body& body() const { return graph().body(handle()); }
 };
 
-inline Type Inst::type() const { return Type(at(record().type)); }
+inline Type Inst::type() const { return Type(linked(record().type)); }
 inline void Inst::set_type(Type type) const {
-  record().type = type.handle();
-  graph_->note_edit(handle_);
+  edit().type = type.handle();
+  graph().note_edit(handle_);
 }
-inline Block Inst::block() const { return Block(at(record().parent)); }
-inline Function Block::function() const { return Function(at(record().parent)); }
-inline Annotations Inst::annotations() const { return {graph_, record().annotation}; }
+inline Block Inst::block() const { return Block(linked(record().parent)); }
+inline Function Block::function() const { return Function(linked(record().parent)); }
+inline Annotations Inst::annotations() const { return {&graph(), record().annotation}; }
 
 inline Type Type::element(uint32_t index) const {
   if (is_struct()) return index < operand_count() ? Type(operand(index)) : Type();
@@ -395,9 +404,9 @@ inline Type Type::element(uint32_t index) const {
 
 inline Uses<false> Inst::uses() const {
   SPUR_ASSERT(!has(Trait::Untracked));
-  return {graph_, record().first_use};
+  return {&graph(), record().first_use};
 }
-inline Uses<true> Inst::debug_uses() const { return {graph_, record().first_use}; }
+inline Uses<true> Inst::debug_uses() const { return {&graph(), record().first_use}; }
 inline bool Inst::is_used() const { return uses() != End{}; }
 inline bool Inst::has_one_use() const {
   if (has(Trait::Untracked)) return false;

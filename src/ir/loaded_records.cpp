@@ -48,20 +48,22 @@ template <typename... Args>
 
 [[gnu::noinline]] void create_records(const binary::View& view, Module& module) {
   const uint32_t* ordinals = view.ordinals().data() + binary::kHeaderWords;
-  Record* record = module.records.extend(view.instructions().size());
-  Record* const before_first = record - 1;
+  Record* record = module.add_records(static_cast<uint32_t>(view.instructions().size()));
+  const RecordFinder records = module;
   for (const InstView& source : view.instructions()) {
     const Effects kind = effects(source.op());
     const uint32_t target_words = kind.has(Effect::IsAnnotation) ? 1 : 0;
     *record = {.op = source.op(),
                .operand_count = static_cast<uint16_t>(source.word_count() - source.first_operand() -
                                                       target_words),
-               .traits = (source.result_id() != 0 ? raw(Trait::HasResult) : 0) |
+               .traits = (source.has_result() ? raw(Trait::HasResult) : 0) |
                          (kind.has(Effect::IsType, Effect::IsConstant) ? raw(Trait::Untracked) : 0),
                .id = source.result_id()};
-    if (source.type_id() != 0) {
+    if (kind.has(Effect::IsAnnotation)) {
+      record->extra = handle_of_ordinal(ordinals[1]);
+    } else if (source.has_type()) {
       record->type = handle_of_ordinal(ordinals[1]);
-      const Record* type = before_first + ordinals[1];
+      const Record* type = &records.record(record->type);
       if (type >= record || !is_type(type->op)) [[unlikely]]
         reject(view, source, "the result type of {}, id {}, is not a type",
                grammar::name(source.op()), source.type_id());
@@ -84,13 +86,13 @@ struct Handles {
                                   Vec<Handle, 64>& unsettled) {
   const uint32_t* const words = view.words().data();
   const uint32_t* const ordinals = view.ordinals().data();
-  Record* const records = module.records.data();
+  const RecordFinder records = module;
   Slot* const slots = module.slots.data();
   uint32_t at = module.slots.size();
   Handles earlier_functions;
   Handle user = kLastSection;
   for (size_t end = binary::kHeaderWords; end != view.words().size();) {
-    Record& record = records[++user];
+    Record& record = records.record(user += kHandleStep);
     if (one_of(record.op, Op::Function, Op::GraphEntryPointARM, Op::GraphARM)) [[unlikely]] {
       if (earlier_functions.first == 0) earlier_functions.first = user;
       earlier_functions.count = user - earlier_functions.first;
@@ -103,7 +105,7 @@ struct Handles {
         continue;
       }
       const Handle value = handle_of_ordinal(ordinals[word]);
-      Record& definition = records[value];
+      Record& definition = records.record(value);
       if (has_any(definition.traits, Trait::Untracked)) {
         slots[at] = {value, user};
         continue;
@@ -123,7 +125,7 @@ struct Handles {
 
 void load_records(const binary::View& view, Module& module, Vec<Handle, 64>& unsettled) {
   if (view.names_undefined_id()) reject_undefined_id(view);
-  module.records.reserve(kLastSection + view.instructions().size() * 3 / 2 + 64);
+  module.reserve_records(module.record_count() + view.instructions().size() * 3 / 2 + 64);
   module.slots.reserve(view.words().size() + 64);
   create_records(view, module);
   fill_slots(view, module, unsettled);

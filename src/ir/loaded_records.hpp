@@ -7,12 +7,8 @@
 
 namespace spur::ir {
 
-// Instruction n of the input gets handle kLastSection + n, so an id can be resolved before its
-// definition has been read.
-constexpr Handle handle_of_ordinal(uint32_t ordinal) { return kLastSection + ordinal; }
-
 inline const binary::InstView& source_of(const binary::View& view, Handle handle) {
-  return view.instructions()[handle - handle_of_ordinal(1)];
+  return view.instructions()[index_in_input(handle)];
 }
 
 // Adds to `unsettled` each instruction that names a label, a later id, or a value that may belong

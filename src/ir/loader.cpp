@@ -51,9 +51,11 @@ class Loader {
     module_.opcodes = view_.opcodes();
 
     load_records(view_, module_, unsettled_);
-    module_.loaded_end = module_.records.size();
+    module_.loaded_end = module_.end_handle();
     for (Handle handle = handle_of_ordinal(1); handle < module_.loaded_end;) {
-      switch (place_any(module_.at(handle++))) {
+      const Run run = place_any(module_.at(handle));
+      handle += kHandleStep;
+      switch (run) {
         case Run::None: break;
         case Run::Code: handle = continue_run<Run::Code>(handle); break;
         case Run::Names: handle = continue_run<Run::Names>(handle); break;
@@ -61,7 +63,7 @@ class Loader {
         case Run::Globals: handle = continue_run<Run::Globals>(handle); break;
       }
     }
-    current_ = module_.loaded_end - 1;
+    current_ = module_.loaded_end - kHandleStep;
     if (function_) reject("the last function has no OpFunctionEnd");
     for (const Handle user : unsettled_) check_references(view_, module_.at(user));
     // A marker is written anew wherever it is needed, so nothing can keep its id. Having no value,
@@ -87,10 +89,10 @@ class Loader {
     if (one_of(op, Op::ConstantComposite, Op::CompositeConstruct)) check_constituents(inst);
     place(inst, op);
     if (block_) return !has_merge_ && block_.body().last == inst.handle() ? Run::Code : Run::None;
-    switch (static_cast<Section>(std::min(record.parent, kLastSection))) {
-      case Section::Names: return Run::Names;
-      case Section::Decorations: return Run::Decorations;
-      case Section::Globals: return has_passed_globals_ ? Run::None : Run::Globals;
+    switch (record.parent) {
+      case handle_of(Section::Names): return Run::Names;
+      case handle_of(Section::Decorations): return Run::Decorations;
+      case handle_of(Section::Globals): return has_passed_globals_ ? Run::None : Run::Globals;
       default: return Run::None;
     }
   }
@@ -99,32 +101,32 @@ class Loader {
   // first that is not of the run.
   template <Run kRun>
   [[gnu::noinline]] Handle continue_run(Handle handle) {
-    Record* const records = module_.records.data();
-    const Handle parent = records[handle - 1].parent;
+    Record* record = &module_.record(handle);
+    const Handle parent = record[-1].parent;
     const Handle end = module_.loaded_end;
     const uint32_t location = location_;
-    for (; handle != end && has_any(kRuns[raw(records[handle].op)], kRun); ++handle) {
-      records[handle - 1].next = handle;
-      records[handle].previous = handle - 1;
-      records[handle].parent = parent;
-      records[handle].location = location;
+    for (; handle != end && has_any(kRuns[raw(record->op)], kRun);
+         handle += kHandleStep, ++record) {
+      record[-1].next = handle;
+      record->previous = handle - kHandleStep;
+      record->parent = parent;
+      record->location = location;
       if (one_of(kRun, Run::Names, Run::Decorations)) {
         attach(module_.at(handle));
-      } else if (records[handle].op ==
+      } else if (record->op ==
                  (kRun == Run::Code ? Op::CompositeConstruct : Op::ConstantComposite)) {
         check_constituents(module_.at(current_ = handle));
-      } else if (kRun == Run::Globals && is_type(records[handle].op)) {
+      } else if (kRun == Run::Globals && is_type(record->op)) {
         declare_type(Type(module_.at(current_ = handle)));
       }
     }
-    module_.body(parent).last = handle - 1;
+    module_.body(parent).last = handle - kHandleStep;
     return handle;
   }
 
+  // Its record has the target already.
   void attach(Inst annotation) {
-    const uint32_t target_word = view_.word_offset_of(source_of(view_, annotation.handle())) + 1;
-    module_.attach_annotation(annotation,
-                              module_.at(handle_of_ordinal(view_.ordinals()[target_word])));
+    module_.attach_annotation(annotation, module_.target_of(annotation));
   }
 
   void check_constituents(Inst composite) const {
@@ -186,7 +188,7 @@ class Loader {
       reject("a merge instruction must stand directly before a branch, not {}", op_name());
     if (names_blocks_or_functions(op)) check_later(inst);
     if (one_of(op, Op::SelectionMerge, Op::LoopMerge)) {
-      inst.record().parent = block_.handle();
+      inst.edit().parent = block_.handle();
       block_.body().head = inst.handle();
       has_merge_ = true;
       return;
@@ -250,14 +252,14 @@ class Loader {
     const bool is_declaration = kind.has(Effect::IsType, Effect::IsConstant) || op == Op::Undef;
     if (section == Section::Globals && has_passed_globals_ && !is_declaration)
       section = Section::Functions;
-    module_.insert(inst.handle(), raw(section), 0);
+    module_.insert(inst.handle(), handle_of(section), 0);
 
     if (kind.has(Effect::IsAnnotation)) {
       attach(inst);
     } else if (is_declaration) {
       // Only now is it clear that an OpUndef is global, and so keeps no uses.
-      inst.record().traits |= raw(Trait::Untracked);
-      inst.record().first_use = 0;
+      inst.edit().traits |= raw(Trait::Untracked);
+      inst.edit().first_use = 0;
       if (kind.has(Effect::IsType)) declare_type(Type(inst));
     } else if (op == Op::Function) {
       begin_function(Function(inst));
@@ -315,7 +317,7 @@ class Loader {
       features.has_unknown_extension |= !known || one_of(*known, Extension::SPV_AMD_weak_linkage,
                                                          Extension::SPV_SAMSUNG_intrinsic);
     } else if (inst.is(Op::ExtInstImport)) {
-      inst.record().extra = raw(source().ext_set());
+      inst.edit().extra = raw(source().ext_set());
       features.has_debug_info |= is_debug_info(source().ext_set());
     } else if (const auto entry_point = inst.as<EntryPoint>()) {
       check_later(inst);

@@ -41,10 +41,10 @@ void Module::assign(const Module& other) {
 
 Inst Module::add(Section section, Op op, Type type, Operands operands) {
   const Inst added = at(create(op, type.handle(), operands));
-  insert(added.handle(), raw(section), 0);
+  insert(added.handle(), handle_of(section), 0);
   const grammar::Entry* entry = grammar::find(op);
-  if (entry && entry->has_result) added.record().traits |= raw(Trait::HasResult);
-  if (is_internable(op)) added.record().traits |= raw(Trait::Untracked);
+  if (entry && entry->has_result) added.edit().traits |= raw(Trait::HasResult);
+  if (is_internable(op)) added.edit().traits |= raw(Trait::Untracked);
   if (is_type(op)) derive_type_traits(Type(added));
   return added;
 }
@@ -67,7 +67,7 @@ Inst Module::import(ExtSet set) {
   }
   const Inst added =
       add(Section::Imports, Op::ExtInstImport, {}, string_operands(grammar::family(set)->name()));
-  added.record().extra = raw(set);
+  added.edit().extra = raw(set);
   return added;
 }
 
@@ -87,7 +87,7 @@ void Module::derive_type_traits(Type type) {
   } else if (!type.is(Op::TypeTensorLayoutNV, Op::TypeTensorViewNV)) {
     traits = raw(Trait::Opaque);
   }
-  type.record().traits |= traits;
+  type.edit().traits |= traits;
 }
 
 template <typename Words>

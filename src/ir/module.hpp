@@ -44,10 +44,15 @@ struct Attachment {
 
 // The storage of one SideTable, kept for the next.
 struct SideStorage {
+  // Of this size, so that a handle is also its cell's offset in bytes.
+#pragma pack(push, 2)
   struct Cell {
-    uint32_t epoch;
+    uint16_t epoch;
     uint32_t value;
   };
+#pragma pack(pop)
+  static_assert(sizeof(Cell) == kHandleStep);
+
   // Holds the keys beyond `cells`, until so many have been stored that more cells are cheaper.
   struct Overflow {
     struct Entry {
@@ -56,13 +61,13 @@ struct SideStorage {
     };
     HashIndex index;
     Vec<Entry> entries;
-    uint32_t epoch = 0;
+    uint16_t epoch = 0;
     uint32_t stores = 0;
   };
 
   Vec<Cell, 640> cells;
   std::unique_ptr<Overflow> overflow;
-  uint32_t epoch = 0;
+  uint16_t epoch = 0;
   SideStorage* next_free = nullptr;
 };
 
@@ -80,7 +85,7 @@ struct Caches {
 
   std::vector<std::unique_ptr<Attachment>> cfgs;
   // Few passes need more than these at once.
-  SideStorage first_side_storage[4];
+  SideStorage first_side_storage[6];
   std::vector<std::unique_ptr<SideStorage>> more_side_storage;
   SideStorage* free_side_storage = nullptr;
 };
@@ -101,7 +106,7 @@ class Module : public Graph {
   Inst at(Handle handle) { return {this, handle}; }
   template <typename Cursor = Inst>
   Children<Cursor> section(Section section) {
-    return {this, body(raw(section)).first};
+    return {this, body(section).first};
   }
   Children<Inst> globals() { return section(Section::Globals); }
   Children<Function> functions() { return section<Function>(Section::Functions); }

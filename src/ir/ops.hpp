@@ -286,8 +286,7 @@ class Terminator : public Narrowed {
     const Op own = op();
     if (!one_of(own, Op::Branch, Op::BranchConditional, Op::Switch)) return;
     for (uint32_t i = own == Op::Branch ? 0 : 1; i < operand_count(); ++i) {
-      const Slot& held = slots()[i];
-      if (held.user != 0) visit(Block(at(held.value)));
+      if (is_id(i)) visit(Block(operand(i)));
     }
   }
 };

@@ -9,6 +9,13 @@ SideStorage* SideTableBase::add_storage(Module& module) {
       .get();
 }
 
+void SideTableBase::start_epochs_again() {
+  storage_->cells.clear();
+  storage_->overflow.reset();
+  find_cells();
+  epoch_ = storage_->epoch = 1;
+}
+
 uint32_t SideTableBase::load_beyond(Handle key) const {
   const SideStorage::Overflow& overflow = *storage_->overflow;
   if (overflow.epoch != epoch_) return 0;
@@ -21,8 +28,9 @@ void SideTableBase::store_beyond(Handle key, uint32_t value) {
   constexpr uint32_t kFewCells = 2048;
   constexpr uint32_t kCellsPerStore = 16;
   std::unique_ptr<SideStorage::Overflow>& overflow = storage_->overflow;
-  const uint32_t missing = module_.records.size() - size_;
-  if (missing < std::max(kFewCells, size_) ||
+  const uint32_t cells = storage_->cells.size();
+  const uint32_t missing = module_.record_count() - cells;
+  if (missing < std::max(kFewCells, cells) ||
       (overflow && overflow->stores > missing / kCellsPerStore)) {
     grow();
     return store(key, value);
@@ -44,10 +52,9 @@ void SideTableBase::store_beyond(Handle key, uint32_t value) {
 }
 
 void SideTableBase::grow() {
-  const uint32_t needed = module_.records.size();
+  const uint32_t needed = module_.record_count();
   storage_->cells.resize(needed + needed / 8 + 32);
-  cells_ = storage_->cells.data();
-  size_ = storage_->cells.size();
+  find_cells();
   const std::unique_ptr<SideStorage::Overflow> overflow = std::move(storage_->overflow);
   if (!overflow || overflow->epoch != epoch_) return;
   for (const auto [key, value] : overflow->entries) store(key, value);

@@ -12,11 +12,10 @@ class SideTableBase {
   explicit SideTableBase(Module& module)
       : module_(module),
         storage_(module.caches.free_side_storage ? module.caches.free_side_storage
-                                                 : add_storage(module)),
-        cells_(storage_->cells.data()),
-        size_(storage_->cells.size()),
-        epoch_(++storage_->epoch) {
+                                                 : add_storage(module)) {
     module.caches.free_side_storage = storage_->next_free;
+    find_cells();
+    clear();
   }
   SideTableBase(const SideTableBase&) = delete;
   SideTableBase& operator=(const SideTableBase&) = delete;
@@ -24,32 +23,45 @@ class SideTableBase {
     storage_->next_free = std::exchange(module_.caches.free_side_storage, storage_);
   }
 
-  void clear() { epoch_ = ++storage_->epoch; }
+  void clear() {
+    epoch_ = ++storage_->epoch;
+    if (epoch_ == 0) [[unlikely]]
+      start_epochs_again();
+  }
 
  protected:
   uint32_t load(Handle key) const {
-    if (key >= size_) [[unlikely]]
+    if (key >= end_) [[unlikely]]
       return storage_->overflow ? load_beyond(key) : 0;
-    return cells_[key].epoch == epoch_ ? cells_[key].value : 0;
+    return cell(key).epoch == epoch_ ? cell(key).value : 0;
   }
   void store(Handle key, uint32_t value) {
-    if (key >= size_) [[unlikely]]
+    if (key >= end_) [[unlikely]]
       return store_beyond(key, value);
-    cells_[key] = {epoch_, value};
+    cell(key).epoch = epoch_;
+    cell(key).value = value;
   }
 
   Module& module_;
 
  private:
+  using Cell = SideStorage::Cell;
+
   static SideStorage* add_storage(Module& module);
+  Cell& cell(Handle key) const { return *reinterpret_cast<Cell*>(cells_ + key); }
+  void find_cells() {
+    cells_ = reinterpret_cast<std::byte*>(storage_->cells.data());
+    end_ = handle_at(storage_->cells.size());
+  }
+  void start_epochs_again();
   uint32_t load_beyond(Handle key) const;
   void store_beyond(Handle key, uint32_t value);
   void grow();
 
   SideStorage* storage_;
-  SideStorage::Cell* cells_;
-  uint32_t size_;
-  uint32_t epoch_;
+  std::byte* cells_ = nullptr;
+  Handle end_ = 0;
+  uint16_t epoch_ = 0;
 };
 
 // T is a cursor, or an integer or enumeration of up to 32 bits. An absent key reads as null or 0.

@@ -17,7 +17,7 @@ class Writer {
 
   void run() {
     words_.extend(binary::kHeaderWords);
-    for (Handle section = 1; section < kLastSection; ++section)
+    for (Handle section = kHandleStep; section < kLastSection; section += kHandleStep)
       write_list(module_.body(section).first, 0, false);
     for (const Inst inst : module_.section(Section::Functions)) {
       write_located(inst, false);
@@ -45,18 +45,18 @@ class Writer {
 
   [[gnu::noinline]] void make_room(uint32_t count) {
     constexpr size_t kUsualWordsPerInstruction = 5;
-    result_.reserve(module_.loaded_end * kUsualWordsPerInstruction);
+    result_.reserve(number_of(module_.loaded_end) * kUsualWordsPerInstruction);
     hand_over();
     words_.reserve(count);
   }
 
   // From `handle` up to `end`.
   [[gnu::noinline]] void write_list(Handle handle, Handle end, bool is_in_block) {
-    Record* const records = module_.records.data();
-    for (; handle != end; handle = records[handle].next) {
-      Record& record = records[handle];
+    const RecordFinder records = module_;
+    for (; handle != end; handle = records.record(handle).next) {
+      Record& record = records.record(handle);
       if (!has_markers_) [[likely]] {
-        encode_inline(record);
+        encode_inline(record, records);
       } else if (!is_edited_ || !annotates_marker(record)) {
         write_located(module_.at(handle), is_in_block);
       }
@@ -101,14 +101,14 @@ class Writer {
 
   void write_plain(Inst inst) {
     if (has_markers_) repeat_markers_before(inst.handle());
-    encode(inst.record());
+    encode(inst.edit());
   }
 
   void repeat_markers_before(Handle handle) {
     if (is_edited_ || handle == 0 || handle > module_.loaded_end) return;
     Handle first = handle;
-    while (is_marker(module_.record(first - 1).op)) --first;
-    for (; first != handle; ++first) encode(module_.record(first));
+    while (is_marker(module_.record(first - kHandleStep).op)) first -= kHandleStep;
+    for (; first != handle; first += kHandleStep) encode(module_.record(first));
   }
 
   void forget_location() {
@@ -158,20 +158,19 @@ class Writer {
 
   uint32_t id_of(Record& record) {
     if (record.id == 0) [[unlikely]] {
-      SPUR_ASSERT(&record != module_.records.data());
+      SPUR_ASSERT(&record != &module_.record(0));
       record.id = module_.next_id++;
     }
     return record.id;
   }
 
-  [[gnu::noinline]] void encode(Record& record) { encode_inline(record); }
+  [[gnu::noinline]] void encode(Record& record) { encode_inline(record, module_); }
 
-  [[gnu::always_inline]] void encode_inline(Record& record) {
-    Record* const records = module_.records.data();
+  [[gnu::always_inline]] void encode_inline(Record& record, RecordFinder records) {
     uint32_t named_traits = 0;
     const auto name = [&](Handle handle) {
-      named_traits |= records[handle].traits;
-      return id_of(records[handle]);
+      named_traits |= records.record(handle).traits;
+      return id_of(records.record(handle));
     };
     constexpr uint32_t kMostLeadingWords = 5;
     if (words_.room() < kMostLeadingWords + record.operand_count) [[unlikely]]
@@ -217,7 +216,7 @@ class Writer {
 }  // namespace
 
 void forget_ids(Module& module) {
-  for (Record& record : module.records) record.id = 0;
+  for (Record& record : module.all_records()) record.id = 0;
   module.next_id = 1;
   module.edited = true;
 }

@@ -10,7 +10,7 @@
 namespace spur {
 
 SizeGuard::SizeGuard(ir::Module& module, std::span<const uint32_t> words)
-    : module_(module), first_made_(module.records.size()), before_(words) {
+    : module_(module), first_made_(module.end_handle()), before_(words) {
   if (words.empty()) before_ = written_ = ir::write(module, UINT32_MAX);
 }
 

@@ -18,7 +18,7 @@ UndefGuard::UndefGuard(Module& module, bool is_strict) : module_(module), is_str
 // The kits would give them new uses unnoticed, but intern() passes over what is decorated.
 void UndefGuard::hide_old_undefs() const {
   for (const Inst global : module_.globals()) {
-    if (global.is_undef()) global.record().traits |= raw(Trait::OtherDecoration);
+    if (global.is_undef()) global.edit().traits |= raw(Trait::OtherDecoration);
   }
 }
 

@@ -126,17 +126,18 @@ void DominatorTree::build_by_semidominators(const Digraph& predecessors) {
 // A parent has a lower number than its children. On the way up, `preorder` holds how much of the
 // parent's subtree belongs to later siblings.
 void DominatorTree::number_subtrees() {
+  Entry* const nodes = nodes_.data();
   for (Node node = nodes_.size(); node-- > 1;) {
-    Entry& entry = nodes_[node];
+    Entry& entry = nodes[node];
     if (entry.parent == kNoNode) continue;
-    entry.preorder = nodes_[entry.parent].size;
-    nodes_[entry.parent].size += ++entry.size;
+    entry.preorder = nodes[entry.parent].size;
+    nodes[entry.parent].size += ++entry.size;
   }
   nodes_[0].preorder = 0;
-  ++nodes_[0].size;
+  ++nodes[0].size;
   for (Entry& entry : nodes_) {
     if (entry.parent == kNoNode) continue;
-    const Entry& parent = nodes_[entry.parent];
+    const Entry& parent = nodes[entry.parent];
     entry.preorder = parent.preorder + parent.size - entry.preorder - entry.size;
   }
 }

@@ -39,7 +39,7 @@ void find_tight_types(ir::Module& module, ir::InstSet& tight) {
     if (inst.type() && !inst.type().is_pointer()) tight.insert(inst.type());
     if (inst.is(Op::CopyMemory)) tight.insert(ir::CopyMemory(inst).source().type().pointee());
   });
-  for (Inst global = module.at(module.body(raw(Section::Globals)).last); global;
+  for (Inst global = module.at(module.body(Section::Globals).last); global;
        global = global.previous()) {
     const Type type = global.as<Type>();
     if (type.is(Op::TypePointer)) {

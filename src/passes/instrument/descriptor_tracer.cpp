@@ -79,7 +79,7 @@ Reference DescriptorTracer::trace(Inst value, Inst user) {
   };
   Vec<Inst> trail;
   for (; number_of_[value] == 0 && source_of(value); value = source_of(value)) {
-    if (trail.size() == kit_.module().records.size()) refuse(user, "an operand depends on itself");
+    if (trail.size() == kit_.module().record_count()) refuse(user, "an operand depends on itself");
     trail.push_back(value);
   }
   if (number_of_[value] == 0) remember(value, start_at(value, user));

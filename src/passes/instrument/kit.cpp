@@ -16,7 +16,7 @@ namespace {
 bool is_loaded(Inst inst) { return inst.handle() < inst.module().loaded_end; }
 
 // The loader numbers instructions in order.
-uint32_t position_of(Inst loaded) { return loaded.handle() - kLastSection - 1; }
+uint32_t position_of(Inst loaded) { return index_in_input(loaded.handle()); }
 
 // Makes handles tell positions again after other passes. Instrumenting passes that follow each
 // other keep the numbers of the first, so that one module explains all their records.

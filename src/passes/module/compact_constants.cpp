@@ -36,7 +36,7 @@ class ConstantCompactor {
       need(function.signature());
       for_each_inst(function, [&](Inst inst) { note_needs(inst); });
     }
-    for (Inst global = module_.at(module_.body(raw(Section::Globals)).last); global;
+    for (Inst global = module_.at(module_.body(Section::Globals).last); global;
          global = global.previous())
       note_global(global);
 

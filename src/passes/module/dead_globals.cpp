@@ -45,7 +45,7 @@ class GlobalCollector {
       : module_(module),
         settings_(settings),
         policy_(policy),
-        marks_(module.records.size()),
+        marks_(module.end_handle()),
         has_id_decorations_(module.may_contain(Op::DecorateId, Op::MemberDecorateIdEXT)) {}
 
   bool run() {
@@ -68,7 +68,7 @@ class GlobalCollector {
       if (const auto function = inst.as<Function>()) keep_body(function);
     }
     // Backwards, nearly every global is met after all its users.
-    for (Inst global = module_.at(module_.body(raw(Section::Globals)).last); global;
+    for (Inst global = module_.at(module_.body(Section::Globals).last); global;
          global = global.previous()) {
       if (is_live(global) || is_root(global)) {
         marks_[global.handle()] = Mark::Live;
@@ -196,7 +196,7 @@ class GlobalCollector {
   Module& module_;
   const PassSettings& settings_;
   DeadGlobalsPolicy policy_;
-  Vec<Mark, 1024> marks_;
+  Vec<Mark, 3072> marks_;  // By handle.
   bool has_id_decorations_;
   uint32_t kept_location_ = 0;
   Vec<Handle, 64> passed_over_;

@@ -240,7 +240,7 @@ class MemberRemover {
     // Unlinking one annotation walks the list, so the whole list is taken apart and rebuilt.
     Vec<Annotation> annotations;
     for (const Annotation annotation : type.annotations()) annotations.push_back(annotation);
-    type.record().annotation = 0;
+    type.edit().annotation = 0;
     while (!annotations.empty()) {
       const Annotation annotation = annotations.pop();
       module_.attach_annotation(annotation, type);

@@ -27,7 +27,7 @@ bool fix_forward_references(Module& module) {
         changed = true;
         if (looks_ahead) require(module, Extension::SPV_KHR_relaxed_extended_instruction);
         if (inst.has(Trait::DebugInfo)) {
-          inst.record().traits ^= raw(Trait::ForwardRefs);
+          inst.edit().traits ^= raw(Trait::ForwardRefs);
         } else {
           inst.rewrite(is_marked ? Op::ExtInst : Op::ExtInstWithForwardRefsKHR,
                        inst.raw_operands());

@@ -30,7 +30,7 @@ class ZeroShortener {
     for_each_record(module_, [&](Inst user) {
       if (!user.is(Op::ConstantComposite)) note_operands(user);
     });
-    for (Inst global = module_.at(module_.body(raw(Section::Globals)).last); global;
+    for (Inst global = module_.at(module_.body(Section::Globals).last); global;
          global = global.previous()) {
       if (global.is(Op::ConstantComposite)) note_operands(global);
     }

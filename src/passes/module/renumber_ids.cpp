@@ -63,7 +63,7 @@ class IdChooser {
     hashes_.set(inst, hash);
     while (const uint32_t earlier = claims_[hash % claims_.size()]++)
       hash = hash_combine(hash, earlier);
-    inst.record().id = hash % claims_.size() + 1;
+    inst.edit().id = hash % claims_.size() + 1;
   }
 
   Module& module_;

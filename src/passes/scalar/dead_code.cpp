@@ -23,6 +23,12 @@ bool has_parts(Type type) {
 
 constexpr Parts part(uint32_t index) { return index < 32 ? 1U << index : kAll; }
 
+// Whether all of its result needs something else than all of its operands.
+bool is_selective(Inst inst) {
+  return inst.is(Op::Branch, Op::BranchConditional, Op::Switch, Op::Phi, Op::Variable,
+                 Op::CompositeExtract, Op::CompositeInsert, Op::VectorShuffle);
+}
+
 // The local variable that `inst` does nothing but write, or null.
 Inst written_local(Inst inst) {
   const auto copy = inst.as<CopyMemory>();
@@ -79,7 +85,11 @@ class DeadCodeRemover {
         has_needed |= !may_delete_loop_around(inst, cfg_);
       }
       const Parts parts = needed_[inst];
-      if (parts != 0) need_inputs(inst, parts);
+      if (parts == kAll && !is_selective(inst)) {
+        need_whole_operands(inst);
+      } else if (parts != 0) {
+        need_inputs(inst, parts);
+      }
       if (parts == 0 ? inst != block.last() && !inst.has(Trait::DebugInfo)
                      : parts != kAll && inst.is(Op::CompositeInsert))
         in_doubt_.push_back(inst.handle());
@@ -151,7 +161,13 @@ class DeadCodeRemover {
     if (header.is_loop_header() || branch.is_switch()) need_branches_to(header.merge_block());
   }
 
-  void need_inputs(Inst inst, Parts parts) {
+  // Only during the walk, which is yet to meet them.
+  void need_whole_operands(Inst inst) {
+    for (const Slot& slot : inst.slots())
+      needed_.set(module_.at(slot.user != 0 ? slot.value : 0), kAll);
+  }
+
+  [[gnu::noinline]] void need_inputs(Inst inst, Parts parts) {
     switch (inst.op()) {
       case Op::Branch:
       case Op::BranchConditional:
@@ -175,11 +191,6 @@ class DeadCodeRemover {
     // An undefined lane could be a zero divisor, so only harmless operations pass lanes through.
     const bool by_lane = parts != kAll && effects(inst.op()).has(Effect::Lanewise) &&
                          inst.type().is_vector() && takes_any_operands(inst);
-    if (!by_lane && !walk_is_over_) {
-      for (const Slot& slot : inst.slots())
-        needed_.set(module_.at(slot.user != 0 ? slot.value : 0), kAll);
-      return;
-    }
     for (const Slot& slot : inst.slots()) {
       if (slot.user == 0) continue;
       const Inst operand = module_.at(slot.value);

@@ -40,7 +40,7 @@ class RecentEdits {
   static constexpr uint32_t kMarks = raw(kEdited) | raw(kJustEdited) | raw(kUsesEdit);
 
   static void mark(ir::Inst inst, uint32_t marks) {
-    inst.record().traits = (inst.record().traits & ~kMarks) | marks;
+    inst.edit().traits = (inst.record().traits & ~kMarks) | marks;
   }
 };
 

@@ -318,7 +318,7 @@ class Simplifier {
   Vec<bool, 32> is_live_;
   Vec<Block> loop_heads_;
   // Folding always ends on a valid module, but an unchecked one may define a value by itself.
-  uint64_t folds_left_ = uint64_t{8} * module_.records.size();
+  uint64_t folds_left_ = uint64_t{8} * module_.record_count();
   uint32_t depth_ = 0;
   bool walk_is_over_ = false;
   SimplifyResult result_;

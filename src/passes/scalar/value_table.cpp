@@ -59,54 +59,58 @@ uint32_t hash_of(Inst inst, uint32_t sum) {
 
 }  // namespace
 
-ValueTable::Entry& ValueTable::entry_for(Inst inst, uint32_t memory_version) {
+// The entry of an erased instruction is taken over, or those of its like would pile up.
+[[gnu::noinline]] bool ValueTable::serves(Entry& entry, Inst inst) {
+  if (!inst.at(entry.inst).is_erased()) return are_equal(inst, inst.at(entry.inst));
+  entry.inst = inst.handle();
+  return true;
+}
+
+[[gnu::noinline]] ValueTable::Entry* ValueTable::find_or_index(Inst inst, Entry wanted) {
+  uint32_t& ordinal = index_.find_or_add(hash_of(inst, wanted.sum), [&](uint32_t known) {
+    return entries_[known - 1].is_like(wanted) && serves(entries_[known - 1], inst);
+  });
+  if (ordinal != 0) return &entries_[ordinal - 1];
+  entries_.push_back(wanted);
+  ordinal = entries_.size();
+  return nullptr;
+}
+
+[[gnu::always_inline]] inline ValueTable::Entry* ValueTable::find_or_enter(
+    Inst inst, uint32_t memory_version) {
   uint32_t sum = (raw(inst.op()) << 20) + memory_version * 0x10001;
   Handle newest_operand = 0;
   for (const Slot& slot : inst.slots()) {
     sum += slot.value;
     newest_operand = std::max(newest_operand, slot.user != 0 ? slot.value : 0);
   }
-  const auto matches = [&](uint32_t ordinal) {
-    const Entry& entry = entries_.data()[ordinal - 1];
-    return entry.sum == sum && entry.memory_version == memory_version &&
-           (inst.at(entry.inst).is_erased() || are_equal(inst, inst.at(entry.inst)));
-  };
-  // The entry of an erased instruction is taken over, or those of its like would pile up.
-  const auto renewed = [&](uint32_t ordinal) -> Entry& {
-    Entry& entry = entries_[ordinal - 1];
-    if (inst.at(entry.inst).is_erased()) entry.inst = inst.handle();
-    return entry;
-  };
   const Inst head = inst.at(newest_operand);
-  const uint32_t latest = latest_entry_[head];
-  uint32_t length = 0;
-  for (uint32_t at = latest; at != 0; at = entries_.data()[at - 1].previous, ++length) {
-    if (matches(at)) return renewed(at);
+  const Entry wanted{inst.handle(), memory_version, sum, latest_entry_[head]};
+  for (uint32_t at = wanted.previous, length = 0; at != 0;) {
+    Entry& entry = entries_.data()[at - 1];
+    if (entry.is_like(wanted) && serves(entry, inst)) return &entry;
+    if (++length == kMaxListed) return find_or_index(inst, wanted);
+    at = entry.previous;
   }
-  if (length < kMaxListed) {
-    latest_entry_.set(head, entries_.size() + 1);
-  } else {
-    uint32_t& ordinal = index_.find_or_add(hash_of(inst, sum), matches);
-    if (ordinal != 0) return renewed(ordinal);
-    ordinal = entries_.size() + 1;
-  }
-  return *entries_.extend(1) = {inst.handle(), memory_version, sum, latest};
+  entries_.push_back(wanted);
+  latest_entry_.set(head, entries_.size());
+  return nullptr;
 }
 
 Inst ValueTable::find_anywhere_or_add(Inst inst) {
-  const Inst known = inst.at(entry_for(inst, 0).inst);
-  return known != inst ? known : Inst();
+  const Entry* const entry = find_or_enter(inst, 0);
+  return entry && entry->inst != inst.handle() ? inst.at(entry->inst) : Inst();
 }
 
 Inst ValueTable::find_or_add(Inst inst, uint32_t memory_version) {
-  Entry& entry = entry_for(inst, memory_version);
-  const Inst known = inst.at(entry.inst);
-  if (known == inst) return {};
+  Entry* const entry = find_or_enter(inst, memory_version);
+  if (!entry || entry->inst == inst.handle()) return {};
+  const Inst known = inst.at(entry->inst);
   if (known.block() == inst.block()) return known;
   if (spans_blocks_ && !is_bound_to_block(inst) && cfg_.dominates(known.block(), inst.block()))
     return known;
   // The walk has left the blocks that `known` serves.
-  entry.inst = inst.handle();
+  entry->inst = inst.handle();
   return {};
 }
 

@@ -24,9 +24,16 @@ class ValueTable {
     uint32_t memory_version;
     uint32_t sum;       // Tells most instructions apart.
     uint32_t previous;  // One more than the index of the next older in its list, or 0.
+
+    bool is_like(const Entry& other) const {
+      return sum == other.sum && memory_version == other.memory_version;
+    }
   };
 
-  Entry& entry_for(ir::Inst inst, uint32_t memory_version);
+  static bool serves(Entry& entry, ir::Inst inst);
+  // These give null if `inst` is new.
+  Entry* find_or_enter(ir::Inst inst, uint32_t memory_version);
+  Entry* find_or_index(ir::Inst inst, Entry wanted);
 
   const ir::Cfg& cfg_;
   bool spans_blocks_;
@@ -34,7 +41,7 @@ class ValueTable {
   // heads a short list of entries, and only what does not fit there is in the index.
   ir::SideTable<uint32_t> latest_entry_;
   HashIndex index_;
-  Vec<Entry, 128> entries_;
+  Vec<Entry, 256> entries_;
 };
 
 }  // namespace spur::passes

@@ -13,8 +13,8 @@ using namespace ir;
 
 void make_plain(Inst constant, Op op, const OperandList& operands) {
   constant.rewrite(op, operands);
-  constant.record().traits |= raw(Trait::Untracked);
-  constant.record().first_use = 0;
+  constant.edit().traits |= raw(Trait::Untracked);
+  constant.edit().first_use = 0;
 }
 
 class SpecFolder {
@@ -25,7 +25,7 @@ class SpecFolder {
   bool run() {
     Vec<Inst> globals;
     for (const Inst global : module_.globals()) globals.push_back(global);
-    const Handle first_new = module_.records.size();
+    const Handle first_new = module_.end_handle();
     bool changed = false;
     for (const Inst global : globals) {
       changed |= fold(global);

@@ -41,7 +41,7 @@ class Loaded {
   explicit Loaded(const std::string& text) { ir::load(binary::View(words_of(text)), module); }
 
   ir::Inst operator[](uint32_t id) {
-    for (ir::Handle handle = 1; handle < module.loaded_end; ++handle) {
+    for (ir::Handle handle = 0; handle < module.loaded_end; handle += ir::kHandleStep) {
       if (module.at(handle).id() == id) return module.at(handle);
     }
     ADD_FAILURE() << "no id " << id;

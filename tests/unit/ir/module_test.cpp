@@ -110,18 +110,36 @@ TEST(Module, ReusedSideTablesStartEmpty) {
   EXPECT_EQ(SideTable<uint32_t>(loaded.module)[loaded[1]], 0U);
 }
 
+TEST(Module, SideTablesStartEmptyWhenTheirEpochWrapsAround) {
+  Loaded loaded("%1 = OpTypeBool");
+  SideTable<uint32_t>(loaded.module).set(loaded[1], 5);
+  const Inst key = loaded[1];
+  for (uint32_t i = 0; i <= UINT16_MAX + 1; ++i)
+    ASSERT_EQ(SideTable<uint32_t>(loaded.module)[key], 0U);
+}
+
+TEST(Module, ANullCursorReadsAsNothingAndRefusesEdits) {
+  const Inst null;
+  EXPECT_TRUE(null.is(Op::Nop));
+  EXPECT_FALSE(null.type().element(0).next());
+  EXPECT_THROW(null.operand(0), Failure);
+  EXPECT_THROW(null.set_location(1), Failure);
+  EXPECT_THROW(null.at(kLastSection), Failure);
+}
+
 // The first keys are hashed, and later ones move them all into cells.
 TEST(Module, SideTablesOfALargeModuleKeepEveryKey) {
   constexpr uint32_t kConstants = 8000;
   std::string text = "%1 = OpTypeInt 32 0\n";
   for (uint32_t i = 0; i < kConstants; ++i) text += fmt::format("%c{0} = OpConstant %1 {0}\n", i);
   Loaded loaded(text);
-  const Handle last = loaded.module.loaded_end - 1;
+  const Handle last = loaded.module.loaded_end - kHandleStep;
   for (const uint32_t keys : {20U, 10U, kConstants, 30U}) {
     SideTable<uint32_t> table(loaded.module);
-    for (uint32_t i = 0; i < keys; ++i) table.set(loaded.module.at(last - i), keys + i);
+    for (uint32_t i = 0; i < keys; ++i) table.set(loaded.module.at(last - handle_at(i)), keys + i);
     for (uint32_t i = 0; i < kConstants; ++i)
-      ASSERT_EQ(table[loaded.module.at(last - i)], i < keys ? keys + i : 0) << keys << " keys";
+      ASSERT_EQ(table[loaded.module.at(last - handle_at(i))], i < keys ? keys + i : 0)
+          << keys << " keys";
   }
 }
 
