@@ -1,5 +1,7 @@
 #include "execute/annotations.hpp"
 
+#include <algorithm>
+
 #include "semantics/sections.hpp"
 
 namespace spur::execute {
@@ -49,6 +51,14 @@ std::optional<uint32_t> Annotations::find(uint32_t target, Decoration kind, uint
     if (entry.kind == kind) return entry.value;
   }
   return std::nullopt;
+}
+
+bool Annotations::is_passed_by_value(uint32_t parameter) const {
+  const auto found = decorations_.find(key(parameter, kWhole));
+  return found != decorations_.end() && std::ranges::any_of(found->second, [](const Entry& entry) {
+           return entry.kind == Decoration::FuncParamAttr &&
+                  entry.value == raw(FunctionParameterAttribute::ByVal);
+         });
 }
 
 std::string_view Annotations::name_of(uint32_t target) const {

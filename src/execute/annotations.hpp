@@ -20,6 +20,7 @@ class Annotations {
   bool has(uint32_t target, Decoration kind, uint32_t member = kWhole) const {
     return find(target, kind, member).has_value();
   }
+  bool is_passed_by_value(uint32_t parameter) const;
   // Empty if it has none.
   std::string_view name_of(uint32_t target) const;
   // Empty unless the function or variable is exported.

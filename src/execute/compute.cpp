@@ -1,5 +1,6 @@
 #include "execute/compute.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "execute/opencl.hpp"
@@ -15,7 +16,39 @@ bool has_other_floats(Operation operation) {
   return found;
 }
 
+// The set has three minimums, three maximums and three medians, numbered from 1.
+void compute_trinary(Operation operation, FloatUnit& floats) {
+  constexpr Op kMin[] = {Op::GlslFMin, Op::GlslUMin, Op::GlslSMin};
+  constexpr Op kMax[] = {Op::GlslFMax, Op::GlslUMax, Op::GlslSMax};
+  const Instruction& inst = operation.inst;
+  const uint32_t number = inst.literals[0] - 1;
+  const auto pick = [&](const Op(&ops)[3], Cell left, Cell right) {
+    return combine(ops[number % 3], inst.type->scalar, left, right, inst.floats, floats);
+  };
+  for (uint32_t at = 0; at < inst.type->cells; ++at) {
+    const Cell first = operation.cells(0)[at];
+    const Cell low = pick(kMin, operation.cells(1)[at], operation.cells(2)[at]);
+    const Cell high = pick(kMax, operation.cells(1)[at], operation.cells(2)[at]);
+    operation.result()[at] = number < 3   ? pick(kMin, first, low)
+                             : number < 6 ? pick(kMax, first, high)
+                                          : pick(kMin, pick(kMax, first, low), high);
+  }
+}
+
 }  // namespace
+
+bool is_trinary(const Instruction& inst) {
+  // The validator has no rules for the set.
+  const auto is_like_result = [&](const Operand& it) {
+    return it.first != 0 && it.type->cells == inst.type->cells &&
+           it.type->scalar.width == inst.type->scalar.width &&
+           it.type->scalar.is_float() == inst.type->scalar.is_float();
+  };
+  return inst.set == ExtSet::AmdTrinaryMinMax && inst.operands.size() == 3 &&
+         std::ranges::all_of(inst.operands, is_like_result) &&
+         (inst.literals[0] % 3 == 1 ? inst.type->scalar.is_float()
+                                    : inst.type->scalar.is_integer());
+}
 
 bool compute(Operation operation, FloatUnit& floats) {
   if (compute_composite(operation)) return true;
@@ -24,6 +57,10 @@ bool compute(Operation operation, FloatUnit& floats) {
   if (operation.inst.opencl) {
     if (operation.inst.opencl->is_pure()) compute_opencl(operation, floats);
     return operation.inst.opencl->is_pure();
+  }
+  if (is_trinary(operation.inst)) {
+    compute_trinary(operation, floats);
+    return true;
   }
   const bool is_lanewise = effects(op).has(Effect::Lanewise) || op == Op::MatrixTimesScalar;
   return is_lanewise ? compute_lanes(operation, floats) : compute_vector_math(operation, floats);

@@ -12,6 +12,9 @@ bool compute(Operation operation, FloatUnit& floats);
 // the operands, in which floats count smoothly, so that rounding moves the result only a little.
 void compute_stand_in(Operation operation, FloatUnit& floats);
 
+// Whether it is a well-formed minimum, maximum or median of SPV_AMD_shader_trinary_minmax.
+bool is_trinary(const Instruction& inst);
+
 // The parts of compute().
 bool compute_composite(Operation operation);
 bool compute_lanes(Operation operation, FloatUnit& floats);

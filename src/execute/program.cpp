@@ -319,10 +319,26 @@ class Lowering {
     for (const Operand& argument : inst.operands) {
       while ((++parameter)->op() != Op::FunctionParameter) {
       }
-      move(value(parameter->result_id()).first, argument.first, argument.type->cells);
+      const uint32_t id = parameter->result_id();
+      if (annotations_.is_passed_by_value(id) && argument.type->storage == StorageClass::Function &&
+          argument.type->element) {
+        pass_copy(inst, id, argument);
+      } else {
+        move(value(id).first, argument.first, argument.type->cells);
+      }
     }
     emit({.kind = Kind::Call, .a = source.word(3), .inst = &inst});
     move(inst.result, value(source.word(3)).first, inst.type->cells);
+  }
+
+  // The callee gets a variable of its own, with what `argument` points to.
+  void pass_copy(const Instruction& call, uint32_t parameter, Operand argument) {
+    declare_local(
+        {parameter, StorageClass::Function, argument.type->element, value(parameter).first});
+    Instruction& copy = program_.instructions.emplace_back(call);
+    copy.op = Op::CopyMemory;
+    copy.operands = {value(parameter), argument};
+    emit(step_for(copy));
   }
 
   // An instruction either derives a pointer or a handle from another, or accesses what they name.

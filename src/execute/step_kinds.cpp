@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "execute/collectives.hpp"
+#include "execute/compute.hpp"
 #include "execute/opencl.hpp"
 #include "semantics/effects.hpp"
 
@@ -69,7 +70,7 @@ Kind kind_of(const Instruction& inst) {
   if (is_collective(inst.op)) return Kind::Collective;
   if (one_of(inst.op, Op::GenericCastToPtrExplicit, Op::GenericPtrMemSemantics))
     return Kind::Effect;
-  if (inst.opencl && inst.opencl->is_pure()) return Kind::Compute;
+  if ((inst.opencl && inst.opencl->is_pure()) || is_trinary(inst)) return Kind::Compute;
   const bool is_arithmetic = effects(inst.op).has(Effect::Speculatable, Effect::Lanewise);
   return is_arithmetic ? Kind::Compute : Kind::Effect;
 }
