@@ -22,6 +22,8 @@ class Decoder {
   void run() {
     read_header();
     const size_t size = view_.words_.size();
+    // First, since a caller that has copied the words from a file has left a hole of this size.
+    view_.ordinals_.extend(size);
     // Slack, so that a form's kinds are copied as one block.
     view_.kinds_.extend(size + sizeof(Form::kinds));
     dense_ids_ = static_cast<uint32_t>(
@@ -75,6 +77,7 @@ class Decoder {
       }
       at += inst.word_count();
     }
+    instructions.give_back_room();
   }
 
   // Reads as many as have their usual form and fit, and gives where it stopped. It is kept apart
@@ -182,7 +185,7 @@ class Decoder {
   void resolve_ids() {
     const std::span<const uint32_t> words = view_.words_;
     std::fill_n(view_.kinds_.data(), kHeaderWords, OperandKind::LiteralInteger);
-    uint32_t* const found = view_.ordinals_.extend(words.size());
+    uint32_t* const found = view_.ordinals_.data();
     const bool has_zero_result = view_.dense_ordinals_[0] != 0;
     if (!has_zero_result && look_up_ids(words, view_.kinds_.data(), view_.dense_ordinals_, found))
       return;

@@ -18,4 +18,11 @@ void VecStorage::grow(void* inline_data, size_t wanted, size_t element_size) {
   capacity_ = static_cast<uint32_t>(capacity);
 }
 
+void VecStorage::shrink(size_t element_size) {
+  void* const shrunk = size_ != 0 ? std::realloc(data_, size_ * element_size) : nullptr;
+  if (shrunk == nullptr) return;
+  data_ = shrunk;
+  capacity_ = size_;
+}
+
 }  // namespace spur

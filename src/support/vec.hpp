@@ -20,6 +20,7 @@ class VecStorage {
 
   // Makes room for at least `wanted` elements, or throws std::bad_alloc.
   void grow(void* inline_data, size_t wanted, size_t element_size);
+  void shrink(size_t element_size);
 
   void* data_;
   uint32_t size_ = 0;
@@ -85,6 +86,9 @@ class Vec : VecStorage {
   void reserve(size_t capacity) {
     if (capacity > capacity_) [[unlikely]]
       grow(inline_, capacity, sizeof(T));
+  }
+  void give_back_room() {
+    if (data_ != inline_) shrink(sizeof(T));
   }
   void push_back(T item) {
     reserve(size_t{size_} + 1);

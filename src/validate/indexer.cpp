@@ -27,6 +27,7 @@ class Indexer {
   // False if it had to stop.
   template <bool kExaminesAll>
   bool walk() {
+    const Inst* const by_index = module_.by_index.data();
     for (Inst& inst : module_.insts) {
       const OpcodeFacts& facts = facts_of(inst.op);
       inst.block = placer_.block();
@@ -34,7 +35,7 @@ class Indexer {
         inst.roles = facts.roles;
         continue;
       }
-      const bool has_unusual_ids = !uses_plain_ids(inst, facts) && note_uses(inst, facts);
+      const bool has_unusual_ids = !uses_plain_ids(inst, facts, by_index) && note_uses(inst, facts);
       inst.roles = facts.roles;
       if (!placer_.is_plain(facts)) placer_.place(inst, facts);
       if ((has_unusual_ids || kExaminesAll) && !examine_operands(inst, facts)) [[unlikely]]
@@ -60,9 +61,11 @@ class Indexer {
   }
 
   // Whether each id is defined earlier, and needs neither a closer look nor a note.
-  [[gnu::always_inline]] static bool uses_plain_ids(const Inst& inst, const OpcodeFacts& facts) {
+  [[gnu::always_inline]] static bool uses_plain_ids(const Inst& inst, const OpcodeFacts& facts,
+                                                    const Inst* by_index) {
     uint32_t roles = 0;
-    for (size_t at = inst.first_operand; at < inst.word_count; ++at) roles |= inst.links[at]->roles;
+    for (size_t at = inst.first_operand; at < inst.word_count; ++at)
+      roles |= by_index[inst.links[at]].roles;
     return (roles & facts.unusual_roles) == 0 && !inst.type().holds(Content::NoValues);
   }
 
@@ -71,7 +74,7 @@ class Indexer {
     bool is_unusual = inst.type().holds(Content::NoValues);
     if (inst.type().index >= inst.index) inst.type_link = &kNothing;
     for (uint32_t at = inst.first_operand; at < inst.word_count; ++at) {
-      const Inst& def = *inst.links[at];
+      const Inst& def = inst.linked(at);
       if (def.index >= inst.index) {
         is_unusual |= !facts.admits(Role::Ahead) && !is_jump_ahead(inst.at(at));
         continue;
@@ -116,7 +119,7 @@ class Indexer {
     for (uint32_t at = 1; at < inst.word_count; ++at) {
       if (kinds[at] >= OperandKind::IdResult) continue;
       const Operand use = inst.at(at);
-      require(use.def != &kNothing, use, "is not defined");
+      require(*use, use, "is not defined");
       if (use.def >= &inst) {
         require(kinds[at] != OperandKind::IdResultType, use, "is used before its definition");
         if (inst.is(Role::TypeName)) {

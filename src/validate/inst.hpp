@@ -222,9 +222,45 @@ struct Operand {
   uint32_t remaining() const;
 };
 
+// The definitions of consecutive words.
+class Links {
+ public:
+  class Iterator {
+   public:
+    using value_type = const Inst*;
+    using difference_type = ptrdiff_t;
+
+    Iterator() = default;
+    Iterator(const Inst* origin, const uint32_t* at) : origin_(origin), at_(at) {}
+    bool operator==(const Iterator& other) const { return at_ == other.at_; }
+    const Inst* operator*() const;
+    Iterator& operator++() { return ++at_, *this; }
+    Iterator operator++(int) { return {origin_, at_++}; }
+
+   private:
+    const Inst* origin_ = nullptr;
+    const uint32_t* at_ = nullptr;
+  };
+
+  Links(const Inst* origin, std::span<const uint32_t> indexes)
+      : origin_(origin), indexes_(indexes) {}
+
+  Iterator begin() const { return {origin_, indexes_.data()}; }
+  Iterator end() const { return {origin_, indexes_.data() + size()}; }
+  size_t size() const { return indexes_.size(); }
+  Links first(size_t count) const { return {origin_, indexes_.first(count)}; }
+  Links after(size_t count) const { return {origin_, indexes_.subspan(count)}; }
+
+ private:
+  const Inst* origin_;
+  std::span<const uint32_t> indexes_;
+};
+
+// All of a module's stand in one array, by index, and find each other from their own place in it.
+// The first is a copy of kNothing.
 struct Inst {
   const uint32_t* words;
-  const Inst* const* links;  // The definition of each word that is an id.
+  const uint32_t* links;  // For each word that is an id, the index of its definition; otherwise 0.
   const Type* type_link;
   Decorations decorations;
   Op op;
@@ -243,11 +279,13 @@ struct Inst {
   uint32_t slot;
   uint32_t index;  // From 1.
 
-  bool operator==(const Inst& other) const { return this == &other; }
+  bool operator==(const Inst& other) const { return index == other.index; }
   explicit operator bool() const { return index != 0; }
 
   uint32_t word(uint32_t at) const { return at < word_count ? words[at] : 0; }
-  const Inst& link(uint32_t at) const { return at < word_count ? *links[at] : kNothing; }
+  const Inst& link(uint32_t at) const { return at < word_count ? linked(at) : kNothing; }
+  // Where there is certainly such a word.
+  const Inst& linked(size_t at) const { return this[int64_t{links[at]} - index]; }
   std::string_view string(uint32_t at) const { return reinterpret_cast<const char*>(words + at); }
   const Type& type() const { return *type_link; }
 
@@ -264,8 +302,8 @@ struct Inst {
     (std::make_integer_sequence<uint32_t, kCount>());
   }
   // The definitions of the words from `position` on.
-  std::span<const Inst* const> links_from(uint32_t position) const {
-    return {links + (position < word_count ? position : word_count), links + word_count};
+  Links links_from(uint32_t position) const {
+    return {this - index, {links + std::min<uint32_t>(position, word_count), links + word_count}};
   }
 
   template <typename... More>
@@ -321,16 +359,16 @@ struct Inst {
   std::optional<uint64_t> length() const {
     return is(Op::TypeArray) ? link(3).integer() : std::nullopt;
   }
-  const Type& pointee() const { return is(Op::TypePointer) ? *links[3] : kNothing; }
+  const Type& pointee() const { return is(Op::TypePointer) ? linked(3) : kNothing; }
   // Not a storage class unless this is a pointer.
   StorageClass storage() const { return static_cast<StorageClass>(is(kPointer) ? words[2] : ~0U); }
   uint32_t member_count() const { return is(Op::TypeStruct) ? lanes : 0; }
   // With those of a struct's continuations, which have no words in it.
-  std::span<const Type* const> members() const {
-    return is(Op::TypeStruct) ? std::span(links + 2, lanes) : std::span<const Type* const>();
+  Links members() const {
+    return {this - index, is(Op::TypeStruct) ? std::span(links + 2, lanes) : std::span(links, 0)};
   }
   const Type& member(uint64_t number) const {
-    return number < member_count() ? *links[2 + number] : kNothing;
+    return number < member_count() ? linked(2 + number) : kNothing;
   }
 };
 
@@ -348,6 +386,8 @@ inline bool same_lanes(const Type& a, const Type& b) {
 inline bool known_to_differ(std::optional<uint64_t> a, std::optional<uint64_t> b) {
   return a && b && *a != *b;
 }
+
+inline const Inst* Links::Iterator::operator*() const { return origin_ + *at_; }
 
 inline uint32_t Annotation::value() const { return source->word(first_word); }
 inline const Inst& Annotation::id() const { return source->link(first_word); }

@@ -42,9 +42,9 @@ void Module::record_deferred() {
 
 void Module::record(const Violation& violation, RuleCategory category, bool is_extra) {
   if (violation.index != 0) {
-    Inst& inst = insts[violation.index - 1];
+    Inst& inst = by_index[violation.index];
     const auto is_faulty = [&inst](const Inst* def) {
-      return def < &inst && def->is(Role::Faulty);
+      return def->index < inst.index && def->is(Role::Faulty);
     };
     const bool is_consequence =
         inst.is(Role::Faulty) || std::ranges::any_of(inst.links_from(1), is_faulty);

@@ -39,7 +39,7 @@ struct EntryPoint {
   uint32_t interface_word;
 
   std::string_view name() const { return inst->string(model_word + 2); }
-  std::span<const Inst* const> interface() const { return inst->links_from(interface_word); }
+  Links interface() const { return inst->links_from(interface_word); }
 };
 
 struct TypeInfo {
@@ -103,8 +103,8 @@ class Module {
   MemoryModel memory_model = MemoryModel::Simple;
 
   // A typical shader fits, so that this is a single allocation.
-  Vec<Inst, 480> insts;
-  Vec<const Inst*, 2048> links;
+  Vec<Inst, 480> by_index;
+  std::span<Inst> insts;  // Those after index 0.
   Vec<TypeInfo, 64> types;
   Vec<const Type*, 16> aggregates;  // The structs and arrays among them.
   Vec<GlobalVariable, 32> globals;
@@ -123,8 +123,8 @@ class Module {
   uint64_t all_decorations = 0;            // Their bit_of().
   const Inst* workgroup_size = &kNothing;  // What that built-in decorates.
   Vec<Decorations, 64> members;
-  Vec<const Inst*, 0> continued_links;  // Of the structs that other instructions continue.
-  uint32_t all_contents = 0;            // Of every type.
+  Vec<uint32_t, 0> continued_links;  // Of the structs that other instructions continue.
+  uint32_t all_contents = 0;         // Of every type.
   bool has_debug_info = false;
   // What logically_match() has proven, without and with offsets. Types share their parts.
   mutable TypePairs logical_matches[2];
@@ -158,16 +158,17 @@ class Module {
     return addressing == AddressingModel::Physical32 ? 32 : 64;
   }
 
-  Inst& edit(const Inst& inst) { return insts[inst.index - 1]; }
-  const Inst& before(const Inst& inst) const {
-    return inst.index > 1 ? insts[inst.index - 2] : kNothing;
+  Inst& edit(const Inst& inst) {
+    SPUR_ASSERT(inst.index != 0);
+    return by_index[inst.index];
   }
+  const Inst& before(const Inst& inst) const { return by_index[std::max(inst.index, 1U) - 1]; }
   const Inst& after(const Inst& inst) const {
     return inst.index < insts.size() ? insts[inst.index] : kNothing;
   }
   // What is left of a pointer without its access chains and copies.
   const Inst& root_of(const Inst& pointer) const {
-    return pointer.is(Role::Derived) ? insts[pointer.slot - 1] : pointer;
+    return pointer.is(Role::Derived) ? by_index[pointer.slot] : pointer;
   }
   const Type& innermost(const Type& type) const {
     return type.is_array() ? *types[type.slot].innermost : type;

@@ -95,7 +95,7 @@ class Reporter {
     error.word_offset = view_.word_offset_of(inst);
     error.instruction = text::to_text(view_, inst, names_ ? &*names_ : nullptr);
     error.source = locate_source(view_, inst);
-    const Inst& culprit = module_.insts[index - 1];
+    const Inst& culprit = module_.by_index[index];
     if (culprit.block != 0)
       error.function = name_of(module_.function_of(culprit).inst->word(2)).substr(1);
   }

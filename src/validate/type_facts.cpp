@@ -136,7 +136,7 @@ void describe_vector(Type& type, const Type& component) {
   }
 }
 
-void add_members(Module& module, Type& type, TypeInfo& info, std::span<const Type* const> members) {
+void add_members(Module& module, Type& type, TypeInfo& info, Links members) {
   for (const Type* member : members) {
     if (type.holds(Content::SpecSizedArray)) add(type, Content::MovableByArray);
     include(module, type, info, *member);
@@ -154,12 +154,12 @@ void add_members(Module& module, Type& type, TypeInfo& info, std::span<const Typ
   auto& links = module.continued_links;
   if (previous.is(Op::TypeStruct)) {
     links.reserve(module.view.words().size());
-    const std::span<const Inst* const> own = type.links_from(0);
+    const std::span own(type.links, type.word_count);
     type.links = links.end();
     links.append(own);
   }
   if (!type.is(Op::TypeStruct) || type.links + 2 + type.lanes != links.end()) return;
-  links.append(continuation.links_from(1));
+  links.append(std::span(continuation.links, continuation.word_count).subspan(1));
   --info.struct_depth;
   add_members(module, type, info, continuation.links_from(1));
   ++info.struct_depth;

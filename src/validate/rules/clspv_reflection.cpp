@@ -23,8 +23,8 @@ void check_kernel_entry(const Module& module, const Inst& inst) {
   require(function->is(Op::Function) && module.functions[function->slot].own_stages == kCompute,
           function, "must be a GLCompute entry point");
   require(name->is(Op::String), name, "must be an OpString");
-  const auto is_named = [&inst](const EntryPoint& entry) {
-    return entry.name() == inst.operand(1)->string(2);
+  const auto is_named = [text = name->string(2)](const EntryPoint& entry) {
+    return entry.name() == text;
   };
   require(std::ranges::any_of(module.entry_points_of(*function), is_named), name,
           "must be the entry point's name");

@@ -57,6 +57,27 @@ void check_tensor_constituents(const Inst& inst) {
   }
 }
 
+// While it exists, an instruction has another opcode and lacks its first few operands, so that the
+// rules for that opcode can check it. A copy would not find its operands.
+class Disguise {
+ public:
+  Disguise(const Module& module, const Inst& inst, Op op, uint8_t hidden_operands)
+      : inst_(module.insts[inst.index - 1]),
+        op_(std::exchange(inst_.op, op)),
+        first_operand_(std::exchange(inst_.first_operand, inst.first_operand + hidden_operands)) {}
+  Disguise(const Disguise&) = delete;
+  Disguise& operator=(const Disguise&) = delete;
+  ~Disguise() {
+    inst_.op = op_;
+    inst_.first_operand = first_operand_;
+  }
+
+ private:
+  Inst& inst_;
+  Op op_;
+  uint8_t first_operand_;
+};
+
 void check_composite_constant(const Module& module, const Inst& inst) {
   const Type& type = inst.type();
   for (Operand part = inst.operand(0); part; part = part.next()) check_constituent(part);
@@ -64,9 +85,9 @@ void check_composite_constant(const Module& module, const Inst& inst) {
   if (type.is(TypeTensorARM) && !replicates) return check_tensor_constituents(inst);
   if (check_long_composite(module, inst)) return;
   if (type.is(kVector)) expect_rest(inst.operand(0), (kScalar | kPointer).same_component());
-  Inst construct = inst;
-  construct.op = replicates ? CompositeConstructReplicateEXT : CompositeConstruct;
-  check_composite(module, construct);
+  const Disguise disguise(module, inst,
+                          replicates ? CompositeConstructReplicateEXT : CompositeConstruct, 0);
+  check_composite(module, inst);
 }
 
 bool shaders_can_specialize(const Module& module, Op op) {
@@ -88,17 +109,15 @@ bool kernels_can_specialize(Op op) {
 }
 
 void check_specialized_operation(const Module& module, const Inst& inst) {
-  Inst operation = inst;
-  operation.op = inst.operand(0).as<Op>();
-  ++operation.first_operand;
-  if (operation.is(QuantizeToF16)) {
+  const Op op = inst.operand(0).as<Op>();
+  if (op == QuantizeToF16) {
     require_capability(module, inst, Capability::Shader, "specializing OpQuantizeToF16");
-  } else if (!shaders_can_specialize(module, operation.op)) {
-    require(kernels_can_specialize(operation.op), inst, "cannot perform {}", operation.op);
-    require(module.has(Capability::Kernel), inst, "performing {} needs the Kernel capability",
-            operation.op);
+  } else if (!shaders_can_specialize(module, op)) {
+    require(kernels_can_specialize(op), inst, "cannot perform {}", op);
+    require(module.has(Capability::Kernel), inst, "performing {} needs the Kernel capability", op);
   }
-  check_instruction(module, operation);
+  const Disguise disguise(module, inst, op, 1);
+  check_instruction(module, inst);
 }
 
 void check_undefined_descriptor(const Module& module, const Inst& inst) {

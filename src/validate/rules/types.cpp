@@ -143,7 +143,7 @@ void check_vulkan_struct(const Module& module, const Type& type) {
     require(!is_block || !member->holds(Content::Block), member,
             "is or holds a block, so it cannot be inside another");
   }
-  for (const Type* member : type.members().subspan(type.operand_count())) {
+  for (const Type* member : type.members().after(type.operand_count())) {
     require(member->is(Role::TypeName) && !member->is(Op::TypeVoid, Op::TypeFunction) &&
                 *member != type,
             type, "is continued with {}, which cannot be a member", *member);
@@ -270,7 +270,7 @@ void check_unique_types(Module& module) {
     const Type& type = *info.type;
     if (may_repeat(type)) continue;
     uint32_t& first = seen.find_or_add(hash_of(type), [&](uint32_t index) {
-      const Type& other = module.insts[index - 1];
+      const Type& other = module.by_index[index];
       return other.words[0] == type.words[0] &&
              std::equal(type.words + 2, type.words + type.word_count, other.words + 2);
     });
@@ -280,7 +280,7 @@ void check_unique_types(Module& module) {
       if (!is_waived) is_waived = waives_unique_types(module);
       module.attempt([&] {
         module.check_extra_if(*is_waived, [&] {
-          reject(type, "declares the same type as {}", module.insts[first - 1]);
+          reject(type, "declares the same type as {}", module.by_index[first]);
         });
       });
     }
