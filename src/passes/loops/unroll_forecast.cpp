@@ -33,6 +33,8 @@ Vec<Inst> filled_arrays(const Loop& loop) {
   return arrays;
 }
 
+bool is_ever_read(Inst variable) { return !all_accesses(variable, is_store_target); }
+
 bool has_constant_indexes(Inst pointer) {
   for (auto chain = pointer.as<AccessChain>(); chain; chain = chain.base().as<AccessChain>()) {
     for (uint32_t level = 0; level < chain.index_count(); ++level) {
@@ -209,7 +211,8 @@ UnrollOutcome UnrollForecast::of(const Loop& loop, TripBound trips) {
 bool UnrollForecast::fills_in_vain(const Loop& loop, TripBound trips) {
   constexpr uint32_t kMaxSurvivingSize = 32;
   const Vec<Inst> arrays = filled_arrays(loop);
-  if (arrays.empty() || !trips.is_exact) return false;
+  // Where nothing is read, the whole loop is dead.
+  if (!trips.is_exact || std::ranges::none_of(arrays, is_ever_read)) return false;
   const UnrollOutcome outcome = of(loop, trips);
   for (const Phi phi : loop.header.phis()) {
     if (!foreseen_.contains(phi)) return false;
