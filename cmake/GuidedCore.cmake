@@ -15,7 +15,10 @@ function(spur_add_guided_core object others)
   add_library(spur_counting OBJECT ${ARGN})
   spur_compile_as_library(spur_counting)
   spur_unify_folders(spur_counting ${ARGN})
-  target_compile_options(spur_counting PRIVATE ${both_times} -fprofile-generate)
+  # Counters are placed before these options apply, and the trainer need not be fast.
+  target_compile_options(spur_counting PRIVATE ${both_times} -fprofile-generate
+    --param=inline-unit-growth=0 --param=large-unit-insns=0 -fno-ipa-cp-clone -fno-tree-vectorize
+    -fno-peel-loops -fno-unswitch-loops -fno-tree-pre -fno-gcse -fno-schedule-insns2)
   target_link_libraries(spur_trainer PRIVATE spur_counting ${others})
   target_link_options(spur_trainer PRIVATE -flto=auto -fprofile-generate)
 
@@ -35,8 +38,11 @@ function(spur_add_guided_core object others)
   spur_compile_as_library(spur_guided)
   spur_unify_folders(spur_guided ${ARGN})
   target_precompile_headers(spur_guided PRIVATE ${stamp})
+  # The passes are many small calls, and gain a twentieth from about twice the usual inlining.
   target_compile_options(spur_guided PRIVATE
-    ${both_times} -fprofile-use -fprofile-partial-training -Wno-missing-profile)
+    ${both_times} -fprofile-use -fprofile-partial-training -Wno-missing-profile
+    --param=max-inline-insns-auto=70 --param=max-inline-insns-single=300
+    --param=inline-unit-growth=80)
 
   # Dividing the work into partitions can crash g++ 12. The profile is flat, so more of it than the
   # usual 99% counts as hot.
