@@ -54,16 +54,18 @@ class UseGraph {
     };
     for_each_inst(function, [&](Inst inst) {
       if (inst.has(Trait::DebugInfo)) return;
-      inst.for_each_id([&](Inst operand) {
-        if (!operand.is_global() || operand.has(Trait::Untracked)) return;
+      for (const Slot& slot : inst.slots()) {
+        const Inst operand = inst.at(slot.user != 0 ? slot.value : 0);
+        if (is_global_variable(operand)) note(operand);
+        if (!operand.is(Op::Function)) continue;
         // In a cycle of calls, a callee may not have its list yet.
         const uint32_t callee = list_of_[operand];
         if (callee != 0 && lists_[callee].size() <= kMaxCopied) {
           std::ranges::for_each(lists_[callee], note);
-        } else if (operand.is(Op::Function) || is_global_variable(operand)) {
+        } else {
           note(operand);
         }
-      });
+      }
     });
     list_of_.set(function, lists_.size());
     lists_.emplace_back(list.begin(), list.end());

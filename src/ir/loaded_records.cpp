@@ -121,12 +121,23 @@ struct Handles {
   module.slots.extend_within_capacity(at - module.slots.size());
 }
 
+// Room that is never used costs only addresses, but what follows it then begins on fresh pages. So
+// the slots get little, and the records come last and get enough that they need seldom move.
+void reserve(const binary::View& view, Module& module) {
+  const size_t instructions = view.instructions().size();
+  size_t operands = view.words().size();
+  if (operands > module.slots.room()) {
+    for (const InstView& source : view.instructions()) operands -= source.first_operand();
+    module.slots.reserve(module.slots.size() + operands + operands / 4);
+  }
+  module.reserve_records(module.record_count() + instructions + room_ahead_of(instructions));
+}
+
 }  // namespace
 
 void load_records(const binary::View& view, Module& module, Vec<Handle, 64>& unsettled) {
   if (view.names_undefined_id()) reject_undefined_id(view);
-  module.reserve_records(module.record_count() + view.instructions().size() * 3 / 2 + 64);
-  module.slots.reserve(view.words().size() + 64);
+  reserve(view, module);
   create_records(view, module);
   fill_slots(view, module, unsettled);
 }

@@ -38,7 +38,7 @@ bool fix_pointer(Inst inst) {
   const uint32_t first_index = inst.as<AccessChain>() ? 1 : 2;
   if (!inst.is(Op::CopyObject, Op::Select, Op::Phi)) {
     for (uint32_t i = first_index; pointee && i < inst.operand_count(); ++i)
-      pointee = pointee.element(index_value(inst.operand(i)).value_or(0));
+      pointee = pointee.element(pointee.is_struct() ? index_value(inst.operand(i)).value_or(0) : 0);
   }
   const StorageClass storage = source.type().storage();
   if (!pointee || (inst.type().storage() == storage && inst.type().pointee() == pointee))

@@ -16,22 +16,20 @@ bool fix_forward_references(Module& module) {
   InstSet is_defined(module);
   bool changed = false;
   const auto fix = [&](Inst inst) {
-    if (is_non_semantic(extended_set_of(inst))) {
-      bool looks_ahead = false;
-      inst.for_each_id([&](Inst operand) {
-        looks_ahead |= !operand.is(Op::ExtInstImport) &&
-                       is_non_semantic(extended_set_of(operand)) && !is_defined.contains(operand);
-      });
-      const bool is_marked = inst.has(Trait::ForwardRefs) || inst.is(Op::ExtInstWithForwardRefsKHR);
-      if (looks_ahead != is_marked) {
-        changed = true;
-        if (looks_ahead) require(module, Extension::SPV_KHR_relaxed_extended_instruction);
-        if (inst.has(Trait::DebugInfo)) {
-          inst.edit().traits ^= raw(Trait::ForwardRefs);
-        } else {
-          inst.rewrite(is_marked ? Op::ExtInst : Op::ExtInstWithForwardRefsKHR,
-                       inst.raw_operands());
-        }
+    if (!is_non_semantic(extended_set_of(inst))) return;
+    bool looks_ahead = false;
+    inst.for_each_id([&](Inst operand) {
+      looks_ahead |= !operand.is(Op::ExtInstImport) && is_non_semantic(extended_set_of(operand)) &&
+                     !is_defined.contains(operand);
+    });
+    const bool is_marked = inst.has(Trait::ForwardRefs) || inst.is(Op::ExtInstWithForwardRefsKHR);
+    if (looks_ahead != is_marked) {
+      changed = true;
+      if (looks_ahead) require(module, Extension::SPV_KHR_relaxed_extended_instruction);
+      if (inst.has(Trait::DebugInfo)) {
+        inst.edit().traits ^= raw(Trait::ForwardRefs);
+      } else {
+        inst.rewrite(is_marked ? Op::ExtInst : Op::ExtInstWithForwardRefsKHR, inst.raw_operands());
       }
     }
     is_defined.insert(inst);
