@@ -13,7 +13,7 @@ Inst clone_shell(Inst original) {
   to.extra = from.extra;
   to.location = from.location;
   to.operand_count = from.operand_count;
-  to.first_slot = module.add_slots(from.operand_count);
+  module.slots.extend(from.operand_count);
   if (from.annotation != 0) {
     module.copy_decorations(original, copy);
     if (original.is(Op::Variable)) module.copy_name(original, copy);

@@ -19,6 +19,15 @@ void check_operand_count(Op op, size_t count) {
     fail(ErrorKind::LimitExceeded, "{} would need more than 65535 words", grammar::name(op));
 }
 
+// Room that is never used costs only addresses, whereas an array that moves leaves a hole behind.
+// But a small module should stay within few large pages.
+[[gnu::noinline]] void make_room(Records& records) {
+  constexpr size_t kMostAhead = 1 << 19;
+  constexpr size_t kManyRecords = 1 << 14;
+  const size_t count = records.record_count();
+  records.reserve_records(count + std::min(count < kManyRecords ? count : count * 7, kMostAhead));
+}
+
 }  // namespace
 
 Graph::Graph() {
@@ -36,25 +45,17 @@ Handle Graph::create(Op op, Handle type, Operands operands) {
   if (record_count() >= kMaxRecords)
     fail(ErrorKind::LimitExceeded, "the module would grow past {} instructions", kMaxRecords);
   const Handle handle = end_handle();
-  if (!has_room_for_record()) make_room_for_records();
-  uint32_t slot = add_slots(static_cast<uint32_t>(operands.size()));
+  if (!has_room_for_record()) make_room(*this);
+  uint32_t slot = slots.size();
   *add_records(1) = {.op = op,
                      .operand_count = static_cast<uint16_t>(operands.size()),
                      .traits = raw(Trait::Edited) | (type != 0 ? raw(Trait::HasResult) : 0),
                      .type = type,
                      .first_slot = slot};
   opcodes.insert(op);
+  slots.extend(operands.size());
   for (const Operand operand : operands) fill(slot++, handle, operand);
   return handle;
-}
-
-void Graph::make_room_for_records() {
-  reserve_records(size_t{record_count()} * 3 / 2 + room_ahead_of(record_count()));
-}
-
-void Graph::make_room_for_slots(uint32_t count) {
-  constexpr size_t kSlotsPerRecord = 3;
-  slots.reserve(size_t{slots.size()} + count + room_ahead_of(record_count()) * kSlotsPerRecord);
 }
 
 void Graph::give_body(Handle holder) {
@@ -67,7 +68,10 @@ void Graph::set_operands(Handle user, Operands operands) {
   const bool fits = operands.size() <= record(user).operand_count;
   truncate_operands(user, 0);
   Record& owner = record(user);
-  if (!fits) owner.first_slot = add_slots(static_cast<uint32_t>(operands.size()));
+  if (!fits) {
+    owner.first_slot = slots.size();
+    slots.extend(operands.size());
+  }
   for (const Operand operand : operands)
     fill(owner.first_slot + owner.operand_count++, user, operand);
 }
@@ -85,9 +89,9 @@ void Graph::append_operand(Handle user, Operand operand) {
 
 void Graph::reserve_operands(Handle user, uint32_t capacity) {
   Record& owner = record(user);
-  const uint32_t first = add_slots(capacity);
+  const uint32_t first = slots.size();
   const uint16_t count = owner.operand_count;
-  std::fill_n(&slots[first], capacity, Slot{.previous_use = kSpare});
+  slots.resize(size_t{first} + capacity, {.previous_use = kSpare});
   for (uint32_t i = 0; i < count; ++i) {
     const Slot& old = slots[owner.first_slot + i];
     fill(first + i, user, {old.value, old.user != 0});

@@ -99,13 +99,6 @@ class Graph : public Records {
     (removed.next != 0 ? record(removed.next).previous : list.last) = removed.previous;
   }
 
-  // Gives the first of them, which the caller must fill.
-  uint32_t add_slots(uint32_t count) {
-    if (slots.room() < count) [[unlikely]]
-      make_room_for_slots(count);
-    slots.extend_within_capacity(count);
-    return slots.size() - count;
-  }
   void set_operands(Handle user, Operands operands);
   void append_operand(Handle user, Operand operand);
   void truncate_operands(Handle user, uint32_t count) {
@@ -171,8 +164,6 @@ class Graph : public Records {
     slots[slot.next_use].previous_use = slot.previous_use;
   }
 
-  [[gnu::noinline]] void make_room_for_records();
-  [[gnu::noinline]] void make_room_for_slots(uint32_t count);
   void reserve_operands(Handle user, uint32_t capacity);
 };
 

@@ -121,16 +121,19 @@ struct Handles {
   module.slots.extend_within_capacity(at - module.slots.size());
 }
 
-// Room that is never used costs only addresses, but what follows it then begins on fresh pages. So
-// the slots get little, and the records come last and get enough that they need seldom move.
+// In a large module, spare room would push what is allocated next onto fresh pages.
+size_t with_spare_room(size_t count) {
+  constexpr size_t kMany = 1 << 14;
+  return count + count / (count < kMany ? 2 : 8);
+}
+
 void reserve(const binary::View& view, Module& module) {
-  const size_t instructions = view.instructions().size();
   size_t operands = view.words().size();
   if (operands > module.slots.room()) {
     for (const InstView& source : view.instructions()) operands -= source.first_operand();
-    module.slots.reserve(module.slots.size() + operands + operands / 4);
+    module.slots.reserve(module.slots.size() + with_spare_room(operands));
   }
-  module.reserve_records(module.record_count() + instructions + room_ahead_of(instructions));
+  module.reserve_records(module.record_count() + with_spare_room(view.instructions().size()));
 }
 
 }  // namespace

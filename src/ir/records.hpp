@@ -1,7 +1,6 @@
 // The record of an instruction, and the one array that holds them all.
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 
 #include "semantics/effects.hpp"
@@ -105,15 +104,6 @@ class RecordFinder {
 // What a null cursor reads, so that no cursor has to test for null first.
 inline constexpr Record kNoRecord = {};
 inline constexpr RecordFinder kNoRecords(const_cast<Record*>(&kNoRecord));
-
-// For how many more records to reserve room. An array that moves leaves a hole behind, but a small
-// module should stay within few large pages.
-constexpr size_t room_ahead_of(size_t records) {
-  constexpr size_t kFew = 64;
-  constexpr size_t kMany = 1 << 14;
-  constexpr size_t kMost = 1 << 19;
-  return records < kMany ? records / 2 + kFew : std::min(records * 7, kMost);
-}
 
 class Records : public RecordFinder {
  public:
