@@ -124,7 +124,10 @@ class Inst {
 
   // For src/ir and the kits. Creating any instruction invalidates the references.
   const Record& record() const { return records_->record(handle_); }
-  Record& edit() const { return graph().record(handle_); }
+  Record& edit() const {
+    SPUR_ASSERT(handle_ != 0);
+    return records_->record(handle_);
+  }
   Graph& graph() const {
     SPUR_ASSERT(records_ != &kNoRecords);
     return known_graph();
