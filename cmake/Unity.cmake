@@ -6,7 +6,7 @@ function(spur_unify_folders target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   # One source's local may well have the name of another's helper, and g++ takes them for headers.
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-Wno-shadow>
-                                           $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+    "$<$<CXX_COMPILER_ID:GNU>:-Wshadow=local;-Wno-subobject-linkage>")
   foreach(source IN LISTS ARGN)
     # These would change what names mean in the sources that follow.
     file(STRINGS ${source} leaks REGEX "^using (enum|[A-Za-z]+ =)|^# *define" LIMIT_COUNT 1)
