@@ -97,6 +97,11 @@ const Cfg& Cfg::rebuilt(Function function) {
   return cfg;
 }
 
+void Cfg::discard(Function function) {
+  std::vector<std::unique_ptr<Attachment>>& cfgs = function.module().caches.cfgs;
+  if (const uint32_t place = function.body().cfg - 1; place < cfgs.size()) cfgs[place].reset();
+}
+
 std::span<const Block> Cfg::construct_blocks(Block header) const {
   const uint32_t end = std::clamp(index(header.merge_block()), index(header) + 1, size());
   return order().subspan(index(header), end - index(header));

@@ -24,6 +24,8 @@ class Cfg final : public Attachment {
         body.cfg - 1 < cfgs.size() ? static_cast<const Cfg*>(cfgs[body.cfg - 1].get()) : nullptr;
     return cfg && cfg->version_ == body.cfg_version ? *cfg : rebuilt(function);
   }
+  // Ends the function's snapshot, so that its memory can serve the next function.
+  static void discard(Function function);
 
   Function function() const { return function_; }
   // Structured order: a block follows its dominators, and each construct is contiguous and stands

@@ -1,6 +1,7 @@
 #include "optimize/recipes.hpp"
 
 #include "analysis/call_graph.hpp"
+#include "analysis/cfg.hpp"
 #include "analysis/inst_effects.hpp"
 #include "analysis/unresolved_resources.hpp"
 #include "edit/returns.hpp"
@@ -70,7 +71,9 @@ class Recipe {
   void clean_functions(CleanerPolicy policy) {
     FunctionCleaner cleaner(context_, policy);
     for (const ir::Function function : module_.functions()) {
-      if (function.entry()) note(cleaner.clean(function));
+      if (!function.entry()) continue;
+      note(cleaner.clean(function));
+      if (policy.finishes) ir::Cfg::discard(function);
     }
   }
 
