@@ -23,7 +23,8 @@ bool has_parts(Type type) {
 
 constexpr Parts part(uint32_t index) { return index < 32 ? 1U << index : kAll; }
 
-// Whether all of its result needs something else than all of its operands.
+// Whether all of its result needs something else than all of its operands. Each such opcode has a
+// case in need_inputs().
 bool is_selective(Inst inst) {
   return inst.is(Op::Branch, Op::BranchConditional, Op::Switch, Op::Phi, Op::Variable,
                  Op::CompositeExtract, Op::CompositeInsert, Op::VectorShuffle);
