@@ -22,9 +22,7 @@ target_include_directories(spur_commands PRIVATE . ${CMAKE_CURRENT_BINARY_DIR})
 
 # The commands give their parts the same names.
 list(FILTER sources EXCLUDE REGEX "_command[.]cpp$")
-if(SPUR_UNITY)
-  spur_unify_folders(spur_commands ${sources})
-endif()
+spur_unify_folders(spur_commands ${sources})
 
 # Loading shared libraries takes longer than optimizing a typical shader. But some sanitizers link
 # statically and then crash, and a host has more ways to turn them on than can be checked.

@@ -8,10 +8,11 @@ namespace spur::cli {
 namespace {
 
 using Json = nlohmann::ordered_json;
-using Verdict = CheckReport::Verdict;
 
-const char* name_of(Verdict verdict) {
-  return verdict == Verdict::Same ? "same" : verdict == Verdict::Differs ? "differs" : "undecided";
+const char* name_of(CheckReport::Verdict verdict) {
+  return verdict == CheckReport::Verdict::Same      ? "same"
+         : verdict == CheckReport::Verdict::Differs ? "differs"
+                                                    : "undecided";
 }
 
 std::string describe(const Difference& difference) {
@@ -71,7 +72,7 @@ std::string describe(const RunFault& fault) {
 
 std::string to_text(const CheckReport& report) {
   const std::string detail = report.difference ? describe(*report.difference)
-                             : report.verdict == Verdict::Undecided
+                             : report.verdict == CheckReport::Verdict::Undecided
                                  ? report.reason + '\n'
                                  : fmt::format("{} runs reached {} of {} blocks\n", report.runs,
                                                report.blocks_reached, report.blocks);

@@ -20,6 +20,8 @@ function(spur_compile_as_library target)
     PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
     PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${generated})
   target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:spur_dependencies> Threads::Threads)
+  # With its usual limit, g++ soon stops inlining even the cursors' accessors.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=300>)
 endfunction()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
@@ -40,9 +42,7 @@ if(SPUR_PGO)
 endif()
 add_library(spur_objects ${SPUR_PART_KIND} ${sources})
 spur_compile_as_library(spur_objects)
-if(SPUR_UNITY)
-  spur_unify_folders(spur_objects ${sources})
-endif()
+spur_unify_folders(spur_objects ${sources})
 set(objects $<TARGET_OBJECTS:spur_objects>)
 
 add_executable(spur_trainer EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/tools/training/train.cpp)

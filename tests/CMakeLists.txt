@@ -12,6 +12,7 @@ spur_list_areas(unit_areas unit)
 foreach(area IN LISTS unit_areas)
   file(GLOB sources CONFIGURE_DEPENDS unit/${area}/*.cpp)
   add_executable(${area}_tests ${sources})
+  spur_unify_folders(${area}_tests ${sources})
   target_include_directories(${area}_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
   target_link_libraries(${area}_tests PRIVATE spur_internal GTest::gtest_main rapidcheck)
   # Optimizing a test takes longer than running it.

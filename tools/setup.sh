@@ -65,7 +65,7 @@ for group in "$@"; do
       debian z3
       ;;
     lint)
-      debian clang clang-format libclang-rt-dev
+      debian clang clang-format libclang-rt-dev lld
       conda tidy clang-tools=22.1 clang-22=22.1
       conda conda ruff=0.16 mypy=2.3
       ;;

@@ -15,7 +15,7 @@ namespace spur::execute {
 namespace {
 
 using binary::InstView;
-using Kind = Scalar::Kind;
+using ScalarKind = Scalar::Kind;
 
 constexpr uint64_t kHugeSize = uint64_t{1} << 39;
 constexpr uint32_t kDescriptorSize = 64;
@@ -24,7 +24,7 @@ uint32_t capped_cells(uint64_t count, uint64_t each) {
   return static_cast<uint32_t>(std::min<uint64_t>(saturate(count) * each, kMaxCells + 1));
 }
 
-void make_scalar(Type& type, Kind kind, uint32_t width) {
+void make_scalar(Type& type, ScalarKind kind, uint32_t width) {
   if (width > 64) unsupported("numbers of over 64 bits");
   type.scalar = {kind, static_cast<uint8_t>(width)};
   type.cells = 1;
@@ -48,7 +48,7 @@ Declarations::Declarations(const binary::View& view, const Annotations& annotati
       if (addressing == AddressingModel::Physical32) pointer_width_ = 32;
       has_addresses_ = one_of(addressing, AddressingModel::Physical32, AddressingModel::Physical64);
     } else if (inst.op() == Op::TypeForwardPointer) {
-      make_scalar(type_slot(inst.word(1)), Kind::Pointer, pointer_width_);
+      make_scalar(type_slot(inst.word(1)), ScalarKind::Pointer, pointer_width_);
     } else if (kind.has(Effect::IsType)) {
       declare_type(inst);
     } else if (is_variable(inst.op())) {
@@ -97,12 +97,14 @@ void Declarations::declare_type(const InstView& inst) {
   switch (inst.op()) {
     case Op::TypeVoid:
     case Op::TypeFunction: break;
-    case Op::TypeBool: make_scalar(type, Kind::Bool, 1); break;
+    case Op::TypeBool: make_scalar(type, ScalarKind::Bool, 1); break;
     case Op::TypeInt:
-      make_scalar(type, inst.word(3) != 0 ? Kind::Signed : Kind::Unsigned, inst.word(2));
+      make_scalar(type, inst.word(3) != 0 ? ScalarKind::Signed : ScalarKind::Unsigned,
+                  inst.word(2));
       break;
     case Op::TypeFloat:
-      make_scalar(type, inst.word_count() > 3 ? Kind::OtherFloat : Kind::Float, inst.word(2));
+      make_scalar(type, inst.word_count() > 3 ? ScalarKind::OtherFloat : ScalarKind::Float,
+                  inst.word(2));
       break;
     case Op::TypeVector:
     case Op::TypeMatrix: declare_sequence(type, inst.word(2), inst.word(3)); break;
@@ -121,11 +123,11 @@ void Declarations::declare_type(const InstView& inst) {
     case Op::TypeStruct: declare_struct(type, inst); break;
     case Op::TypePointer: type.element = &type_slot(inst.word(3)); [[fallthrough]];
     case Op::TypeUntypedPointerKHR:
-      make_scalar(type, Kind::Pointer, pointer_width_);
+      make_scalar(type, ScalarKind::Pointer, pointer_width_);
       type.storage = static_cast<StorageClass>(inst.word(2));
       type.stride = annotations_.find(id, Decoration::ArrayStride).value_or(0);
       break;
-    default: make_scalar(type, Kind::Handle, 64); break;
+    default: make_scalar(type, ScalarKind::Handle, 64); break;
   }
   // The walks over a type recurse.
   if (type.depth > 255) unsupported("types nested more than 255 deep");

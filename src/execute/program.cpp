@@ -15,7 +15,7 @@ namespace spur::execute {
 namespace {
 
 using binary::InstView;
-using Kind = Step::Kind;
+using StepKind = Step::Kind;
 
 class Lowering {
  public:
@@ -32,7 +32,7 @@ class Lowering {
     const InstView& root = *view_.definition(program_.entry_point.function);
     find_uses(root);
     for (const Variable& variable : declarations_.global_variables()) declare_global(variable);
-    emit({.kind = Kind::Jump, .a = root.result_id()});
+    emit({.kind = StepKind::Jump, .a = root.result_id()});
     for (const InstView* function : functions_) lower_function(*function);
     link();
     program_.parameters = parameters_of(root);
@@ -62,7 +62,7 @@ class Lowering {
   uint32_t next_step() const { return static_cast<uint32_t>(program_.steps.size()); }
   void emit(Step step) { program_.steps.push_back(step); }
   void move(Register to, Register from, uint32_t cells) {
-    emit({.kind = Kind::Move, .result = to, .a = from, .count = cells});
+    emit({.kind = StepKind::Move, .result = to, .a = from, .count = cells});
   }
 
   std::vector<Operand> parameters_of(const InstView& function) {
@@ -144,7 +144,7 @@ class Lowering {
     if (!declarations_.is_in_registers(variable.storage)) {
       const auto number = static_cast<uint32_t>(program_.locals.size());
       program_.locals.push_back({variable, is_zeroed});
-      emit({.kind = Kind::Renew, .result = variable.pointer, .a = number});
+      emit({.kind = StepKind::Renew, .result = variable.pointer, .a = number});
       if (!variable.initializer || is_zeroed) return;
       Instruction& store =
           program_.instructions.emplace_back(declarations_.resolve(*view_.definition(variable.id)));
@@ -157,7 +157,7 @@ class Lowering {
     move(variable.pointer, declarations_.add_constant(first), 1);
     if (variable.initializer)
       return move(first, value(variable.initializer->result_id()).first, cells);
-    emit({.kind = Kind::Forget, .result = first, .count = cells});
+    emit({.kind = StepKind::Forget, .result = first, .count = cells});
   }
 
   void lower_function(const InstView& function) {
@@ -194,12 +194,12 @@ class Lowering {
     }
     Facts& own = facts(block.label());
     own.step = next_step();
-    emit({.kind = Kind::Enter, .a = program_.block_count++});
+    emit({.kind = StepKind::Enter, .a = program_.block_count++});
     if (own.extra == 0) return;
     program_.loops.push_back({own.step, own.extra, loop_});
     loop_ = static_cast<uint32_t>(program_.loops.size() - 1);
     loop_ends_.push_back(block.merge()->word(1));
-    emit({.kind = Kind::Count, .result = own.extra});
+    emit({.kind = StepKind::Count, .result = own.extra});
   }
 
   void lower_block(const Block& block, std::span<const Move> moves) {
@@ -215,7 +215,7 @@ class Lowering {
       if (!inst.operands.empty()) cost += inst.operands.back().type->cells / kCellsPerStep;
       if (one_of(inst.op, Op::Variable, Op::UntypedVariableKHR) && inst.type->element)
         cost += std::min(inst.type->element->cells, 1U << 14) / kCellsPerStep;
-      if (is_last && traces_) emit({.kind = Kind::Trace, .inst = &inst});
+      if (is_last && traces_) emit({.kind = StepKind::Trace, .inst = &inst});
       if (is_last) {
         for (const Move& edge : moves)
           move(facts(edge.phi).extra, value(edge.value).first, value(edge.phi).type->cells);
@@ -223,7 +223,7 @@ class Lowering {
       } else {
         lower(source, inst);
       }
-      if (!is_last && traces_) emit({.kind = Kind::Trace, .inst = &inst});
+      if (!is_last && traces_) emit({.kind = StepKind::Trace, .inst = &inst});
     }
     Step& entry = program_.steps[facts(block.label()).step];
     entry.count = saturate(cost);
@@ -250,16 +250,16 @@ class Lowering {
       if (facts(target).extra != 0 && facts(target).step == 0) move(facts(target).extra, zero_, 1);
     }
     switch (inst.op) {
-      case Op::Branch: return emit({.kind = Kind::Jump, .a = targets[0]});
+      case Op::Branch: return emit({.kind = StepKind::Jump, .a = targets[0]});
       case Op::BranchConditional:
-        return emit({Kind::Branch, inst.operands[0].first, targets[0], targets[1], 0, &inst});
+        return emit({StepKind::Branch, inst.operands[0].first, targets[0], targets[1], 0, &inst});
       case Op::Switch: return lower_switch(inst, targets);
       case Op::ReturnValue:
         move(value(function_->result_id()).first, inst.operands[0].first,
              inst.operands[0].type->cells);
         [[fallthrough]];
-      case Op::Return: return emit({.kind = Kind::Return, .inst = &inst});
-      default: return emit({.kind = Kind::Effect, .inst = &inst});
+      case Op::Return: return emit({.kind = StepKind::Return, .inst = &inst});
+      default: return emit({.kind = StepKind::Effect, .inst = &inst});
     }
   }
 
@@ -274,7 +274,7 @@ class Lowering {
     }
     std::sort(program_.cases.begin() + first, program_.cases.end(),
               [](Program::Case a, Program::Case b) { return a.value < b.value; });
-    emit({Kind::Switch, inst.operands[0].first, targets[0], first,
+    emit({StepKind::Switch, inst.operands[0].first, targets[0], first,
           static_cast<uint32_t>(targets.size() - 1), &inst});
   }
 
@@ -306,7 +306,7 @@ class Lowering {
     }
     note_uniformity(source, inst);
     emit(step_for(inst));
-    program_.cooperates |= program_.steps.back().kind == Kind::Collective;
+    program_.cooperates |= program_.steps.back().kind == StepKind::Collective;
   }
 
   // The cells of a variable in registers, if `pointer` is that variable.
@@ -327,7 +327,7 @@ class Lowering {
         move(value(id).first, argument.first, argument.type->cells);
       }
     }
-    emit({.kind = Kind::Call, .a = source.word(3), .inst = &inst});
+    emit({.kind = StepKind::Call, .a = source.word(3), .inst = &inst});
     move(inst.result, value(source.word(3)).first, inst.type->cells);
   }
 
@@ -366,7 +366,7 @@ class Lowering {
       const bool may_differ = is_resource && has_descriptor_arrays_ && !known.is_fixed &&
                               !annotations_.has(source.word(at), Decoration::NonUniform);
       if (!derives && (may_differ || known.has_array_index)) {
-        emit({.kind = Kind::RequireUniform, .a = position, .inst = &inst});
+        emit({.kind = StepKind::RequireUniform, .a = position, .inst = &inst});
         program_.requires_uniformity = true;
       }
       ++position;
@@ -395,9 +395,9 @@ class Lowering {
   // Until here, targets were ids.
   void link() {
     for (Step& step : program_.steps) {
-      if (one_of(step.kind, Kind::Jump, Kind::Branch, Kind::Switch, Kind::Call))
+      if (one_of(step.kind, StepKind::Jump, StepKind::Branch, StepKind::Switch, StepKind::Call))
         step.a = facts(step.a).step;
-      if (step.kind == Kind::Branch) step.b = facts(step.b).step;
+      if (step.kind == StepKind::Branch) step.b = facts(step.b).step;
     }
     for (Program::Case& each : program_.cases) each.target = facts(each.target).step;
   }

@@ -7,31 +7,32 @@
 namespace spur::execute {
 namespace {
 
-using Kind = Resource::Kind;
+using ResourceKind = Resource::Kind;
 
 std::string whole_of(const Resource& resource) {
   const auto [kind, first, second, index] = resource;
   switch (kind) {
-    case Kind::Descriptor:
-    case Kind::Texels:
+    case ResourceKind::Descriptor:
+    case ResourceKind::Texels:
       return fmt::format("set {}, binding {}{}", first, second,
                          index != 0 ? fmt::format(", element {}", index) : "");
-    case Kind::PushConstants: return "push constants";
-    case Kind::Physical: return "device memory";
-    case Kind::Parameter: return fmt::format("parameter {}", first);
-    case Kind::Argument: return fmt::format("memory of parameter {}", first);
-    case Kind::Pipe:
-    case Kind::PipeCounts:
+    case ResourceKind::PushConstants: return "push constants";
+    case ResourceKind::Physical: return "device memory";
+    case ResourceKind::Parameter: return fmt::format("parameter {}", first);
+    case ResourceKind::Argument: return fmt::format("memory of parameter {}", first);
+    case ResourceKind::Pipe:
+    case ResourceKind::PipeCounts:
       return fmt::format("pipe {} {}", second != 0 ? "storage" : "of parameter", first);
-    case Kind::Other:
+    case ResourceKind::Other:
       return fmt::format("{} memory", grammar::name(OperandKind::StorageClass, first));
-    case Kind::Input: return fmt::format("input location {}", first);
-    case Kind::Output: return fmt::format("output location {}", first);
-    case Kind::BuiltInInput:
-    case Kind::BuiltInOutput: return std::string(grammar::name(OperandKind::BuiltIn, first));
-    case Kind::Answer: return "the driver's answers";
-    case Kind::Events: return "events";
-    case Kind::Result: break;
+    case ResourceKind::Input: return fmt::format("input location {}", first);
+    case ResourceKind::Output: return fmt::format("output location {}", first);
+    case ResourceKind::BuiltInInput:
+    case ResourceKind::BuiltInOutput:
+      return std::string(grammar::name(OperandKind::BuiltIn, first));
+    case ResourceKind::Answer: return "the driver's answers";
+    case ResourceKind::Events: return "events";
+    case ResourceKind::Result: break;
   }
   return "the result";
 }
@@ -39,27 +40,27 @@ std::string whole_of(const Resource& resource) {
 std::string part_of(const Resource& resource, uint64_t offset) {
   const uint64_t event = offset / kEventBytes;
   switch (resource.kind) {
-    case Kind::Texels: {
+    case ResourceKind::Texels: {
       const uint64_t texel = offset / kTexelBytes;
       return fmt::format("texel ({}, {}, {}), component {}", texel & 0xFFF, texel >> 12 & 0xFFF,
                          texel >> 24 & 0xFF, offset % kTexelBytes / kCellBytes);
     }
-    case Kind::Input:
-    case Kind::Output:
-    case Kind::BuiltInInput:
-    case Kind::BuiltInOutput: {
+    case ResourceKind::Input:
+    case ResourceKind::Output:
+    case ResourceKind::BuiltInInput:
+    case ResourceKind::BuiltInOutput: {
       const uint64_t vertex = offset % kEventBytes / kVertexBytes;
       return fmt::format("{}{}component {}, invocation {}",
                          event != 0 ? fmt::format("emitted at event {}, ", event) : "",
                          vertex != 0 ? fmt::format("vertex {}, ", vertex) : "",
                          offset % kVertexBytes / kCellBytes, resource.index);
     }
-    case Kind::Answer:
-    case Kind::Events:
+    case ResourceKind::Answer:
+    case ResourceKind::Events:
       if (event == 0) return fmt::format("number of them, invocation {}", resource.index);
       return fmt::format("event {}, value {}, invocation {}", event,
                          offset % kEventBytes / kCellBytes, resource.index);
-    case Kind::PipeCounts: return offset == 0 ? "packets read" : "packets written";
+    case ResourceKind::PipeCounts: return offset == 0 ? "packets read" : "packets written";
     default: return fmt::format("byte {}", offset);
   }
 }

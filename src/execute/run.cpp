@@ -10,7 +10,7 @@ namespace spur {
 namespace {
 
 using namespace execute;
-using Kind = Resource::Kind;
+using ResourceKind = Resource::Kind;
 
 constexpr Scalar kByte{Scalar::Kind::Unsigned, 8};
 
@@ -70,7 +70,7 @@ class Dispatch {
   }
 
  private:
-  ResourceId id_of(Kind kind, DescriptorSlot slot) {
+  ResourceId id_of(ResourceKind kind, DescriptorSlot slot) {
     return resources_.id_of({kind, slot.set, slot.binding, slot.element});
   }
 
@@ -104,22 +104,22 @@ class Dispatch {
     std::ranges::stable_sort(buffers, std::greater(),
                              [](const BoundBuffer& it) { return it.bytes.size(); });
     for (const BoundBuffer& buffer : buffers) {
-      const ResourceId id = id_of(Kind::Descriptor, buffer.slot);
+      const ResourceId id = id_of(ResourceKind::Descriptor, buffer.slot);
       inputs_.alias(id, first_at.try_emplace(buffer.bytes.data(), id).first->second);
       inputs_.provide(id, buffer.bytes);
       given_[id] = buffer.bytes;
     }
     for (const BoundImage& image : options_.images) {
-      const ResourceId id = id_of(Kind::Texels, image.slot);
+      const ResourceId id = id_of(ResourceKind::Texels, image.slot);
       inputs_.alias(id, first_at.try_emplace(image.texels.data(), id).first->second);
       inputs_.provide(id, std::as_bytes(image.texels));
       given_[id] = std::as_writable_bytes(image.texels);
       launch.images[id] = &image;
     }
     for (const BoundSampler& sampler : options_.samplers)
-      launch.samplers[id_of(Kind::Descriptor, sampler.slot)] = sampler;
+      launch.samplers[id_of(ResourceKind::Descriptor, sampler.slot)] = sampler;
     if (!options_.push_constants.empty())
-      inputs_.provide(resources_.id_of({Kind::PushConstants}), options_.push_constants);
+      inputs_.provide(resources_.id_of({ResourceKind::PushConstants}), options_.push_constants);
   }
 
   void collect(HostObjects& objects) {
@@ -130,7 +130,7 @@ class Dispatch {
         const Cell cell = objects[id].load(offset, scalar);
         if (!is_given)
           report_.outputs.push_back({resources_.describe({id, offset}), to_text(cell, scalar)});
-        if (is_given && !cell.is_defined() && resources_[id].kind != Kind::Texels)
+        if (is_given && !cell.is_defined() && resources_[id].kind != ResourceKind::Texels)
           report_.undefined.push_back(resources_.describe({id, offset}));
         for (uint32_t i = 0; is_given && i < scalar.bytes(); ++i)
           given->second[offset + i] =

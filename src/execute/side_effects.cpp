@@ -11,7 +11,7 @@
 namespace spur::execute {
 namespace {
 
-using Kind = Resource::Kind;
+using ResourceKind = Resource::Kind;
 
 constexpr Scalar kWord{Scalar::Kind::Unsigned, 32};
 
@@ -80,7 +80,7 @@ void SideEffects::finish(Invocation& invocation) {
       invocation.is_helper || program_.entry_point.model == ExecutionModel::Geometry;
   if (!drops_outputs) stage_.publish_outputs(invocation);
   if (launch_.is_exacting) {
-    memory_.host()[Resource{.kind = Kind::Events, .index = invocation.number}].store(
+    memory_.host()[Resource{.kind = ResourceKind::Events, .index = invocation.number}].store(
         0, kWord, {invocation.events + (invocation.is_helper ? 1U : 0U)}, UINT32_MAX);
   }
 }
@@ -109,7 +109,8 @@ std::vector<Operand> SideEffects::pointers_of(Operation operation) const {
 
 void SideEffects::record_event(Invocation& invocation, Operation operation) {
   const Instruction& inst = operation.inst;
-  Object& events = memory_.host()[Resource{.kind = Kind::Events, .index = invocation.number}];
+  Object& events =
+      memory_.host()[Resource{.kind = ResourceKind::Events, .index = invocation.number}];
   uint64_t offset = ++invocation.events * kEventBytes;
   const uint64_t end = offset + kEventBytes;
   const auto record = [&](const Type& type, const Cell* cell) {
@@ -144,7 +145,8 @@ void SideEffects::draw_answer(Invocation& invocation, Operation operation) {
     if (operation.type_of(i).scalar.is_integer())
       question = mix(question, operation.cells(i)->bits);
   }
-  Object& answers = memory_.host()[Resource{.kind = Kind::Answer, .index = invocation.number}];
+  Object& answers =
+      memory_.host()[Resource{.kind = ResourceKind::Answer, .index = invocation.number}];
   uint64_t offset =
       invocation.events * kEventBytes + question % kQuestions * (kEventBytes / kQuestions);
   const auto draw = [&](const Type& type, Cell* cell) {

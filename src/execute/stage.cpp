@@ -9,7 +9,7 @@
 
 namespace spur::execute {
 
-using Kind = Resource::Kind;
+using ResourceKind = Resource::Kind;
 
 // Other shared variables have an initializer, and last for the whole run.
 static bool lasts_one_workgroup(const Variable& variable) {
@@ -17,7 +17,7 @@ static bool lasts_one_workgroup(const Variable& variable) {
 }
 
 static bool describes_primitive(const Resource& input, ExecutionModel model) {
-  return input.kind == Kind::BuiltInInput
+  return input.kind == ResourceKind::BuiltInInput
              ? is_same_within_primitive(static_cast<BuiltIn>(input.first), model)
              : model == ExecutionModel::TessellationEvaluation;
 }
@@ -99,8 +99,9 @@ class Stage::SlotFinder {
   void add(uint64_t offset, Scalar scalar, uint32_t component) {
     const bool is_input = variable_.storage == StorageClass::Input;
     const Resource resource =
-        built_in_ ? Resource{is_input ? Kind::BuiltInInput : Kind::BuiltInOutput, *built_in_}
-                  : Resource{is_input ? Kind::Input : Kind::Output,
+        built_in_ ? Resource{is_input ? ResourceKind::BuiltInInput : ResourceKind::BuiltInOutput,
+                             *built_in_}
+                  : Resource{is_input ? ResourceKind::Input : ResourceKind::Output,
                              location_ + component / kComponentsPerLocation, space_};
     const uint64_t cell = built_in_ ? built_in_cell_++ : component % kComponentsPerLocation;
     slots_.push_back({offset, scalar, resource, vertex_ * kVertexBytes + cell * kCellBytes,
@@ -170,9 +171,9 @@ Stage::Global Stage::place(const Variable& variable) {
 
 Resource Stage::resource_of(const Variable& variable, uint32_t invocation) const {
   const auto value = [&](Decoration kind) { return annotations_.find(variable.id, kind); };
-  if (variable.storage == StorageClass::PushConstant) return {Kind::PushConstants};
+  if (variable.storage == StorageClass::PushConstant) return {ResourceKind::PushConstants};
   if (value(Decoration::Binding))
-    return {Kind::Descriptor, value(Decoration::DescriptorSet).value_or(0),
+    return {ResourceKind::Descriptor, value(Decoration::DescriptorSet).value_or(0),
             *value(Decoration::Binding)};
   uint32_t label = value(Decoration::BuiltIn).value_or(0);
   if (const uint32_t number = program_.unbound.number_of(variable.id)) {
@@ -182,7 +183,7 @@ Resource Stage::resource_of(const Variable& variable, uint32_t invocation) const
   }
   const bool is_own =
       is_ray_payload(variable.storage) || variable.storage == StorageClass::HitAttributeKHR;
-  return {Kind::Other, raw(variable.storage), label, is_own ? invocation : 0};
+  return {ResourceKind::Other, raw(variable.storage), label, is_own ? invocation : 0};
 }
 
 void Stage::begin_child(Child child) {
@@ -275,15 +276,16 @@ void Stage::fill_input(const Global& global, Invocation& invocation) {
   // Half of the seeds give all invocations the same inputs, which indexes may rely on.
   const bool is_uniform = mix(inputs_.generator().seed(), 21) % 2 == 0;
   for (const Slot& slot : global.slots) {
-    if (program_.make_feed && slot.resource.kind == Kind::Input) {
+    if (program_.make_feed && slot.resource.kind == ResourceKind::Input) {
       if (!feed_) feed_ = program_.make_feed(inputs_, launch_.noise, launch_.max_steps);
       const Cell cell =
           feed_({slot.resource, slot.place, slot.scalar, slot.interpolation, invocation.number});
       invocation.objects[global.number].store(slot.offset, slot.scalar, cell, UINT32_MAX);
       continue;
     }
-    std::optional<uint64_t> bits =
-        slot.resource.kind == Kind::BuiltInInput ? built_in_value(slot, invocation) : std::nullopt;
+    std::optional<uint64_t> bits = slot.resource.kind == ResourceKind::BuiltInInput
+                                       ? built_in_value(slot, invocation)
+                                       : std::nullopt;
     if (!bits) {
       Resource resource = slot.resource;
       const bool is_same =
@@ -374,13 +376,13 @@ void Stage::pass_parameters(Invocation& invocation) {
     if (parameter.type->op == Op::TypePipe) {
       *cell = {number};
     } else if (!parameter.type->is_pointer()) {
-      Object& bytes = memory_.host()[Resource{Kind::Parameter, number}];
+      Object& bytes = memory_.host()[Resource{ResourceKind::Parameter, number}];
       parameter.type->for_each_scalar(
           0, 0, [&](uint64_t offset, Scalar scalar) { *cell++ = bytes.load(offset, scalar); });
     } else if (program_.declarations.is_in_registers(parameter.type->storage)) {
       unsupported("an exported function that takes a pointer to a local variable");
     } else {
-      *cell = memory_.address(kHost, resources.id_of({Kind::Argument, number}));
+      *cell = memory_.address(kHost, resources.id_of({ResourceKind::Argument, number}));
       if (parameter.type->storage == StorageClass::Workgroup)
         memory_.note_storage(*cell, StorageClass::Workgroup);
     }
@@ -394,7 +396,7 @@ void Stage::publish(const Global& global, Object& object, uint32_t invocation, u
     if (!cell.is_defined()) continue;
     Resource resource = slot.resource;
     if (const auto& seen = program_.seen_locations;
-        seen && resource.kind == Kind::Output && !seen->contains(resource.first))
+        seen && resource.kind == ResourceKind::Output && !seen->contains(resource.first))
       continue;
     resource.index = invocation;
     memory_.host()[memory_.resources().id_of(resource, annotations_.name_of(global.variable->id))]
@@ -409,7 +411,8 @@ void Stage::publish_outputs(Invocation& invocation, uint32_t event) {
     invocation.objects[global.number].reset(UINT64_MAX);
   }
   if (const std::optional<Operand> result = program_.result) {
-    Object& bytes = memory_.host()[Resource{.kind = Kind::Result, .index = invocation.number}];
+    Object& bytes =
+        memory_.host()[Resource{.kind = ResourceKind::Result, .index = invocation.number}];
     const Cell* cell = &invocation.registers[result->first];
     result->type->for_each_scalar(0, 0, [&](uint64_t offset, Scalar scalar) {
       bytes.store(offset, scalar, *cell++, UINT32_MAX);

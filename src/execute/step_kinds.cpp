@@ -12,7 +12,7 @@
 namespace spur::execute {
 namespace {
 
-using Kind = Step::Kind;
+using StepKind = Step::Kind;
 
 std::optional<Step> shortcut_for(const Instruction& inst) {
   const auto is_narrow = [](const Operand& operand) {
@@ -23,7 +23,7 @@ std::optional<Step> shortcut_for(const Instruction& inst) {
       inst.promises_no_signed_wrap || inst.promises_no_unsigned_wrap ||
       inst.floats.flushes_denormals || inst.floats.rounding != Rounding::NearestEven)
     return std::nullopt;
-  const auto step = [&](Kind kind, size_t first = 0) {
+  const auto step = [&](StepKind kind, size_t first = 0) {
     return Step{kind,
                 inst.result,
                 inst.operands[first].first,
@@ -32,26 +32,26 @@ std::optional<Step> shortcut_for(const Instruction& inst) {
                 &inst};
   };
   switch (inst.op) {
-    case Op::IAdd: return step(Kind::IAdd);
-    case Op::ISub: return step(Kind::ISub);
-    case Op::IMul: return step(Kind::IMul);
-    case Op::BitwiseAnd: return step(Kind::And);
-    case Op::BitwiseOr: return step(Kind::Or);
-    case Op::BitwiseXor: return step(Kind::Xor);
-    case Op::ShiftLeftLogical: return step(Kind::ShiftLeft);
-    case Op::ShiftRightLogical: return step(Kind::ShiftRight);
-    case Op::IEqual: return step(Kind::IEqual);
-    case Op::INotEqual: return step(Kind::INotEqual);
-    case Op::ULessThan: return step(Kind::ULess);
-    case Op::UGreaterThan: return step(Kind::ULess, 1);
-    case Op::SLessThan: return step(Kind::SLess);
-    case Op::SGreaterThan: return step(Kind::SLess, 1);
-    case Op::FAdd: return step(Kind::FAdd);
-    case Op::FSub: return step(Kind::FSub);
-    case Op::FMul: return step(Kind::FMul);
-    case Op::VectorTimesScalar: return step(Kind::Scale);
-    case Op::FOrdLessThan: return step(Kind::FLess);
-    case Op::FOrdGreaterThan: return step(Kind::FLess, 1);
+    case Op::IAdd: return step(StepKind::IAdd);
+    case Op::ISub: return step(StepKind::ISub);
+    case Op::IMul: return step(StepKind::IMul);
+    case Op::BitwiseAnd: return step(StepKind::And);
+    case Op::BitwiseOr: return step(StepKind::Or);
+    case Op::BitwiseXor: return step(StepKind::Xor);
+    case Op::ShiftLeftLogical: return step(StepKind::ShiftLeft);
+    case Op::ShiftRightLogical: return step(StepKind::ShiftRight);
+    case Op::IEqual: return step(StepKind::IEqual);
+    case Op::INotEqual: return step(StepKind::INotEqual);
+    case Op::ULessThan: return step(StepKind::ULess);
+    case Op::UGreaterThan: return step(StepKind::ULess, 1);
+    case Op::SLessThan: return step(StepKind::SLess);
+    case Op::SGreaterThan: return step(StepKind::SLess, 1);
+    case Op::FAdd: return step(StepKind::FAdd);
+    case Op::FSub: return step(StepKind::FSub);
+    case Op::FMul: return step(StepKind::FMul);
+    case Op::VectorTimesScalar: return step(StepKind::Scale);
+    case Op::FOrdLessThan: return step(StepKind::FLess);
+    case Op::FOrdGreaterThan: return step(StepKind::FLess, 1);
     default: return std::nullopt;
   }
 }
@@ -63,16 +63,16 @@ bool is_chain(Op op) {
                 Op::UntypedInBoundsPtrAccessChainKHR);
 }
 
-Kind kind_of(const Instruction& inst) {
-  if (is_chain(inst.op)) return Kind::Chain;
-  if (inst.op == Op::Load) return Kind::Load;
-  if (inst.op == Op::Store) return Kind::Store;
-  if (is_collective(inst.op)) return Kind::Collective;
+StepKind kind_of(const Instruction& inst) {
+  if (is_chain(inst.op)) return StepKind::Chain;
+  if (inst.op == Op::Load) return StepKind::Load;
+  if (inst.op == Op::Store) return StepKind::Store;
+  if (is_collective(inst.op)) return StepKind::Collective;
   if (one_of(inst.op, Op::GenericCastToPtrExplicit, Op::GenericPtrMemSemantics))
-    return Kind::Effect;
-  if ((inst.opencl && inst.opencl->is_pure()) || is_trinary(inst)) return Kind::Compute;
+    return StepKind::Effect;
+  if ((inst.opencl && inst.opencl->is_pure()) || is_trinary(inst)) return StepKind::Compute;
   const bool is_arithmetic = effects(inst.op).has(Effect::Speculatable, Effect::Lanewise);
-  return is_arithmetic ? Kind::Compute : Kind::Effect;
+  return is_arithmetic ? StepKind::Compute : StepKind::Effect;
 }
 
 }  // namespace

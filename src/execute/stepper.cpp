@@ -10,7 +10,7 @@
 namespace spur::execute {
 namespace {
 
-using Kind = Step::Kind;
+using StepKind = Step::Kind;
 
 float as_float(uint64_t bits) { return std::bit_cast<float>(static_cast<uint32_t>(bits)); }
 
@@ -43,31 +43,31 @@ bool on_floats(const Step& step, Cell* registers, Work&& work, uint32_t right_st
 bool take_shortcut(const Step& step, Cell* cells, bool is_noisy) {
   using Bits = uint32_t;
   switch (step.kind) {
-    case Kind::IAdd: return on_integers(step, cells, std::plus());
-    case Kind::ISub: return on_integers(step, cells, std::minus());
-    case Kind::IMul: return on_integers(step, cells, std::multiplies());
-    case Kind::And: return on_integers(step, cells, std::bit_and());
-    case Kind::Or: return on_integers(step, cells, std::bit_or());
-    case Kind::Xor: return on_integers(step, cells, std::bit_xor());
-    case Kind::ShiftLeft:
+    case StepKind::IAdd: return on_integers(step, cells, std::plus());
+    case StepKind::ISub: return on_integers(step, cells, std::minus());
+    case StepKind::IMul: return on_integers(step, cells, std::multiplies());
+    case StepKind::And: return on_integers(step, cells, std::bit_and());
+    case StepKind::Or: return on_integers(step, cells, std::bit_or());
+    case StepKind::Xor: return on_integers(step, cells, std::bit_xor());
+    case StepKind::ShiftLeft:
       return on_integers(
           step, cells, [](Bits x, Bits y) { return x << y; }, 32);
-    case Kind::ShiftRight:
+    case StepKind::ShiftRight:
       return on_integers(
           step, cells, [](Bits x, Bits y) { return x >> y; }, 32);
-    case Kind::IEqual: return on_integers(step, cells, std::equal_to());
-    case Kind::INotEqual: return on_integers(step, cells, std::not_equal_to());
-    case Kind::ULess: return on_integers(step, cells, std::less());
-    case Kind::SLess:
+    case StepKind::IEqual: return on_integers(step, cells, std::equal_to());
+    case StepKind::INotEqual: return on_integers(step, cells, std::not_equal_to());
+    case StepKind::ULess: return on_integers(step, cells, std::less());
+    case StepKind::SLess:
       return on_integers(step, cells, [](Bits x, Bits y) {
         return static_cast<int32_t>(x) < static_cast<int32_t>(y);
       });
-    case Kind::FLess:
+    case StepKind::FLess:
       return on_integers(step, cells, [](Bits x, Bits y) { return as_float(x) < as_float(y); });
-    case Kind::FAdd: return !is_noisy && on_floats(step, cells, std::plus());
-    case Kind::FSub: return !is_noisy && on_floats(step, cells, std::minus());
-    case Kind::FMul: return !is_noisy && on_floats(step, cells, std::multiplies());
-    case Kind::Scale: return !is_noisy && on_floats(step, cells, std::multiplies(), 0);
+    case StepKind::FAdd: return !is_noisy && on_floats(step, cells, std::plus());
+    case StepKind::FSub: return !is_noisy && on_floats(step, cells, std::minus());
+    case StepKind::FMul: return !is_noisy && on_floats(step, cells, std::multiplies());
+    case StepKind::Scale: return !is_noisy && on_floats(step, cells, std::multiplies(), 0);
     default: return false;
   }
 }
@@ -94,53 +94,53 @@ const Step* Stepper::run_until_waiting(Invocation& invocation, const Step*& curr
   for (const Step* next = current;;) {
     const Step& step = *(current = next++);
     switch (step.kind) {
-      case Kind::Enter:
+      case StepKind::Enter:
         steps_ += step.count + std::exchange(unpaid_steps, 0);
         if (steps_ > launch_.max_steps) throw Halt{Halt::Reason::OutOfSteps};
         if (!launch_.coverage.empty()) launch_.coverage[step.a] = 1;
         break;
-      case Kind::Jump: next = steps + step.a; break;
-      case Kind::Branch:
+      case StepKind::Jump: next = steps + step.a; break;
+      case StepKind::Branch:
         next = steps + (selector_of(cells[step.result]) != 0 ? step.a : step.b);
         break;
-      case Kind::Switch: next = steps + case_of(step, selector_of(cells[step.result])); break;
-      case Kind::Call:
+      case StepKind::Switch: next = steps + case_of(step, selector_of(cells[step.result])); break;
+      case StepKind::Call:
         invocation.calls.push_back(&step);
         next = steps + step.a;
         break;
-      case Kind::Return:
+      case StepKind::Return:
         if (invocation.calls.empty()) return nullptr;
         next = invocation.calls.back() + 1;
         invocation.calls.pop_back();
         break;
-      case Kind::Move:
+      case StepKind::Move:
         for (uint32_t i = 0; i < step.count; ++i) cells[step.result + i] = cells[step.a + i];
         break;
-      case Kind::Forget: std::fill_n(cells + step.result, step.count, kUndefinedCell); break;
-      case Kind::Renew: {
+      case StepKind::Forget: std::fill_n(cells + step.result, step.count, kUndefinedCell); break;
+      case StepKind::Renew: {
         const Program::Local& local = program_.locals[step.a];
         invocation.objects[step.a].reset(
             local.variable.type ? local.variable.type->size : UINT64_MAX, local.is_zeroed);
         cells[step.result] = memory_.address(kInvocation, step.a);
         break;
       }
-      case Kind::Count: ++cells[step.result].bits; break;
-      case Kind::Chain: memory_.chain({*step.inst, cells}); break;
-      case Kind::Load:
+      case StepKind::Count: ++cells[step.result].bits; break;
+      case StepKind::Chain: memory_.chain({*step.inst, cells}); break;
+      case StepKind::Load:
         memory_.load(invocation, *step.inst, 0, *step.inst->type, cells + step.inst->result);
         break;
-      case Kind::Store: {
+      case StepKind::Store: {
         const Operand value = step.inst->operands[1];
         memory_.store(invocation, *step.inst, 0, *value.type, cells + value.first);
         break;
       }
-      case Kind::Effect:
+      case StepKind::Effect:
         effects_.run(invocation, *step.inst);
         if (!invocation.next) return nullptr;
         break;
-      case Kind::Collective: return &step;
-      case Kind::RequireUniform: require_uniform(invocation, step); break;
-      case Kind::Trace: launch_.on_trace(invocation.number, {*step.inst, cells}); break;
+      case StepKind::Collective: return &step;
+      case StepKind::RequireUniform: require_uniform(invocation, step); break;
+      case StepKind::Trace: launch_.on_trace(invocation.number, {*step.inst, cells}); break;
       default:
         if (!take_shortcut(step, cells, is_noisy) && !compute({*step.inst, cells}, floats_))
           effects_.make_up({*step.inst, cells});

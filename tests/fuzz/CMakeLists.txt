@@ -1,4 +1,7 @@
-add_library(fuzz_targets STATIC draft.cpp equivalence.cpp inputs.cpp mutator.cpp targets.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/libfuzzer.cpp$")
+add_library(fuzz_targets STATIC ${sources})
+spur_unify_folders(fuzz_targets ${sources})
 target_link_libraries(fuzz_targets PUBLIC spur_internal)
 target_link_libraries(fuzz_tests PRIVATE fuzz_targets)
 target_compile_definitions(fuzz_tests PRIVATE
