@@ -23,13 +23,6 @@ bool has_parts(Type type) {
 
 constexpr Parts part(uint32_t index) { return index < 32 ? 1U << index : kAll; }
 
-// Whether all of its result needs something else than all of its operands. Each such opcode has a
-// case in need_inputs().
-bool is_selective(Inst inst) {
-  return inst.is(Op::Branch, Op::BranchConditional, Op::Switch, Op::Phi, Op::Variable,
-                 Op::CompositeExtract, Op::CompositeInsert, Op::VectorShuffle);
-}
-
 // The local variable that `inst` does nothing but write, or null.
 Inst written_local(Inst inst) {
   const auto copy = inst.as<CopyMemory>();
@@ -86,11 +79,7 @@ class DeadCodeRemover {
         has_needed |= !may_delete_loop_around(inst, cfg_);
       }
       const Parts parts = needed_[inst];
-      if (parts == kAll && !is_selective(inst)) {
-        need_whole_operands(inst);
-      } else if (parts != 0) {
-        need_inputs(inst, parts);
-      }
+      if (parts != 0) need_inputs(inst, parts);
       if (parts == 0 ? inst != block.last() && !inst.has(Trait::DebugInfo)
                      : parts != kAll && inst.is(Op::CompositeInsert))
         in_doubt_.push_back(inst.handle());
@@ -162,33 +151,39 @@ class DeadCodeRemover {
     if (header.is_loop_header() || branch.is_switch()) need_branches_to(header.merge_block());
   }
 
+  [[gnu::always_inline]] void need_inputs(Inst inst, Parts parts) {
+    switch (inst.op()) {
+      case Op::Branch:
+      case Op::BranchConditional:
+      case Op::Switch: return need_branch_inputs(Terminator(inst));
+      case Op::Phi: return need_phi_inputs(Phi(inst), parts);
+      case Op::Variable: return need_writes(inst);
+      case Op::CompositeExtract: return need_extract_input(Extract(inst));
+      case Op::CompositeInsert: return need_insert_inputs(Insert(inst), parts);
+      case Op::VectorShuffle: return need_shuffle_inputs(Shuffle(inst), parts);
+      default: break;
+    }
+    if (parts == kAll && !walk_is_over_) return need_whole_operands(inst);
+    inst.is(Op::CompositeConstruct) ? need_constituents(inst, parts) : need_operands(inst, parts);
+  }
+
   // Only during the walk, which is yet to meet them.
   void need_whole_operands(Inst inst) {
     for (const Slot& slot : inst.slots())
       needed_.set(module_.at(slot.user != 0 ? slot.value : 0), kAll);
   }
 
-  [[gnu::noinline]] void need_inputs(Inst inst, Parts parts) {
-    switch (inst.op()) {
-      case Op::Branch:
-      case Op::BranchConditional:
-      case Op::Switch: need_branch_inputs(Terminator(inst)); return;
-      case Op::Phi: need_phi_inputs(Phi(inst), parts); return;
-      case Op::Variable:
-        for (uint32_t at = last_write_[inst]; at != 0; at = writes_[at - 1].previous)
-          need(module_.at(writes_[at - 1].inst));
-        return;
-      case Op::CompositeExtract: {
-        const Inst composite = Extract(inst).composite();
-        const bool is_narrow = inst.operand_count() > 1 && has_parts(composite.type());
-        need_earlier(composite, is_narrow ? part(Extract(inst).index(0)) : kAll);
-        return;
-      }
-      case Op::CompositeInsert: need_insert_inputs(Insert(inst), parts); return;
-      case Op::VectorShuffle: need_shuffle_inputs(Shuffle(inst), parts); return;
-      case Op::CompositeConstruct: need_constituents(inst, parts); return;
-      default: break;
-    }
+  void need_writes(Inst variable) {
+    for (uint32_t at = last_write_[variable]; at != 0; at = writes_[at - 1].previous)
+      need(module_.at(writes_[at - 1].inst));
+  }
+
+  void need_extract_input(Extract extract) {
+    const bool is_narrow = extract.operand_count() > 1 && has_parts(extract.composite().type());
+    need_earlier(extract.composite(), is_narrow ? part(extract.index(0)) : kAll);
+  }
+
+  void need_operands(Inst inst, Parts parts) {
     // An undefined lane could be a zero divisor, so only harmless operations pass lanes through.
     const bool by_lane = parts != kAll && effects(inst.op()).has(Effect::Lanewise) &&
                          inst.type().is_vector() && takes_any_operands(inst);
