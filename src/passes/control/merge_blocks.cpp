@@ -44,6 +44,12 @@ bool is_long(Block block) {
   return false;
 }
 
+// Null unless the block jumps to another that nothing else leads to.
+Block next_in_chain(Block block) {
+  const Block next = block.terminator().jump_target();
+  return next && next != block && sole_predecessor(next) == block ? next : Block();
+}
+
 // Each chain is followed from its first block, so that an instruction moves once.
 class ChainMerger {
  public:
@@ -52,9 +58,7 @@ class ChainMerger {
 
   bool run() {
     bool changed = false;
-    for (Block next = head_.terminator().jump_target(); next;
-         next = head_.terminator().jump_target()) {
-      if (next == head_ || sole_predecessor(next) != head_) break;
+    for (Block next = next_in_chain(head_); next; next = next_in_chain(head_)) {
       const Roles roles = roles_of(next);
       if (!can_absorb(next, roles)) break;
       absorb_successor(head_, next);
@@ -111,7 +115,7 @@ Merging merge_chains(Function function, bool keeps_bodies) {
   Merging result;
   for (const Block block : cfg.dominator_order()) {
     if (block.is_erased() || !block.terminator().is_jump()) continue;
-    result.changed |= ChainMerger(block, cfg, keeps_bodies).run();
+    if (next_in_chain(block)) result.changed |= ChainMerger(block, cfg, keeps_bodies).run();
     // All the rest of such a loop is unreachable.
     if (block.is_loop_header() && block.terminator().jump_target() == block.merge_block() &&
         function.module().features.is_structured()) {

@@ -3,6 +3,8 @@
 // redirected last, in dominator order, so that none moves often however long the chains of copies.
 #include "passes/memory/promote.hpp"
 
+#include <algorithm>
+
 #include "analysis/inst_effects.hpp"
 #include "analysis/memory.hpp"
 #include "edit/blocks.hpp"
@@ -52,10 +54,7 @@ class Promoter {
         replacement_(module_) {}
 
   bool run(std::span<const Variable> variables) {
-    Vec<Variable> chosen;
-    for (const Variable variable : variables) {
-      if (is_promotable(variable)) chosen.push_back(variable);
-    }
+    Vec<Variable> chosen = promotable_among(variables);
     drop_costly_variables(chosen, ssa_, policy_.allowance);
     for (const Variable variable : chosen) {
       if (may_take_phis(variable) || !needs_phi(variable)) enlist(variable);
@@ -90,19 +89,47 @@ class Promoter {
     uint32_t previous;
   };
 
-  bool is_promotable(Variable variable) const {
-    const Type type = variable.value_type();
-    if (is_volatile(variable)) return false;
-    const bool takes_chains = policy_.through_chains && (type.is_vector() || type.is_matrix()) &&
-                              !type.has(Trait::StorageOnly);
-    for (const Use use : variable.uses()) {
-      const auto chain = use.user().as<AccessChain>();
-      const bool is_fine =
-          chain ? takes_chains && is_promotable_chain(chain)
-                : is_whole_access(use, type) || use.user().is(Op::LifetimeStart, Op::LifetimeStop);
-      if (!is_fine) return false;
+  // In a large function each step along a list of uses misses the cache. So several lists are
+  // walked in turns, and their misses overlap.
+  Vec<Variable> promotable_among(std::span<const Variable> variables) const {
+    constexpr uint32_t kMostWalks = 16;
+    struct Walk {
+      Uses<false> rest;
+      Type type;
+      uint32_t number;
+    };
+    Vec<Variable> result;
+    Vec<Walk, kMostWalks> walks;
+    while (result.size() < variables.size() || !walks.empty()) {
+      while (result.size() < variables.size() && walks.size() < kMostWalks) {
+        const Variable variable = variables[result.size()];
+        const bool may_go = !is_volatile(variable);
+        if (may_go) walks.push_back({variable.uses(), variable.value_type(), result.size()});
+        result.push_back(may_go ? variable : Variable());
+      }
+      for (uint32_t i = walks.size(); i-- > 0;) {
+        Walk& walk = walks[i];
+        if (walk.rest != End{}) {
+          if (is_promotable_use(*walk.rest, walk.type)) {
+            ++walk.rest;
+            continue;
+          }
+          result[walk.number] = {};
+        }
+        walk = walks.back();
+        walks.pop();
+      }
     }
-    return true;
+    result.resize(std::remove(result.begin(), result.end(), Variable()) - result.begin());
+    return result;
+  }
+
+  bool is_promotable_use(Use use, Type type) const {
+    const auto chain = use.user().as<AccessChain>();
+    if (!chain)
+      return is_whole_access(use, type) || use.user().is(Op::LifetimeStart, Op::LifetimeStop);
+    return policy_.through_chains && (type.is_vector() || type.is_matrix()) &&
+           !type.has(Trait::StorageOnly) && is_promotable_chain(chain);
   }
 
   bool may_take_phis(Variable variable) const {
@@ -262,8 +289,8 @@ class Promoter {
     for (uint32_t at = candidate.last_store; at != kEnd; at = events_[at].previous)
       ssa_.define(Block(module_.at(events_[at].block)), module_.at(events_[at].value));
     for (uint32_t at = candidate.last_first_load; at != kEnd; at = events_[at].previous) {
-      const Inst load = module_.at(events_[at].value);
-      replacement_.set(load, ssa_.value_on_entry(load.block()));
+      const Block block(module_.at(events_[at].block));
+      replacement_.set(module_.at(events_[at].value), ssa_.value_on_entry(block));
     }
     for (const Phi phi : ssa_.phis()) {
       copy_value_decorations(candidate.variable, phi);

@@ -43,13 +43,14 @@ class DeadCodeRemover {
         cfg_(editor_.cfg()),
         needed_(module_),
         last_write_(module_),
-        is_block_needed_(cfg_.size(), false) {}
+        is_block_needed_(cfg_.size(), false),
+        blocks_ahead_(static_cast<uint32_t>(cfg_.dominator_order().size())) {}
 
   bool run() {
     need_loose_branches(0, cfg_.size());
     // Going backwards meets most values after all their users, and reads memory in order.
     const std::span<const Block> order = cfg_.dominator_order();
-    for (size_t i = order.size(); i-- > 0;) walk_back(order[i]);
+    while (blocks_ahead_ != 0) walk_back(order[--blocks_ahead_]);
     walk_is_over_ = true;
     while (!worklist_.empty()) {
       const Inst inst = module_.at(worklist_.pop());
@@ -115,13 +116,21 @@ class DeadCodeRemover {
     if (mark(value, parts) && walk_is_over_) worklist_.push_back(value.handle());
   }
 
+  // For a value that dominates the end of the block.
+  void need_at_end(Block block, Inst value, Parts parts = kAll) {
+    if (mark(value, parts) && cfg_.preorder(block) >= blocks_ahead_)
+      worklist_.push_back(value.handle());
+  }
+
+  void need_branch_of(Block block) { need_at_end(block, block.last()); }
+
   // Whether a block runs depends on the branch of the construct around it.
   void need_block(Block block) {
     const uint32_t index = Cfg::index(block);
     if (index >= cfg_.size() || is_block_needed_[index]) return;
     is_block_needed_[index] = true;
     if (block.is_loop_header()) need(block.last());
-    if (const Block header = cfg_.construct(block)) need(header.last());
+    if (const Block header = cfg_.construct(block)) need_branch_of(header);
   }
 
   // A conditional branch with no merge of its own stays as long as the construct around it does.
@@ -132,13 +141,13 @@ class DeadCodeRemover {
         index += static_cast<uint32_t>(cfg_.construct_blocks(block).size());
         continue;
       }
-      if (block.terminator().selector() && cfg_.is_reachable(block)) need(block.last());
+      if (block.terminator().selector() && cfg_.is_reachable(block)) need_branch_of(block);
       ++index;
     }
   }
 
   void need_branches_to(Block target) {
-    for (const Block source : cfg_.predecessors(target)) need(source.last());
+    for (const Block source : cfg_.predecessors(target)) need_branch_of(source);
   }
 
   void need_branch_inputs(Terminator branch) {
@@ -196,9 +205,10 @@ class DeadCodeRemover {
 
   void need_phi_inputs(Phi phi, Parts parts) {
     for (uint32_t input = 0; input < phi.input_count(); ++input) {
-      if (!cfg_.is_reachable(phi.predecessor(input))) continue;
-      need(phi.value(input), parts);
-      need(phi.predecessor(input).last());
+      const Block source = phi.predecessor(input);
+      if (!cfg_.is_reachable(source)) continue;
+      need_at_end(source, phi.value(input), parts);
+      need_branch_of(source);
     }
   }
 
@@ -289,6 +299,7 @@ class DeadCodeRemover {
   SideTable<uint32_t> last_write_;
   Vec<Write> writes_;
   Vec<bool, 32> is_block_needed_;
+  uint32_t blocks_ahead_;  // The first so many of the dominator order are yet to be walked.
 };
 
 }  // namespace
