@@ -25,7 +25,7 @@ uint32_t SideTableBase::load_beyond(Handle key) const {
 }
 
 void SideTableBase::store_beyond(Handle key, uint32_t value) {
-  constexpr uint32_t kFewCells = 2048;
+  constexpr uint32_t kFewCells = 8192;
   constexpr uint32_t kCellsPerStore = 16;
   std::unique_ptr<SideStorage::Overflow>& overflow = storage_->overflow;
   const uint32_t cells = storage_->cells.size();
