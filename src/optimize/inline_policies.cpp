@@ -2,33 +2,13 @@
 
 #include "analysis/call_graph.hpp"
 #include "optimize/observer.hpp"
+#include "optimize/size_estimates.hpp"
 #include "passes/memory/value_parameters.hpp"
 
 namespace spur {
 namespace {
 
 using namespace ir;
-
-uint64_t words_of(Inst inst) {
-  return 1 + inst.operand_count() + (inst.type() ? 2 : 0) + (is_glsl(inst.op()) ? 2 : 0);
-}
-
-// What stays of the body in each copy, in words. Accesses through a pointer parameter are expected
-// to be promoted in the caller.
-uint64_t copied_words(Function callee) {
-  uint64_t words = 0;
-  for (const Block block : callee.blocks()) {
-    if (block != callee.entry()) words += 2;
-    if (block.merge()) words += words_of(block.merge());
-    for (const Inst inst : block.insts()) {
-      const bool vanishes =
-          inst.has(Trait::DebugInfo) || inst.is(Op::Return, Op::ReturnValue) ||
-          (inst.is(Op::Load, Op::Store) && LoadOrStore(inst).pointer().is(Op::FunctionParameter));
-      if (!vanishes) words += words_of(inst) + (inst.is_decorated() ? 3 : 0);
-    }
-  }
-  return words;
-}
 
 uint64_t count_calls(Function callee) {
   uint64_t calls = 0;
@@ -80,18 +60,13 @@ void InlineEverything::forget(Function callee) {
 
 void InlineWhereSmaller::prepare_for_copying(Function callee) {
   CleaningInlinePolicy::prepare_for_copying(callee);
-  // OpFunction, OpLabel, the return, OpFunctionEnd, and about a type and a name.
-  constexpr uint64_t kFunctionWords = 20;
-  constexpr uint64_t kParameterWords = 8;
   // A variable, a store and a load in the caller.
   constexpr uint64_t kPointerArgumentWords = 8;
   const uint64_t body = copied_words(callee);
-  uint64_t definition = kFunctionWords + body;
+  const uint64_t definition = declaration_words(callee) + body;
   uint64_t call = 4;
-  for (const Inst parameter : callee.parameters()) {
-    definition += kParameterWords;
+  for (const Inst parameter : callee.parameters())
     call += 1 + (parameter.type().is_pointer() ? kPointerArgumentWords : 0);
-  }
   const uint64_t calls = count_calls(callee);
   const uint64_t saved = calls * call + (is_externally_visible(callee) ? 0 : definition);
   if (calls * body <= saved) worth_copying_.insert(callee);

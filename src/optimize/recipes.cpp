@@ -7,6 +7,7 @@
 #include "edit/returns.hpp"
 #include "optimize/inline_policies.hpp"
 #include "optimize/observer.hpp"
+#include "optimize/size_estimates.hpp"
 #include "passes/control/interlock.hpp"
 #include "passes/control/wrap_kills.hpp"
 #include "passes/interface/flatten_descriptors.hpp"
@@ -63,9 +64,9 @@ class Recipe {
   }
 
   void localize_globals() {
+    step("unread globals", remove_stores_to_unread_globals);
     step("private to local",
          [&](ir::Module& module) { return localize_private_variables(module, context_.settings); });
-    step("unread globals", remove_stores_to_unread_globals);
   }
 
   void clean_functions(CleanerPolicy policy) {
@@ -95,6 +96,38 @@ class Recipe {
   ir::Module& module_;
   bool changed_ = false;
 };
+
+std::unique_ptr<ir::Module> copy_of(const ir::Module& module) {
+  auto copy = std::make_unique_for_overwrite<ir::Module>();
+  copy->assign(module);
+  return copy;
+}
+
+bool has_calls(ir::Module& module) {
+  for (const ir::Function function : module.functions()) {
+    for (const ir::Use use : function.uses()) {
+      if (use.user().is(Op::FunctionCall)) return true;
+    }
+  }
+  return false;
+}
+
+// How much of a callee folds away, once its arguments and the Private variables are known, shows
+// only by trying.
+bool inline_the_rest_if_smaller(PassContext& context, CleanerPolicy cleaning) {
+  constexpr uint32_t kMostGrowth = 16;
+  ir::Module& module = context.module;
+  if (!has_calls(module) || !inlines_within(module, kMostGrowth)) return false;
+  const std::unique_ptr<ir::Module> with_calls = copy_of(module);
+  Recipe trial(context);
+  trial.inline_calls<InlineEverything>(cleaning);
+  trial.localize_globals();
+  trial.clean_functions(cleaning);
+  trial.sweep();
+  if (code_words(module) < code_words(*with_calls)) return true;
+  module.assign(*with_calls);
+  return false;
+}
 
 bool may_return_one_of_several_resources(ir::Module& module) {
   for (const ir::Function function : module.functions()) {
@@ -162,6 +195,7 @@ bool optimize_for_size(PassContext& context) {
   recipe.localize_globals();
   recipe.clean_functions(kCleaning);
   recipe.sweep();
+  const bool inlined = inline_the_rest_if_smaller(context, kCleaning);
   const auto remove_members = [](ir::Module& module) {
     return remove_dead_members(module, NestedStructs::KeepTheirLayout);
   };
@@ -184,15 +218,14 @@ bool optimize_for_size(PassContext& context) {
   recipe.step("capabilities", trim_capabilities);
   recipe.step("extensions", remove_core_extensions);
   recipe.step("dead imports", remove_dead_imports);
-  return recipe.changed();
+  return recipe.changed() || inlined;
 }
 
 bool legalize_hlsl(PassContext& context) {
   ir::Module& module = context.module;
   if (!may_return_one_of_several_resources(module)) return legalize(context, true);
   // As a call, that choice is valid. Inlined, it is only if it turns out to be no choice.
-  const auto original = std::make_unique_for_overwrite<ir::Module>();
-  original->assign(module);
+  const std::unique_ptr<ir::Module> original = copy_of(module);
   const bool changed = legalize(context, true);
   if (!ir::find_unresolved_resource(module)) return changed;
   module.assign(*original);
