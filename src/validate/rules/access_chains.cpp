@@ -59,7 +59,8 @@ void check_element(const Module& module, Operand base, Operand element, const Ty
   check_variable_pointer(module, chain, chain.type());
 }
 
-// `descriptor` is the element of a global array that `index` chooses at run time.
+// `descriptor` is the element of a global array that `index` chooses at run time. The capability
+// for a runtime array says as much already.
 void check_dynamic_index(const Module& module, Operand index, const Type& descriptor,
                          StorageClass storage) {
   using enum Capability;
@@ -121,7 +122,8 @@ void check_block_array(const Module& module, Operand base, const Type& base_type
     check_element(module, base, index, *type);
     index = index.next();
   }
-  if (base->is(Role::GlobalVariable) && type->is_array() && index && !index->is(Role::Constant))
+  if (base->is(Role::GlobalVariable) && type->is(Op::TypeArray) && index &&
+      !index->is(Role::Constant))
     check_dynamic_index(module, chain.at(index.position), type->element(), base.type().storage());
   const uint32_t limit = module.options.limits.access_chain_indexes;
   require(index.remaining() <= limit, chain, "has {} indexes, over the limit of {}",
