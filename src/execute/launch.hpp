@@ -34,6 +34,7 @@ struct Launch {
   std::map<ResourceId, BoundSampler> samplers;     // By descriptor.
   // Set to 1 for each block that is reached, if it is not empty.
   std::span<uint8_t> coverage;
+  Contention* contention = nullptr;  // Is told of accesses and barriers, if there is one.
   std::function<void(uint32_t invocation, std::string line)> on_print;
   // Called after each instruction of a program that was lowered to be traced.
   std::function<void(uint32_t invocation, Operation operation)> on_trace;
@@ -42,6 +43,7 @@ struct Launch {
 struct Execution {
   HostObjects resources;
   uint64_t steps = 0;
+  uint64_t waits = 0;  // How often an invocation stopped for others, which decides their order.
   std::optional<Halt> halt;
   // It made an integer of an undefined float, which might not have fitted.
   bool might_have_halted = false;

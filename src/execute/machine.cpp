@@ -17,7 +17,7 @@ class Machine::Run {
         launch_(launch),
         seed_(host.inputs().generator().seed()),
         floats_(launch.is_exacting, launch.noise),
-        memory_(program_, host),
+        memory_(program_, host, launch.contention),
         stage_(program_, launch, memory_),
         effects_(program_, launch, memory_, stage_, floats_),
         stepper_(program_, launch, memory_, effects_, floats_) {}
@@ -28,6 +28,7 @@ class Machine::Run {
   }
 
   uint64_t steps() const { return stepper_.steps(); }
+  uint64_t waits() const { return waits_; }
   bool might_have_halted() const { return floats_.has_converted_undefined(); }
 
   void dispatch() {
@@ -198,6 +199,9 @@ class Machine::Run {
       throw;
     }
     stepper_.spend(4 * group.size());
+    waits_ += group.size();
+    if (launch_.contention && one_of(inst.op, Op::ControlBarrier, Op::MemoryNamedBarrier))
+      launch_.contention->note_barrier();
     for (Invocation* each : group) {
       ++each->next;
       resume(*each);
@@ -216,6 +220,7 @@ class Machine::Run {
   bool is_whole_ = launch_.is_whole;
   uint32_t count_ = 0;  // Of the invocations that run in the workgroup.
   uint32_t started_ = 0;
+  uint64_t waits_ = 0;
   std::vector<std::unique_ptr<Invocation>> waiting_;  // In order of their local indexes.
 };
 
@@ -229,6 +234,7 @@ Execution Machine::run(Inputs& inputs, const Launch& launch) {
   }
   if (!run) return execution;
   execution.steps = run->steps();
+  execution.waits = run->waits();
   execution.might_have_halted = run->might_have_halted();
   return execution;
 }

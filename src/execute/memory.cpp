@@ -133,19 +133,20 @@ Memory::Place Memory::locate(Invocation& invocation, StorageClass storage, Cell 
   const Inputs& inputs = host_.inputs();
   // Drawn integers are made into addresses too, so any will do.
   if (storage == StorageClass::PhysicalStorageBuffer && !inputs.needs_bindings)
-    return {host_[Resource{Resource::Kind::Physical}], offset};
+    return {host_[Resource{Resource::Kind::Physical}], offset, contention_};
   if (const std::optional<ResourceId> id = resource_of(pointer)) {
     Object& object = host_[*id];
     const Resource::Kind kind = resources()[*id].kind;
     if (inputs.needs_bindings && object.size() == UINT64_MAX &&
         one_of(kind, Resource::Kind::Descriptor, Resource::Kind::Physical))
       unsupported(fmt::format("nothing is bound to {}", resources().describe({*id, offset})));
-    return {object, offset};
+    return {object, offset, contention_};
   }
-  std::deque<Object>& objects = number % kOwnerCount == kInvocation ? invocation.objects : shared_;
+  const bool is_own = number % kOwnerCount == kInvocation;
+  std::deque<Object>& objects = is_own ? invocation.objects : shared_;
   if (one_of(number % kOwnerCount, kNobody, kHost) || number / kOwnerCount >= objects.size())
     undefined_behaviour("the pointer leads to no memory");
-  return {objects[number / kOwnerCount], offset};
+  return {objects[number / kOwnerCount], offset, is_own ? nullptr : contention_};
 }
 
 void Memory::load(Invocation& invocation, const Type& pointer_type, Cell pointer, const Type& type,
@@ -169,6 +170,8 @@ void Memory::load(Invocation& invocation, const Type& pointer_type, Cell pointer
   const Place place = locate(invocation, pointer_type.storage, pointer);
   type.for_each_scalar(place.offset, pointer.matrix_layout, [&](uint64_t offset, Scalar scalar) {
     require_inside(place.object, offset, scalar);
+    if (place.contention)
+      place.contention->note_access(place.object, offset, invocation.number, false);
     *out++ = place.object.load(offset, scalar);
   });
 }
@@ -186,6 +189,8 @@ void Memory::store(Invocation& invocation, const Type& pointer_type, Cell pointe
   const Place place = locate(invocation, pointer_type.storage, pointer);
   type.for_each_scalar(place.offset, pointer.matrix_layout, [&](uint64_t offset, Scalar scalar) {
     require_inside(place.object, offset, scalar);
+    if (place.contention)
+      place.contention->note_access(place.object, offset, invocation.number, true);
     place.object.store(offset, scalar, *value++, instruction);
   });
 }

@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "execute/contention.hpp"
 #include "execute/invocation.hpp"
 #include "execute/program.hpp"
 
@@ -29,8 +30,11 @@ class HostObjects {
 
 class Memory {
  public:
-  Memory(const Program& program, HostObjects& host)
-      : program_(program), host_(host), offset_bits_(program.declarations.offset_bits()) {}
+  Memory(const Program& program, HostObjects& host, Contention* contention)
+      : program_(program),
+        host_(host),
+        contention_(contention),
+        offset_bits_(program.declarations.offset_bits()) {}
 
   HostObjects& host() const { return host_; }
   Resources& resources() const { return host_.inputs().resources(); }
@@ -84,6 +88,7 @@ class Memory {
   struct Place {
     Object& object;
     uint64_t offset;
+    Contention* contention;  // Null for an invocation's own objects.
   };
 
   Place locate(Invocation& invocation, StorageClass storage, Cell pointer);
@@ -94,6 +99,7 @@ class Memory {
 
   const Program& program_;
   HostObjects& host_;
+  Contention* contention_;
   uint32_t offset_bits_;
   std::deque<Object> shared_;
   const Type generic_{.op = Op::TypePointer, .storage = StorageClass::Generic};

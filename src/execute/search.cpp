@@ -154,6 +154,14 @@ class Search {
       steps_per_run_ = std::min(4 * steps_per_run_, max_steps_ / 2);
   }
 
+  // Without a subgroup operation that was dead, invocations take their turns in another order.
+  bool depends_on_order(Inputs& inputs, Launch launch) {
+    Contention contention;
+    launch.contention = &contention;
+    findings_.steps += before_.run(inputs, launch).steps;
+    return contention.is_found();
+  }
+
   // False if the runs say nothing.
   bool judge(Execution& first, Inputs& inputs, const Launch& launch, const Launch& again) {
     Execution second = after_.run(inputs, again);
@@ -167,6 +175,11 @@ class Search {
     const std::vector<Mismatch> mismatches =
         second.halt ? std::vector<Mismatch>() : find_mismatches(first.resources, second.resources);
     if (!second.halt && mismatches.empty()) return true;
+    if (!second.halt && first.waits != second.waits && depends_on_order(inputs, launch)) {
+      note_obstacle({Halt::Reason::Unsupported, "results that depend on the order of invocations"},
+                    false);
+      return false;
+    }
     Stability stability(before_, inputs, launch);
     Stability second_stability(after_, inputs, again);
     const auto is_explained = [&](const Mismatch& mismatch) {
