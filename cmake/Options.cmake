@@ -26,7 +26,7 @@ spur_option(SPUR_INSTALL "Add the rules for installing" PROJECT_IS_TOP_LEVEL)
 option(SPUR_BUILD_PROGRAM "Build the spur program" ON)
 option(SPUR_BUILD_TESTS "Build the tests" OFF)
 option(SPUR_CHECKED "Verify the IR after every pass, and give the places of failed assertions" OFF)
-# MinGW's linker takes minutes over the large objects.
+# MinGW's linker is much slower on large objects.
 spur_option(SPUR_UNITY "Compile each folder of sources as one file" NOT MINGW)
 option(SPUR_WERROR "Treat warnings as errors" OFF)
 
