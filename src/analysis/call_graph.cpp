@@ -4,6 +4,12 @@
 
 namespace spur::ir {
 
+uint64_t count_calls(Function callee) {
+  uint64_t calls = 0;
+  for (const Use use : callee.uses()) calls += use.user().is(Op::FunctionCall) ? 1 : 0;
+  return calls;
+}
+
 bool is_exported(Inst value) {
   if (!value.has(Trait::Linkage)) return false;
   const Inst linkage = value.decoration(Decoration::LinkageAttributes);

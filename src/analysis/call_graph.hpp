@@ -40,6 +40,7 @@ class CallGraph {
   Vec<Function> bottom_up_;
 };
 
+uint64_t count_calls(Function callee);
 bool is_exported(Inst value);
 bool is_entry_point(Function function);
 // An entry point, an export, or named by a global such as a function pointer.

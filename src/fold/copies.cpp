@@ -16,12 +16,6 @@ bool is_used_outside(Inst value, Block block) {
   return false;
 }
 
-// Promotion takes a matrix only if each access goes through one chain.
-bool is_column_of_local(AccessChain chain) {
-  const auto variable = chain.base().as<Variable>();
-  return variable && !variable.is_global() && variable.value_type().is_matrix();
-}
-
 bool has_same_element_types(Type left, Type right) {
   const uint32_t count = left.is_struct() ? left.element_count() : 1;
   for (uint32_t i = 0; i < count; ++i) {
@@ -56,7 +50,7 @@ Inst fold_logical_copy(Inst copy) {
 Inst fold_access_chain(AccessChain chain) {
   if (chain.index_count() == 0) return fold_copy(chain);
   const auto inner = chain.base().as<AccessChain>();
-  if (!inner || !(inner.has_one_use() || is_column_of_local(inner)) ||
+  if (!inner || !inner.has_one_use() ||
       inner.has(Trait::OtherDecoration, Trait::Aliased, Trait::Volatile, Trait::Coherent) ||
       inner.index_count() + chain.index_count() > kMaxMergedIndexes)
     return {};

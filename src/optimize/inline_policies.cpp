@@ -6,17 +6,8 @@
 #include "passes/memory/value_parameters.hpp"
 
 namespace spur {
-namespace {
 
 using namespace ir;
-
-uint64_t count_calls(Function callee) {
-  uint64_t calls = 0;
-  for (const Use use : callee.uses()) calls += use.user().is(Op::FunctionCall) ? 1 : 0;
-  return calls;
-}
-
-}  // namespace
 
 CleaningInlinePolicy::CleaningInlinePolicy(PassContext& context, CleanerPolicy policy)
     : observer_(context.observer),

@@ -105,9 +105,7 @@ std::unique_ptr<ir::Module> copy_of(const ir::Module& module) {
 
 bool has_calls(ir::Module& module) {
   for (const ir::Function function : module.functions()) {
-    for (const ir::Use use : function.uses()) {
-      if (use.user().is(Op::FunctionCall)) return true;
-    }
+    if (ir::count_calls(function) > 0) return true;
   }
   return false;
 }

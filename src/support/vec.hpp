@@ -132,6 +132,14 @@ class Vec : VecStorage {
     resize(size, value);
   }
   void clear() { size_ = 0; }
+  template <typename Predicate>
+  void erase_if(Predicate&& goes) {
+    uint32_t kept = 0;
+    for (const T& item : *this) {
+      if (!goes(item)) data()[kept++] = item;
+    }
+    size_ = kept;
+  }
 
  private:
   void release() {

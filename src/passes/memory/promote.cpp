@@ -3,10 +3,9 @@
 // redirected last, in dominator order, so that none moves often however long the chains of copies.
 #include "passes/memory/promote.hpp"
 
-#include <algorithm>
-
 #include "analysis/inst_effects.hpp"
 #include "analysis/memory.hpp"
+#include "analysis/use_filter.hpp"
 #include "edit/blocks.hpp"
 #include "edit/pointers.hpp"
 #include "edit/ssa_builder.hpp"
@@ -23,7 +22,14 @@ constexpr uint32_t kEnd = UINT32_MAX;
 
 bool is_dynamic_lane(AccessChain chain) {
   return chain.index_count() == 1 && !chain.index(0).is_constant() &&
-         chain.base().type().pointee().is_vector();
+         chain.base().is(Op::Variable) && chain.base().type().pointee().is_vector();
+}
+
+// At most two chains lead into a promoted variable: to a matrix's column, and on to a lane.
+Inst variable_behind(Inst pointer) {
+  for (int level = 0; level < 2 && pointer.as<AccessChain>(); ++level)
+    pointer = AccessChain(pointer).base();
+  return pointer;
 }
 
 bool has_indexes_in_range(AccessChain chain) {
@@ -53,8 +59,10 @@ class Promoter {
         ordinal_(module_),
         replacement_(module_) {}
 
-  bool run(std::span<const Variable> variables) {
-    Vec<Variable> chosen = promotable_among(variables);
+  bool run(Vec<Variable>& chosen) {
+    keep_if_all_uses(chosen, [&](Variable variable, Use use) {
+      return is_promotable_use(use, variable.value_type());
+    });
     drop_costly_variables(chosen, ssa_, policy_.allowance);
     for (const Variable variable : chosen) {
       if (may_take_phis(variable) || !needs_phi(variable)) enlist(variable);
@@ -89,41 +97,6 @@ class Promoter {
     uint32_t previous;
   };
 
-  // In a large function each step along a list of uses misses the cache. So several lists are
-  // walked in turns, and their misses overlap.
-  Vec<Variable> promotable_among(std::span<const Variable> variables) const {
-    constexpr uint32_t kMostWalks = 16;
-    struct Walk {
-      Uses<false> rest;
-      Type type;
-      uint32_t number;
-    };
-    Vec<Variable> result;
-    Vec<Walk, kMostWalks> walks;
-    while (result.size() < variables.size() || !walks.empty()) {
-      while (result.size() < variables.size() && walks.size() < kMostWalks) {
-        const Variable variable = variables[result.size()];
-        const bool may_go = !is_volatile(variable);
-        if (may_go) walks.push_back({variable.uses(), variable.value_type(), result.size()});
-        result.push_back(may_go ? variable : Variable());
-      }
-      for (uint32_t i = walks.size(); i-- > 0;) {
-        Walk& walk = walks[i];
-        if (walk.rest != End{}) {
-          if (is_promotable_use(*walk.rest, walk.type)) {
-            ++walk.rest;
-            continue;
-          }
-          result[walk.number] = {};
-        }
-        walk = walks.back();
-        walks.pop();
-      }
-    }
-    result.resize(std::remove(result.begin(), result.end(), Variable()) - result.begin());
-    return result;
-  }
-
   bool is_promotable_use(Use use, Type type) const {
     const auto chain = use.user().as<AccessChain>();
     if (!chain)
@@ -140,8 +113,11 @@ class Promoter {
   static bool is_promotable_chain(AccessChain chain) {
     if (!has_indexes_in_range(chain) && !is_dynamic_lane(chain)) return false;
     for (const Use use : chain.uses()) {
-      if (use.user().is(Op::CopyMemory) || !is_whole_access(use, chain.type().pointee()))
-        return false;
+      const auto next = use.user().as<AccessChain>();
+      const bool is_fine =
+          next ? is_promotable_chain(next)
+               : !use.user().is(Op::CopyMemory) && is_whole_access(use, chain.type().pointee());
+      if (!is_fine) return false;
     }
     return true;
   }
@@ -190,9 +166,10 @@ class Promoter {
   void scan(Block block) {
     for (const Inst inst : block.insts()) {
       if (!inst.is(Op::Load, Op::Store)) continue;
-      const auto chain = LoadOrStore(inst).pointer().as<AccessChain>();
-      const uint32_t ordinal = ordinal_[chain ? chain.base() : LoadOrStore(inst).pointer()];
+      const Inst pointer = LoadOrStore(inst).pointer();
+      const uint32_t ordinal = ordinal_[variable_behind(pointer)];
       if (ordinal == 0) continue;
+      const auto chain = pointer.as<AccessChain>();
       Candidate& candidate = candidates_[ordinal - 1];
       if (const auto store = inst.as<Store>()) {
         const Inst value = chain ? with_part(candidate, chain, store) : store.value();
@@ -240,6 +217,8 @@ class Promoter {
   }
 
   static OperandList literal_indexes(AccessChain chain, OperandList leading) {
+    if (const auto column = chain.base().as<AccessChain>())
+      leading = literal_indexes(column, std::move(leading));
     for (uint32_t level = 0; level < chain.index_count(); ++level)
       leading.push_back(literal(index_value(chain.index(level)).value_or(0)));
     return leading;
@@ -328,7 +307,8 @@ class Promoter {
 }  // namespace
 
 bool promote_variables(Function function, PromotePolicy policy) {
-  const Vec<Variable> variables = local_variables(function);
+  Vec<Variable> variables = local_variables(function);
+  variables.erase_if(is_volatile);
   return !variables.empty() && Promoter(function, policy).run(variables);
 }
 
