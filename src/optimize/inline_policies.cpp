@@ -19,14 +19,6 @@ void CleaningInlinePolicy::prepare_for_copying(Function callee) {
   cleaned_ |= cleaner_.clean(callee);
 }
 
-// Kernel front ends export each kernel and make its entry point a mere call. The body must stay, so
-// inlining it would double the module and gain nothing.
-bool InlineEverything::wants(Call call) {
-  const bool only_forwards = call.block() == call.block().function().entry() && !call.previous() &&
-                             call.next().is(Op::Return);
-  return call.module().features.is_structured() || !only_forwards || !is_exported(call.callee());
-}
-
 // Where all the copies together are small, it is quicker to let the caller's cleaning fold them.
 void InlineEverything::prepare_for_copying(Function callee) {
   constexpr uint64_t kManyInstructions = 1 << 12;

@@ -35,7 +35,6 @@ class InlineEverything final : public CleaningInlinePolicy {
       : CleaningInlinePolicy(context, policy),
         folder_(context.module, context.settings.strict_float) {}
 
-  bool wants(ir::Call call) override;
   void prepare_for_copying(ir::Function callee) override;
   passes::CalleePart specialize(ir::Call call) override;
   void forget(ir::Function callee) override;

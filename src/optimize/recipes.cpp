@@ -63,6 +63,12 @@ class Recipe {
     step("dead functions", remove_dead_functions);
   }
 
+  // A kernel's driver has an inliner of its own, and its front end exports bodies, which must stay.
+  void inline_for_speed(CleanerPolicy cleaning) {
+    if (module_.features.is_structured()) return inline_calls<InlineEverything>(cleaning);
+    inline_calls<InlineWhereSmaller>(cleaning);
+  }
+
   void localize_globals() {
     step("unread globals", remove_stores_to_unread_globals);
     step("private to local",
@@ -145,7 +151,7 @@ bool legalize(PassContext& context, bool merges_returned_resources) {
     const bool retyped = recipe.step("pointer types", fix_pointer_types);
     return recipe.step("pointer operands", load_pointer_operands) || retyped;
   };
-  recipe.inline_calls<InlineEverything>(cleaning);
+  recipe.inline_for_speed(cleaning);
   mend_pointers();
   recipe.localize_globals();
   if (context.module.may_contain(Op::FunctionCall)) recipe.step("arguments", fix_call_arguments);
@@ -169,7 +175,7 @@ bool legalize(PassContext& context, bool merges_returned_resources) {
 
 bool optimize_for_speed(PassContext& context) {
   Recipe recipe(context);
-  recipe.inline_calls<InlineEverything>({});
+  recipe.inline_for_speed({});
   recipe.localize_globals();
   recipe.clean_functions({.finishes = true});
   recipe.sweep();

@@ -11,7 +11,7 @@ constexpr PassInfo recipe(std::string_view flag, std::string_view summary,
 }
 
 constexpr PassInfo kRecipeRows[] = {
-    recipe("-O", "Optimize for speed: inline every call, then simplify and remove what is dead.",
+    recipe("-O", "Optimize for speed: inline calls, then simplify and remove what is dead.",
            optimize_for_speed),
     {.flag = "-Os",
      .summary = "Optimize for size: like -O, but inline and unroll only where that shrinks the "
