@@ -9,6 +9,7 @@
 #include "edit/blocks.hpp"
 #include "edit/values.hpp"
 #include "ir/side_table.hpp"
+#include "passes/scalar/value_table.hpp"
 
 namespace spur::passes {
 namespace {
@@ -33,7 +34,10 @@ bool is_movable(Inst inst) {
 class Hoister {
  public:
   Hoister(Function function, Hoisting hoisting)
-      : cfg_(Cfg::of(function)), hoisting_(hoisting), left_loop_(function.module()) {}
+      : cfg_(Cfg::of(function)),
+        hoisting_(hoisting),
+        invariants_(cfg_, true),
+        left_loop_(function.module()) {}
 
   bool run() {
     for (const Block block : cfg_.order()) {
@@ -80,7 +84,7 @@ class Hoister {
       is_certain &= !(effects.has(Effect::Writes) && effects.has(Effect::Convergent));
       if (!is_movable(inst)) continue;
       Level* const outermost = outermost_invariant_level(inst);
-      if (outermost == nest_.end()) continue;
+      if (outermost == nest_.end() || reuse_hoisted(inst)) continue;
       const bool is_harmless = needs_no_guard(inst);
       if (!is_harmless && !is_certain) continue;
       Level* const level = affordable_level(inst, is_harmless ? outermost : &nest_.back());
@@ -91,6 +95,15 @@ class Hoister {
     Level& level = nest_.back();
     if (is_certain)
       level.certain = block == level.test ? level.body : block.terminator().jump_target();
+  }
+
+  // Several branches of a loop may compute the same.
+  bool reuse_hoisted(Inst inst) {
+    const Inst equal = invariants_.find_anywhere_or_add(inst);
+    if (!equal || !left_loop_[equal] || !cfg_.dominates(left_loop_[equal], inst.block()))
+      return false;
+    inst.replace_with(equal);
+    return true;
   }
 
   // Whether the loop has no more need of `value` once `user` has left.
@@ -157,6 +170,7 @@ class Hoister {
   Hoisting hoisting_;
   std::optional<RegisterDemand> demand_;
   Vec<Level> nest_;
+  ValueTable invariants_;
   SideTable<Block> left_loop_;  // The header that a hoisted value now stands before.
   bool changed_ = false;
 };
