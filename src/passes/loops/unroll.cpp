@@ -18,7 +18,7 @@ constexpr uint32_t kMaxTrips = 4096;
 constexpr uint32_t kMaxUnrolledSize = 1 << 17;
 constexpr uint32_t kMaxCopies = 1 << 18;
 // Up to this growth, losing the counter and the branches is gain enough.
-constexpr uint32_t kShortGrowth = 128;
+constexpr uint32_t kShortGrowth = 64;
 constexpr uint32_t kMaxFillingTrips = 256;
 
 // Whether the code before the test, which runs once more than the rest, is all that is repeated.
