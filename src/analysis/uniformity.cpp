@@ -19,6 +19,21 @@ bool starts_divergence(Inst inst) {
 
 }  // namespace
 
+bool seems_divergent(Inst value) {
+  constexpr uint32_t kMostSeen = 32;
+  Vec<Inst, kMostSeen> sources = {value};
+  for (uint32_t done = 0; done < sources.size(); ++done) {
+    const Inst source = sources[done];
+    if (source.is(Op::Variable) && Variable(source).storage() == StorageClass::Input) return true;
+    if (source.is_global()) continue;
+    for (uint32_t i = 0; i < source.operand_count() && i < kMostSeen && sources.room() > 0; ++i) {
+      if (!source.is_id(i) || source.operand(i).is_constant()) continue;
+      if (!sources.contains(source.operand(i))) sources.push_back(source.operand(i));
+    }
+  }
+  return false;
+}
+
 Uniformity::Uniformity(const Cfg& cfg) : divergent_(cfg.function().module()) {
   const ControlDependence control(cfg);
   Worklist<Inst> pending(cfg.function().module());

@@ -24,6 +24,9 @@ void for_each_influenced(Inst inst, const Cfg& cfg, const ControlDependence& con
   }
 }
 
+// A quick guess that suits costs, not correctness: whether an input variable is a few steps away.
+bool seems_divergent(Inst value);
+
 // A snapshot. Uniformity starts at constants, uniform blocks and push constants.
 class Uniformity {
  public:

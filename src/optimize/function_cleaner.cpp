@@ -143,7 +143,7 @@ bool FunctionCleaner::tidy_control_flow() {
   if (!function_.entry().next()) return false;
   merge_blocks();
   const auto convert = [&](ir::Function f) {
-    return convert_selections(f, policy_.saves_size ? kConversionForSize : kConversionForSpeed);
+    return convert_selections(f, policy_.saves_size ? Conversion::ForSize : Conversion::ForSpeed);
   };
   bool exposed = step("if-conversion", convert);
   step("empty blocks", bypass_empty_blocks);

@@ -99,7 +99,7 @@ bool forward_in_blocks(PassContext& context) {
 
 bool if_conversion(PassContext& context) {
   return for_each_live_function(context.module, [](Function function) {
-    const bool changed = convert_selections(function, kConversionForSize);
+    const bool changed = convert_selections(function, Conversion::ForSize);
     return convert_phis(function) || changed;
   });
 }

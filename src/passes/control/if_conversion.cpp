@@ -1,6 +1,7 @@
 #include "passes/control/if_conversion.hpp"
 
 #include "analysis/legality.hpp"
+#include "analysis/uniformity.hpp"
 #include "edit/blocks.hpp"
 #include "edit/values.hpp"
 #include "ir/builder.hpp"
@@ -11,8 +12,6 @@ namespace {
 
 using namespace ir;
 
-constexpr uint32_t kBudgetIfAsked = 64;
-constexpr uint32_t kCostlyOperation = 4;
 // Inner selections that were converted leave a chain of blocks.
 constexpr uint32_t kMaxBlocks = 16;
 
@@ -65,15 +64,62 @@ bool select_at_merge(Block header, const Cfg& cfg) {
   return changed;
 }
 
+// Moving lanes about and negating them cost a GPU nothing. A wide lane counts twice.
+uint32_t computed_lanes(Inst inst) {
+  if (inst.is(Op::CompositeExtract, Op::CompositeInsert, Op::CompositeConstruct, Op::VectorShuffle,
+              Op::Bitcast, Op::FNegate, Op::AccessChain))
+    return 0;
+  return inst.type().lanes() * (inst.type().lane_type().width() > 32 ? 2 : 1);
+}
+
+// How much of both arms together is worth running every time.
+class Allowance {
+ public:
+  Allowance(Block fork, Conversion conversion) : condition_(fork.terminator().selector()) {
+    const bool is_asked = has_any(fork.control(), SelectionControlMask::Flatten);
+    most_instructions_ = is_asked ? kInstructionsIfAsked : kMostInstructions;
+    // The driver drops one arm of a choice by a specialization constant.
+    weighs_work_ = conversion == Conversion::ForSpeed && !is_asked && !condition_.is_global();
+  }
+
+  // False once too much is taken.
+  bool take(Inst inst) {
+    const uint32_t weight = effects(inst.op()).has(Effect::Costly) ? kCostlyOperation : 1;
+    instructions_ += weight;
+    work_ += weight * computed_lanes(inst);
+    return instructions_ <= most_instructions_ && (!weighs_work_ || is_less_than_branching());
+  }
+
+ private:
+  static constexpr uint32_t kMostInstructions = 32;
+  static constexpr uint32_t kInstructionsIfAsked = 64;
+  static constexpr uint32_t kCostlyOperation = 4;
+  // In operations on one lane. Where invocations part ways, both arms run in any case.
+  static constexpr uint32_t kWorkOfBranch = 8;
+  static constexpr uint32_t kWorkOfDivergentBranch = 16;
+
+  bool is_less_than_branching() {
+    if (work_ <= kWorkOfBranch) return true;
+    is_divergent_ = is_divergent_ || seems_divergent(condition_);
+    return is_divergent_ && work_ <= kWorkOfDivergentBranch;
+  }
+
+  Inst condition_;
+  uint32_t most_instructions_;
+  bool weighs_work_;
+  bool is_divergent_ = false;
+  uint32_t instructions_ = 0;
+  uint32_t work_ = 0;
+};
+
 // Both ways of a branch, up to the block where they meet. Other edges may lead there too.
 class Diamond {
  public:
-  Diamond(Block fork, uint32_t budget) : fork_(fork), branch_(fork.terminator()), budget_(budget) {}
+  Diamond(Block fork, Conversion conversion)
+      : fork_(fork), branch_(fork.terminator()), allowance_(fork, conversion) {}
 
   bool convert() {
-    const uint32_t control = fork_.control();
-    if (has_any(control, SelectionControlMask::DontFlatten)) return false;
-    if (has_any(control, SelectionControlMask::Flatten)) budget_ = kBudgetIfAsked;
+    if (has_any(fork_.control(), SelectionControlMask::DontFlatten)) return false;
     const Arm on_true = follow(branch_.if_true());
     const Arm on_false = on_true.join ? follow(branch_.if_false()) : Arm();
     const Block join = on_false.join;
@@ -116,8 +162,7 @@ class Diamond {
   bool can_afford(Block block) {
     for (const Inst inst : block.insts()) {
       if (inst.has(Trait::DebugInfo) || inst == block.last()) continue;
-      cost_ += effects(inst.op()).has(Effect::Costly) ? kCostlyOperation : 1;
-      if (cost_ > budget_ || !needs_no_guard(inst)) return false;
+      if (!needs_no_guard(inst) || !allowance_.take(inst)) return false;
     }
     return true;
   }
@@ -165,8 +210,7 @@ class Diamond {
   Terminator branch_;
   Vec<Block> blocks_;
   Vec<Choice> choices_;
-  uint32_t cost_ = 0;
-  uint32_t budget_;
+  Allowance allowance_;
 };
 
 }  // namespace
@@ -182,14 +226,14 @@ bool convert_phis(Function function) {
   return changed;
 }
 
-bool convert_selections(Function function, uint32_t budget) {
+bool convert_selections(Function function, Conversion conversion) {
   if (!function.entry().next()) return false;
   const std::span<const Block> blocks = Cfg::of(function).dominator_order();
   bool changed = false;
   for (size_t i = blocks.size(); i-- > 0;) {
     const Block block = blocks[i];
     if (!block.is_erased() && !block.is_loop_header() && block.terminator().is_conditional())
-      changed |= Diamond(block, budget).convert();
+      changed |= Diamond(block, conversion).convert();
   }
   return changed;
 }

@@ -4,12 +4,10 @@
 
 namespace spur::passes {
 
-// In simple operations, for both arms together. The first is about what a divergent branch costs.
-inline constexpr uint32_t kConversionForSpeed = 8;
-inline constexpr uint32_t kConversionForSize = 32;
+enum class Conversion : uint8_t { ForSpeed, ForSize };
 
 // Replaces a selection whose arms are cheap and harmless by OpSelect. Respects DontFlatten.
-bool convert_selections(ir::Function function, uint32_t budget);
+bool convert_selections(ir::Function function, Conversion conversion);
 
 // Where a selection must stay, still replaces the phis whose inputs are known before it.
 bool convert_phis(ir::Function function);
