@@ -31,6 +31,10 @@ bool is_movable(Inst inst) {
           inst.type().lane_type().is_scalar());
 }
 
+bool only_steers_branch(Inst inst) {
+  return inst.has_one_use() && (*inst.uses()).user().is(Op::BranchConditional);
+}
+
 class Hoister {
  public:
   Hoister(Function function, Hoisting hoisting)
@@ -123,6 +127,8 @@ class Hoister {
   // The outermost level, from `wanted` inwards, that has registers for it. Takes them.
   Level* affordable_level(Inst inst, Level* wanted) {
     if (hoisting_ == Hoisting::Everything) return wanted;
+    // Repeating a test costs a driver less than carrying its mask of invocations round the loop.
+    if (only_steers_branch(inst)) return nullptr;
     if (!demand_) demand_.emplace(cfg_);
     int64_t needed = demand_->of(inst);
     inst.for_each_id([&](Inst operand) {
