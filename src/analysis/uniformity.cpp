@@ -25,11 +25,10 @@ bool seems_divergent(Inst value) {
   for (uint32_t done = 0; done < sources.size(); ++done) {
     const Inst source = sources[done];
     if (source.is(Op::Variable) && Variable(source).storage() == StorageClass::Input) return true;
-    if (source.is_global()) continue;
-    for (uint32_t i = 0; i < source.operand_count() && i < kMostSeen && sources.room() > 0; ++i) {
-      if (!source.is_id(i) || source.operand(i).is_constant()) continue;
-      if (!sources.contains(source.operand(i))) sources.push_back(source.operand(i));
-    }
+    if (source.is_global() || source.operand_count() > sources.room()) continue;
+    source.for_each_id([&](Inst operand) {
+      if (!operand.is_constant() && !operand.is(Op::Label)) sources.push_back(operand);
+    });
   }
   return false;
 }

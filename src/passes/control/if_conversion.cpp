@@ -87,7 +87,13 @@ class Allowance {
     const uint32_t weight = effects(inst.op()).has(Effect::Costly) ? kCostlyOperation : 1;
     instructions_ += weight;
     work_ += weight * computed_lanes(inst);
-    return instructions_ <= most_instructions_ && (!weighs_work_ || is_less_than_branching());
+    return instructions_ <= most_instructions_ &&
+           (!weighs_work_ || work_ <= kWorkOfDivergentBranch);
+  }
+
+  // Once both arms are taken.
+  bool beats_branching() const {
+    return !weighs_work_ || work_ <= kWorkOfBranch || seems_divergent(condition_);
   }
 
  private:
@@ -98,16 +104,9 @@ class Allowance {
   static constexpr uint32_t kWorkOfBranch = 8;
   static constexpr uint32_t kWorkOfDivergentBranch = 16;
 
-  bool is_less_than_branching() {
-    if (work_ <= kWorkOfBranch) return true;
-    is_divergent_ = is_divergent_ || seems_divergent(condition_);
-    return is_divergent_ && work_ <= kWorkOfDivergentBranch;
-  }
-
   Inst condition_;
   uint32_t most_instructions_;
   bool weighs_work_;
-  bool is_divergent_ = false;
   uint32_t instructions_ = 0;
   uint32_t work_ = 0;
 };
@@ -124,7 +123,8 @@ class Diamond {
     const Arm on_false = on_true.join ? follow(branch_.if_false()) : Arm();
     const Block join = on_false.join;
     if (!join || on_true.join != join || on_true.last == on_false.last || join.is_loop_header() ||
-        (fork_.merge() && fork_.merge_block() != join) || !pair_inputs(on_true, on_false))
+        (fork_.merge() && fork_.merge_block() != join) || !allowance_.beats_branching() ||
+        !pair_inputs(on_true, on_false))
       return false;
 
     for (const Block block : blocks_) hoist(block);
