@@ -124,7 +124,7 @@ struct Handles {
 // In a large module, spare room would push what is allocated next onto fresh pages.
 size_t with_spare_room(size_t count) {
   constexpr size_t kMany = 1 << 14;
-  return count + count / (count < kMany ? 2 : 8);
+  return count + count / (count < kMany ? 2 : 16);
 }
 
 void reserve(const binary::View& view, Module& module) {
