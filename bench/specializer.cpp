@@ -7,10 +7,10 @@
 #include <random>
 
 #include "binary/view.hpp"
+#include "platform/files.hpp"
 #include "specialize/constants.hpp"
 #include "specialize/steps.hpp"
 #include "spur/text.hpp"
-#include "support/platform.hpp"
 
 namespace spur {
 namespace {

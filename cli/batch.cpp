@@ -8,10 +8,10 @@
 
 #include "folder_walk.hpp"
 #include "input.hpp"
+#include "platform/process.hpp"
 #include "progress.hpp"
 #include "support/failure.hpp"
 #include "support/path.hpp"
-#include "support/platform.hpp"
 
 namespace spur::cli {
 namespace {

@@ -1,6 +1,7 @@
 #include "build_outputs.hpp"
 
 #include "output.hpp"
+#include "platform/files.hpp"
 #include "specialize/steps.hpp"
 #include "support/path.hpp"
 

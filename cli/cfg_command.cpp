@@ -1,6 +1,7 @@
 #include "commands.hpp"
 #include "input.hpp"
 #include "output.hpp"
+#include "platform/files.hpp"
 #include "spur/inspect.hpp"
 
 namespace spur::cli {

@@ -2,6 +2,7 @@
 #include "commands.hpp"
 #include "input.hpp"
 #include "output.hpp"
+#include "platform/files.hpp"
 #include "support/failure.hpp"
 #include "validator_flags.hpp"
 

@@ -4,6 +4,7 @@
 #include "input.hpp"
 #include "optimize/pass_table.hpp"
 #include "output.hpp"
+#include "platform/files.hpp"
 #include "spur/instrument.hpp"
 #include "support/failure.hpp"
 

@@ -4,6 +4,7 @@
 #include "commands.hpp"
 #include "input.hpp"
 #include "output.hpp"
+#include "platform/files.hpp"
 #include "spur/inspect.hpp"
 #include "support/failure.hpp"
 #include "text/inst_printer.hpp"

@@ -1,6 +1,7 @@
 #include "commands.hpp"
 #include "input.hpp"
 #include "output.hpp"
+#include "platform/files.hpp"
 
 namespace spur::cli {
 namespace {

@@ -5,9 +5,10 @@
 #include <algorithm>
 
 #include "binary/view.hpp"
+#include "platform/files.hpp"
+#include "platform/process.hpp"
 #include "support/failure.hpp"
 #include "support/path.hpp"
-#include "support/platform.hpp"
 #include "text/file_kind.hpp"
 #include "text/lines.hpp"
 

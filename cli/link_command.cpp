@@ -3,6 +3,7 @@
 #include "commands.hpp"
 #include "input.hpp"
 #include "output.hpp"
+#include "platform/files.hpp"
 #include "spur/link.hpp"
 #include "support/failure.hpp"
 #include "validator_flags.hpp"

@@ -3,9 +3,9 @@
 
 #include "command_list.hpp"
 #include "messages.hpp"
+#include "platform/process.hpp"
 #include "support/failure.hpp"
 #include "support/path.hpp"
-#include "support/platform.hpp"
 
 namespace spur::cli {
 namespace {

@@ -10,6 +10,7 @@
 
 #include "inspect/printable.hpp"
 #include "output.hpp"
+#include "platform/files.hpp"
 #include "spur/version.hpp"
 #include "support/failure.hpp"
 

@@ -2,10 +2,10 @@
 #include "commands.hpp"
 #include "input.hpp"
 #include "inspect/printable.hpp"
+#include "platform/files.hpp"
 #include "spur/inspect.hpp"
 #include "support/failure.hpp"
 #include "support/path.hpp"
-#include "support/platform.hpp"
 
 namespace spur::cli {
 namespace {

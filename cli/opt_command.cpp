@@ -6,6 +6,7 @@
 #include "output.hpp"
 #include "output_folder.hpp"
 #include "pass_flags.hpp"
+#include "platform/files.hpp"
 #include "progress.hpp"
 #include "spec_flags.hpp"
 #include "specialize/steps.hpp"

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "inspect/printable.hpp"
+#include "platform/files.hpp"
 #include "support/failure.hpp"
 #include "support/path.hpp"
 #include "text/file_kind.hpp"

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "support/platform.hpp"
+#include "platform/files.hpp"
 
 namespace spur::cli {
 

@@ -10,7 +10,7 @@
 
 #include "inspect/printable.hpp"
 #include "messages.hpp"
-#include "support/platform.hpp"
+#include "platform/files.hpp"
 
 namespace spur::cli {
 namespace {

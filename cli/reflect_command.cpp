@@ -6,6 +6,7 @@
 #include "inspect/printable.hpp"
 #include "output.hpp"
 #include "output_folder.hpp"
+#include "platform/files.hpp"
 #include "reflect/json_writer.hpp"
 #include "reflection_table.hpp"
 #include "support/failure.hpp"

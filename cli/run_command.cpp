@@ -3,6 +3,7 @@
 #include "commands.hpp"
 #include "input.hpp"
 #include "output.hpp"
+#include "platform/files.hpp"
 #include "support/failure.hpp"
 #include "support/path.hpp"
 #include "validator_flags.hpp"

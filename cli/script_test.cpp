@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include "messages.hpp"
+#include "platform/files.hpp"
+#include "platform/programs.hpp"
 #include "support/path.hpp"
 
 namespace spur::cli {

@@ -4,7 +4,7 @@
 #include <atomic>
 #include <vector>
 
-#include "support/platform.hpp"
+#include "platform/files.hpp"
 
 namespace spur::cli {
 

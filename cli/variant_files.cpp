@@ -8,6 +8,7 @@
 
 #include "folder_walk.hpp"
 #include "output.hpp"
+#include "platform/files.hpp"
 #include "support/path.hpp"
 
 namespace spur::cli {

@@ -5,8 +5,8 @@
 
 #include "amber/png.hpp"
 #include "amber/texels.hpp"
+#include "platform/files.hpp"
 #include "support/path.hpp"
-#include "support/platform.hpp"
 
 namespace spur::cli::amber {
 namespace {

@@ -1,9 +1,10 @@
 #include "amber/shader.hpp"
 
+#include "platform/files.hpp"
+#include "platform/programs.hpp"
 #include "spur/text.hpp"
 #include "support/failure.hpp"
 #include "support/path.hpp"
-#include "support/platform.hpp"
 
 namespace spur::cli::amber {
 namespace {

@@ -10,9 +10,9 @@
 #include "edit/declarations.hpp"
 #include "ir/writer.hpp"
 #include "optimize/pass_table.hpp"
+#include "platform/process.hpp"
 #include "specialize/constants.hpp"
 #include "specialize/steps.hpp"
-#include "support/platform.hpp"
 
 namespace spur {
 namespace {

@@ -15,12 +15,12 @@ Faults = Iterator[tuple[int, str]]  # Each with its line.
 
 # From the top down.
 FOLDERS = [
-    *("support", "grammar", "semantics", "binary", "text", "validate", "execute"),
+    *("support", "platform", "grammar", "semantics", "binary", "text", "validate", "execute"),
     *("ir", "analysis", "edit", "fold", "passes", "optimize"),
     *("specialize", "embed", "link", "reduce", "inspect", "decode", "pipeline", "reflect"),
 ]
 
-PLATFORM_FILE = Path("src/support/platform.cpp")
+PLATFORM_FOLDER = Path("src/platform")
 SYSTEM_HEADER = re.compile(r"#include <(unistd|fcntl|spawn|pthread|dlfcn|windows|io|sys/\w+)\.h>")
 # Allowed only under a condition that names one of COMPILER_TESTS.
 GNU_EXTENSION = re.compile(
@@ -61,8 +61,8 @@ def unportable_code(path: Path, lines: list[str]) -> Faults:
             )
         if found := NOT_IN_LIBCXX.search(code):
             yield number, f"libc++ lacks {found[0]}"
-        if SYSTEM_HEADER.match(code) and path != PLATFORM_FILE:
-            yield number, f"only {PLATFORM_FILE} includes the system's headers"
+        if SYSTEM_HEADER.match(code) and path.parent != PLATFORM_FOLDER:
+            yield number, f"only {PLATFORM_FOLDER} includes the system's headers"
 
 
 def unhashed_downloads(lines: list[str]) -> Faults:

@@ -1,11 +1,11 @@
 // Runs the library on typical shaders, so that the compiler learns which of its paths are common.
 #include <cstdio>
 
+#include "platform/files.hpp"
 #include "spur/optimize.hpp"
 #include "spur/text.hpp"
 #include "spur/validate.hpp"
 #include "support/failure.hpp"
-#include "support/platform.hpp"
 
 namespace spur {
 namespace {

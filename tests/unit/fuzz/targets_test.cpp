@@ -3,9 +3,9 @@
 
 #include <gtest/gtest.h>
 
+#include "platform/files.hpp"
 #include "spur/text.hpp"
 #include "spur/validate.hpp"
-#include "support/platform.hpp"
 
 namespace spur::fuzz {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <future>
 
+#include "platform/files.hpp"
 #include "spur/optimize.hpp"
 #include "spur/text.hpp"
-#include "support/platform.hpp"
 
 namespace spur {
 namespace {
