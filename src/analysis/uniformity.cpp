@@ -20,14 +20,15 @@ bool starts_divergence(Inst inst) {
 }  // namespace
 
 bool seems_divergent(Inst value) {
-  constexpr uint32_t kMostSeen = 32;
-  Vec<Inst, kMostSeen> sources = {value};
-  for (uint32_t done = 0; done < sources.size(); ++done) {
-    const Inst source = sources[done];
+  constexpr uint32_t kMostSteps = 32;
+  constexpr uint32_t kMostOperands = 8;
+  Vec<Inst, kMostSteps> pending = {value};
+  for (uint32_t step = 0; step < kMostSteps && !pending.empty(); ++step) {
+    const Inst source = pending.pop();
     if (source.is(Op::Variable) && Variable(source).storage() == StorageClass::Input) return true;
-    if (source.is_global() || source.operand_count() > sources.room()) continue;
+    if (source.is_global() || source.operand_count() > kMostOperands) continue;
     source.for_each_id([&](Inst operand) {
-      if (!operand.is_constant() && !operand.is(Op::Label)) sources.push_back(operand);
+      if (!operand.is_constant() && !operand.is(Op::Label)) pending.push_back(operand);
     });
   }
   return false;
