@@ -13,11 +13,21 @@ using namespace ir;
 
 constexpr uint32_t kMaxPathLength = 16;
 
+// How often `block` runs before the loop ends, if that is known.
+std::optional<int64_t> runs_of(Block block, const Loop& loop) {
+  if (!loop.cfg.dominates(block, loop.latch)) return std::nullopt;
+  if (const Block test = loop.leading_test())
+    return block == test || block == loop.header ? std::nullopt : constant_trips(loop, test);
+  const std::span<const Block> exits = loop.cfg.predecessors(loop.merge);
+  if (exits.size() != 1 || exits.front() != loop.latch || !loop.latch.terminator().is_conditional())
+    return std::nullopt;
+  const std::optional<int64_t> repeats = constant_trips(loop, loop.latch);
+  return repeats ? std::optional(*repeats + 1) : std::nullopt;
+}
+
 // Whether `index` takes each value below `count` once, in a trip of `loop` that runs `block`.
 bool steps_through(Inst index, uint32_t count, const Loop& loop, Block block) {
-  const Block test = loop.leading_test();
-  if (!test || constant_trips(loop, test) != count || block == test || block == loop.header ||
-      !loop.cfg.dominates(block, loop.latch) || !has_evolution(index) ||
+  if (runs_of(block, loop) != count || !has_evolution(index) ||
       count > low_bits(index.type().width()) / 2)
     return false;
   const uint32_t width = index.type().width();
@@ -41,8 +51,9 @@ bool take_in_loops(Fill& fill, Type type) {
   if (!counters.empty() && !has_structured_loops(block.function())) return false;
   while (!counters.empty()) {
     const Cfg& cfg = Cfg::of(block.function());
-    const std::optional<Loop> loop =
-        cfg.loop(block) ? Loop::at(cfg.loop(block), cfg) : std::nullopt;
+    // The merge block of a loop that is taken in may head the next one.
+    const Block header = fill.end == fill.store ? cfg.loop_around(block) : cfg.loop(block);
+    const std::optional<Loop> loop = header ? Loop::at(header, cfg) : std::nullopt;
     if (!loop) return false;
     Counter* const counted = std::ranges::find_if(counters, [&](Counter counter) {
       return counter.count != 0 && steps_through(counter.index, counter.count, *loop, block);
