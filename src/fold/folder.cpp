@@ -53,6 +53,9 @@ Inst apply_rules(Inst inst, const FloatPolicy& policy) {
     case Op::FMul:
       result = rules::apply_any(inst, policy);
       return result ? result : fold_multiply_by_splat(inst);
+    case Op::FDiv:
+      result = rules::apply_any(inst, policy);
+      return result ? result : fold_divide_by_splat(inst, policy);
     default: break;
   }
   const grammar::Entry* entry = grammar::find(inst.op());

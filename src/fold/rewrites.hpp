@@ -21,6 +21,7 @@ ir::Inst fold_select(ir::Select select, const FloatPolicy& policy);
 ir::Inst fold_into_select(ir::Inst inst, ir::Select select, const FloatPolicy& policy);
 ir::Inst fold_dot(ir::Inst dot, const FloatPolicy& policy);
 ir::Inst fold_multiply_by_splat(ir::Inst multiply);
+ir::Inst fold_divide_by_splat(ir::Inst divide, const FloatPolicy& policy);
 
 ir::Inst fold_bitcast(ir::Inst cast);
 ir::Inst fold_conversion(ir::Inst conversion, const FloatPolicy& policy);

@@ -1,6 +1,7 @@
 // Operations on vectors and matrices that a special operand turns into simpler ones.
 #include "fold/rewrites.hpp"
 
+#include "ir/builder.hpp"
 #include "ir/more_ops.hpp"
 
 namespace spur::fold {
@@ -68,6 +69,23 @@ Inst fold_multiply_by_splat(Inst multiply) {
       return rewritten(multiply, Op::VectorTimesScalar, {multiply.operand(1 - side), scalar});
   }
   return {};
+}
+
+// Drivers multiply by the reciprocal anyway. Said so, it can join a scale before or after it.
+Inst fold_divide_by_splat(Inst divide, const FloatPolicy& policy) {
+  if (!divide.type().is_vector() || !Binary(divide).right().has_one_use()) return {};
+  const Inst dividend = Binary(divide).left();
+  const Inst divisor = splatted_scalar(Binary(divide).right());
+  const bool meets_scale =
+      (dividend.is(Op::VectorTimesScalar) && dividend.has_one_use()) ||
+      (divide.has_one_use() && (*divide.uses()).user().is(Op::VectorTimesScalar));
+  if (!divisor || divisor.is_constant() || !meets_scale || divide.is_decorated() ||
+      divisor.type().width() < 32 || !policy.grants(divide, Freedom::Reciprocal))
+    return {};
+  const Type type = divisor.type();
+  const Inst one = divide.module().constant(type, FloatFormat(type.width()).power_of_two(0));
+  const Inst reciprocal = Builder::before(divide).make(Op::FDiv, type, {one, divisor});
+  return rewritten(divide, Op::VectorTimesScalar, {dividend, reciprocal});
 }
 
 }  // namespace spur::fold
