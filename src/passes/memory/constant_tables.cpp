@@ -39,7 +39,8 @@ bool can_stand_for(Variable table, Variable other) {
 
 bool ConstantTables::is_table(const Filling& filling) {
   const Type type = filling.variable.value_type();
-  if (type.is_scalar() || !fold::has_constants(type) || filling.fills.size() > kMaxFills)
+  if (type.is_scalar() || !fold::has_constants(type) || filling.fills.size() > kMaxFills ||
+      filling.overwrites_constant())
     return false;
   if (filling.fills.empty()) return filling.variable.initializer().is_constant();
   return std::ranges::all_of(filling.fills, [](const Fill& fill) {

@@ -116,6 +116,7 @@ class CopyPropagator {
   }
 
   bool is_one_sequence(const Filling& filling) const {
+    if (filling.clearing && !precedes(filling.clearing, filling.fills[0].begin)) return false;
     for (uint32_t i = 1; i < filling.fills.size(); ++i) {
       const Fill& earlier = filling.fills[i - 1];
       const Fill& later = filling.fills[i];
@@ -266,6 +267,7 @@ class CopyPropagator {
       values.push_back(fill.store.value());
       fill.store.erase();
     }
+    if (filling.clearing) filling.clearing.erase();
     retype_chains(variable, type, source.place.variable.storage());
     for (const Use use : variable.uses()) use.set(pointer);
     variable.erase();

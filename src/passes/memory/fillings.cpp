@@ -98,6 +98,14 @@ bool cover_exactly(std::span<const Fill> fills, Type type, uint32_t level = 0) {
   return fills.empty() && index == type.element_count();
 }
 
+// A store of a constant to the whole variable, if no other store is of a constant.
+Store clearing_among(std::span<const Store> stores, Variable variable) {
+  const auto is_constant = [](Store store) { return store.value().is_constant(); };
+  if (stores.size() < 2 || std::ranges::count_if(stores, is_constant) != 1) return {};
+  const Store store = *std::ranges::find_if(stores, is_constant);
+  return store.pointer() == variable ? store : Store();
+}
+
 }  // namespace
 
 std::optional<Filling> find_filling(Variable variable) {
@@ -107,10 +115,10 @@ std::optional<Filling> find_filling(Variable variable) {
     if (const auto store = use.user().as<Store>()) stores.push_back(store);
     return is_plain_access(use.user());
   });
-  if (!is_simple || stores.empty() != static_cast<bool>(variable.initializer()))
-    return std::nullopt;
-  Filling filling{variable};
+  if (!is_simple || (stores.empty() && !variable.initializer())) return std::nullopt;
+  Filling filling{.variable = variable, .clearing = clearing_among(stores, variable)};
   for (const Store store : stores) {
+    if (store == filling.clearing) continue;
     std::optional<Fill> fill = fill_of(store);
     if (!fill) return std::nullopt;
     filling.fills.push_back(std::move(*fill));

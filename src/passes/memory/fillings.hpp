@@ -19,6 +19,12 @@ struct Fill {
 struct Filling {
   ir::Variable variable;
   std::vector<Fill> fills;  // Sorted by path. None if the initializer is all.
+  // Many front ends first set every variable to zero, by this store or by an initializer.
+  ir::Store clearing;
+
+  bool overwrites_constant() const {
+    return clearing || (variable.initializer() && !fills.empty());
+  }
 };
 
 // A constant may be stored to its part several times, and so may have several fills.
