@@ -41,6 +41,11 @@ void InlineEverything::forget(Function callee) {
   if (entry && entry.mapped()) entry.mapped()->discard();
 }
 
+// Kernel front ends export most bodies. Those must stay, and are not worth cleaning twice.
+bool InlineWhereSmaller::wants(Call call) {
+  return call.module().features.is_structured() || !is_exported(call.callee());
+}
+
 void InlineWhereSmaller::prepare_for_copying(Function callee) {
   CleaningInlinePolicy::prepare_for_copying(callee);
   // A variable, a store and a load in the caller.

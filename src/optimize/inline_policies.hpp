@@ -49,6 +49,7 @@ class InlineWhereSmaller final : public CleaningInlinePolicy {
   InlineWhereSmaller(PassContext& context, CleanerPolicy policy)
       : CleaningInlinePolicy(context, policy), worth_copying_(context.module) {}
 
+  bool wants(ir::Call call) override;
   void prepare_for_copying(ir::Function callee) override;
   bool wants_copy(ir::Call call) override { return worth_copying_.contains(call.callee()); }
 

@@ -63,7 +63,7 @@ class Recipe {
     step("dead functions", remove_dead_functions);
   }
 
-  // A kernel's driver has an inliner of its own, and its front end exports bodies, which must stay.
+  // A kernel's driver has an inliner of its own.
   void inline_for_speed(CleanerPolicy cleaning) {
     if (module_.features.is_structured()) return inline_calls<InlineEverything>(cleaning);
     inline_calls<InlineWhereSmaller>(cleaning);
