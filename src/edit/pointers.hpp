@@ -26,6 +26,13 @@ inline bool is_store_target(Use use) {
   return use.user().is(Op::Store) && use.index() == Store::kPointer;
 }
 
+// Follows as many chains as lead into a promoted variable: to a matrix's column, and on to a lane.
+inline Inst variable_behind(Inst pointer) {
+  for (int level = 0; level < 2 && pointer.as<AccessChain>(); ++level)
+    pointer = AccessChain(pointer).base();
+  return pointer;
+}
+
 // The element of `aggregate` that a constant index selects. An access past the end of an array is
 // undefined, and unrolling leaves such accesses in arms that never run, so they get the last one.
 std::optional<uint32_t> selected_element(Type aggregate, Inst index);

@@ -166,8 +166,7 @@ bool FunctionCleaner::tidy_control_flow() {
   return (bypassed && revisit_loops()) || exposed;
 }
 
-// `for (;;) { if (!c) break; ... }`, as Slang and naga write every loop, only now has a leading
-// test.
+// Slang and naga write `for (;;) { if (!c) break; ... }`, which only now has a leading test.
 bool FunctionCleaner::revisit_loops() {
   if (!ir::has_structured_loops(function_)) return false;
   merge_blocks();

@@ -33,8 +33,9 @@ OpEntryPoint Vertex %main "main" %in %out
 """
 
 
-def module(body, functions="", variables=""):
+def module(body, functions="", variables="", declarations=""):
     return f"""{PREAMBLE}
+        {declarations}
         %main = OpFunction %void None %action
         %entry = OpLabel
         {variables}
@@ -91,6 +92,31 @@ def registers(count):
                {each(count, "%v@ = OpLoad %uint %r@ %s# = OpIMul %uint %s@ %v@")}
                %result = OpIAdd %uint %s{count} %one"""
     return module(body, variables=each(count, "%r@ = OpVariable %uint_ptr Function"))
+
+
+def matrices(count):
+    """Like registers(), with each reached through a chain to its column and one to its lane."""
+    cases = each(count, "@ %case@").replace("\n", " ")
+    chains = """%c@ = OpAccessChain %column_ptr %m@ %one
+                %r@ = OpAccessChain %float_ptr %c@ %one
+                OpStore %r@ %half"""
+    body = f"""{each(count, chains)}
+               %s0 = OpConvertUToF %float %x
+               OpSelectionMerge %join None
+               OpSwitch %x %join {cases}
+               {each(count, "%case@ = OpLabel OpStore %r@ %s0 OpBranch %join")}
+               %join = OpLabel
+               {each(count, "%v@ = OpLoad %float %r@ %s# = OpFMul %float %s@ %v@")}
+               %result = OpBitcast %uint %s{count}"""
+    declarations = """%float = OpTypeFloat 32
+                      %half = OpConstant %float 0.5
+                      %column = OpTypeVector %float 2
+                      %matrix = OpTypeMatrix %column 2
+                      %float_ptr = OpTypePointer Function %float
+                      %column_ptr = OpTypePointer Function %column
+                      %matrix_ptr = OpTypePointer Function %matrix"""
+    variables = each(count, "%m@ = OpVariable %matrix_ptr Function")
+    return module(body, variables=variables, declarations=declarations)
 
 
 def modes(count):
@@ -166,12 +192,12 @@ class Limits(unittest.TestCase):
         self.assert_gives_way(source, "--merge-return", "1023 nested constructs")
 
     def test_many_variables_across_a_wide_switch(self):
-        source = registers(1000)
-        size = len(spur("as", "-o", "-", stdin=source).stdout)
-        for flag in (*RECIPES, "--ssa-rewrite"):
-            run = spur("opt", flag, "-o", "-", stdin=source)
-            self.assertEqual(run.returncode, 0, (flag, run.stderr))
-            self.assertLessEqual(len(run.stdout), size, flag)
+        for source in (registers(1000), matrices(1000)):
+            size = len(spur("as", "-o", "-", stdin=source).stdout)
+            for flag in (*RECIPES, "--ssa-rewrite"):
+                run = spur("opt", flag, "-o", "-", stdin=source)
+                self.assertEqual(run.returncode, 0, (flag, run.stderr))
+                self.assertLessEqual(len(run.stdout), size, flag)
 
     def test_a_function_of_many_modes_is_copied_in_part(self):
         run = spur("opt", "-O", "-o", "-", stdin=modes(1000))

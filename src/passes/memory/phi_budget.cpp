@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "edit/pointers.hpp"
 #include "ir/side_table.hpp"
 
 namespace spur::passes {
@@ -68,8 +69,7 @@ class Accesses {
   };
 
   void note(Inst pointer, Block block, bool writes) {
-    const auto chain = pointer.as<AccessChain>();
-    const uint32_t ordinal = ordinal_[chain ? chain.base() : pointer];
+    const uint32_t ordinal = ordinal_[variable_behind(pointer)];
     if (ordinal == 0) return;
     Facts& facts = facts_[ordinal - 1];
     ++facts.accesses;
@@ -82,7 +82,7 @@ class Accesses {
       return events_[facts.last_event].block != block.handle();
     };
     // A store to a part keeps the rest.
-    if (is_first_in_block() && (!writes || chain)) add(false);
+    if (is_first_in_block() && (!writes || pointer.as<AccessChain>())) add(false);
     if (writes && (is_first_in_block() || !events_[facts.last_event].writes)) add(true);
   }
 

@@ -25,13 +25,6 @@ bool is_dynamic_lane(AccessChain chain) {
          chain.base().is(Op::Variable) && chain.base().type().pointee().is_vector();
 }
 
-// At most two chains lead into a promoted variable: to a matrix's column, and on to a lane.
-Inst variable_behind(Inst pointer) {
-  for (int level = 0; level < 2 && pointer.as<AccessChain>(); ++level)
-    pointer = AccessChain(pointer).base();
-  return pointer;
-}
-
 bool has_indexes_in_range(AccessChain chain) {
   Type type = chain.base().type().pointee();
   for (uint32_t level = 0; level < chain.index_count(); ++level) {
