@@ -79,6 +79,30 @@ bool Loop::is_self_contained() const {
          std::ranges::all_of(blocks, has_known_sources);
 }
 
+Vec<LoopTest, 4> Loop::tests() const {
+  Vec<LoopTest, 4> tests;
+  Block next = header;
+  for (Block block = latch; block; block = cfg.immediate_dominator(next = block)) {
+    const Terminator branch = block.terminator();
+    const bool runs_once = cfg.loop_around(block) == header;
+    const bool is_only_way = cfg.predecessors(next).size() == (cfg.has_back_edge(next) ? 2 : 1);
+    if (branch.is_conditional() && runs_once && is_only_way &&
+        (branch.if_true() == next) != (branch.if_false() == next))
+      tests.push_back({block, branch.if_false() == next});
+    if (block == header) break;
+  }
+  std::ranges::reverse(tests);
+  return tests;
+}
+
+std::optional<LoopTest> Loop::only_exit() const {
+  for (const LoopTest test : tests()) {
+    const Block way_out = test.block.terminator().arm(test.leaves_on_true);
+    if (cfg.predecessors(way_out).size() == 1 && cfg.dominates(way_out, merge)) return test;
+  }
+  return std::nullopt;
+}
+
 Block Loop::leading_test() const {
   const Block test = header.terminator().is_jump() ? header.terminator().jump_target() : header;
   const std::span<const Block> exits = cfg.predecessors(merge);

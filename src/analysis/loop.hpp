@@ -5,6 +5,15 @@
 
 namespace spur::ir {
 
+// A conditional branch that every trip runs once, and of whose ways only one leads to another trip.
+// The other may do more work before it breaks or returns.
+struct LoopTest {
+  Block block;
+  bool leaves_on_true;
+
+  Inst condition() const { return block.terminator().selector(); }
+};
+
 // Part of a Cfg snapshot. It stays true while only code outside the loop is edited.
 struct Loop {
   // Empty unless `header` heads a loop that is entered by one edge and can repeat.
@@ -38,6 +47,10 @@ struct Loop {
   // Whether the loop ends at a reachable block that heads no other loop, and no stray unreachable
   // code branches into it. Only then can it be copied as a whole.
   bool is_self_contained() const;
+  // First to last.
+  Vec<LoopTest, 4> tests() const;
+  // The one that is the only way to the merge block, wherever in a trip it stands.
+  std::optional<LoopTest> only_exit() const;
   // If the only way to the merge block is a test before anything with an effect, the block that
   // ends in it: the header or its successor. Otherwise null.
   Block leading_test() const;

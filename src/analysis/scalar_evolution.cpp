@@ -156,7 +156,7 @@ std::optional<std::pair<int64_t, Affine>> counter_of(Inst value, const Loop& loo
 }
 
 bool stays_if_true(const Loop& loop, Block test) {
-  return test.terminator().if_false() == loop.merge;
+  return loop.cfg.dominates(test.terminator().if_true(), loop.latch);
 }
 
 }  // namespace

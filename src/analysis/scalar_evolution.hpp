@@ -44,7 +44,7 @@ struct Phases {
 // changes before either wraps around.
 std::optional<Phases> phases_of(Inst condition, const Loop& loop);
 
-// How often the body runs, if that is a constant. `test` is the loop's leading test.
+// How often `test`, one of the loop's tests(), stays in the loop, if that is a constant.
 std::optional<int64_t> constant_trips(const Loop& loop, Block test);
 // A bound on the same, for a loop that ends at all. INT64_MAX if there is none.
 int64_t most_trips(const Loop& loop, Block test);

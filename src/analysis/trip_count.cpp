@@ -1,7 +1,5 @@
 #include "analysis/trip_count.hpp"
 
-#include <algorithm>
-
 #include "semantics/operations/lanes.hpp"
 
 namespace spur::ir {
@@ -109,30 +107,6 @@ class CounterMachine {
   bool failed_ = false;
 };
 
-struct Test {
-  Block block;
-  bool leaves_on_true;
-};
-
-// The conditional branches with one edge that every trip takes, so that the other cannot lead to
-// another trip. First to last.
-Vec<Test> tests_of(Block header, Block latch, const Cfg& cfg) {
-  Vec<Test> tests;
-  Block next = header;
-  for (Block block = latch; block; block = cfg.immediate_dominator(next = block)) {
-    const Terminator branch = block.terminator();
-    const bool runs_once =
-        block == header || (cfg.loop(block) == header && !block.is_loop_header());
-    const bool is_only_way = cfg.predecessors(next).size() == (cfg.has_back_edge(next) ? 2 : 1);
-    if (branch.is_conditional() && runs_once && is_only_way &&
-        (branch.if_true() == next) != (branch.if_false() == next))
-      tests.push_back({block, branch.if_false() == next});
-    if (block == header) break;
-  }
-  std::ranges::reverse(tests);
-  return tests;
-}
-
 // Where `term` is the phi of `a && b` or `a || b`, and is `value` whenever `a` is: `a`.
 Inst first_of_short_circuit(Inst term, bool value, const Cfg& cfg) {
   const auto phi = term.as<Phi>();
@@ -148,39 +122,15 @@ Inst first_of_short_circuit(Inst term, bool value, const Cfg& cfg) {
 
 }  // namespace
 
-std::optional<TripCount> count_trips(Block header, const Cfg& cfg, uint32_t limit) {
-  if (!cfg.has_back_edge(header)) return std::nullopt;
-  const Block latch = cfg.predecessors(header).front();
-  const Block merge = header.merge_block();
-  const std::span<const Block> exits = cfg.predecessors(merge);
-  std::optional<TripCount> too_many;
-  for (size_t i = exits.size(); i-- > 0;) {
-    const Block test = exits[i];
-    const Terminator branch = test.terminator();
-    const bool is_top_level = test == header || (cfg.construct(test) == header && !test.merge());
-    if (!branch.is_conditional() || !is_top_level || !cfg.dominates(test, latch) ||
-        branch.if_true() == branch.if_false())
-      continue;
-    CounterMachine machine(header, latch);
-    if (!machine.compile(branch.selector())) continue;
-    const std::optional<uint32_t> stays = machine.trips_until(branch.if_true() == merge, limit);
-    if (stays && *stays <= limit) return TripCount{test, *stays};
-    if (stays) too_many = {test, *stays};
-  }
-  return too_many;
-}
-
-std::optional<TripBound> bound_trips(Block header, const Cfg& cfg, uint32_t limit) {
+std::optional<TripBound> bound_trips(const Loop& loop, uint32_t limit) {
   constexpr uint32_t kMaxTerms = 8;
-  if (!cfg.has_back_edge(header)) return std::nullopt;
-  const Block latch = cfg.predecessors(header).front();
   std::optional<TripBound> lowest;
   uint32_t terms_counted = 0;
-  for (const auto [test, leaves_on_true] : tests_of(header, latch, cfg)) {
+  for (const auto [test, leaves_on_true] : loop.tests()) {
     Vec<Inst> terms = {test.terminator().selector()};
     for (uint32_t i = 0; i < terms.size() && i < kMaxTerms && terms_counted < kMaxTerms; ++i) {
       const Inst term = terms[i];
-      CounterMachine machine(header, latch);
+      CounterMachine machine(loop.header, loop.latch);
       if (machine.compile(term)) {
         ++terms_counted;
         const std::optional<uint32_t> stays = machine.trips_until(leaves_on_true, limit);
@@ -188,7 +138,7 @@ std::optional<TripBound> bound_trips(Block header, const Cfg& cfg, uint32_t limi
           lowest = {test, leaves_on_true, *stays, i == 0};
       } else if (term.is(leaves_on_true ? Op::LogicalOr : Op::LogicalAnd)) {
         term.for_each_id([&](Inst operand) { terms.push_back(operand); });
-      } else if (const Inst first = first_of_short_circuit(term, leaves_on_true, cfg)) {
+      } else if (const Inst first = first_of_short_circuit(term, leaves_on_true, loop.cfg)) {
         terms.push_back(first);
       }
     }

@@ -83,7 +83,9 @@ class Inst {
   Uses<false> uses() const;
   Uses<true> debug_uses() const;
   bool is_used() const;
-  bool has_one_use() const;
+  // Null unless there is exactly one use.
+  Inst only_user() const;
+  bool has_one_use() const { return static_cast<bool>(only_user()); }
 
   // For a parameter, a stand-in block that belongs to the function but is not among its blocks.
   Block block() const;
@@ -411,10 +413,11 @@ inline Uses<false> Inst::uses() const {
 }
 inline Uses<true> Inst::debug_uses() const { return {&graph(), record().first_use}; }
 inline bool Inst::is_used() const { return uses() != End{}; }
-inline bool Inst::has_one_use() const {
-  if (has(Trait::Untracked)) return false;
+inline Inst Inst::only_user() const {
+  if (has(Trait::Untracked)) return {};
   Uses<false> rest = uses();
-  return rest != End{} && !(++rest != End{});
+  const Use first = *rest;
+  return rest != End{} && !(++rest != End{}) ? first.user() : Inst();
 }
 
 }  // namespace spur::ir

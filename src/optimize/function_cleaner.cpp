@@ -1,6 +1,5 @@
 #include "optimize/function_cleaner.hpp"
 
-#include "analysis/loop.hpp"
 #include "edit/cfg_editor.hpp"
 #include "edit/pointers.hpp"
 #include "edit/ssa_repair.hpp"
@@ -109,16 +108,8 @@ bool FunctionCleaner::simplify() {
 bool FunctionCleaner::use_ranges() {
   SimplifyResult result;
   step("ranges", [&](ir::Function f) { return (result = fold_by_ranges(f, built_ins_)).changed; });
-  return unroll_single_trips() || result.unsettled;
-}
-
-bool FunctionCleaner::unroll_single_trips() {
-  return step("single trips",
-              [&](ir::Function f) { return passes::unroll_single_trips(f, built_ins_); });
-}
-
-bool FunctionCleaner::forward_array_copies() {
-  return ir::has_local_variables(function_) && step("array copies", propagate_array_copies);
+  return step("single trips", [&](ir::Function f) { return unroll_single_trips(f, built_ins_); }) ||
+         result.unsettled;
 }
 
 void FunctionCleaner::remove_dead_code() {
@@ -141,7 +132,7 @@ void FunctionCleaner::settle_values() {
     if (policy_.legalizes) again |= step("resource phis", resolve_resource_phis);
     if (chooses_structs_) again |= step("struct choices", split_struct_choices);
     if (again) continue;
-    again = forward_array_copies();
+    again = ir::has_local_variables(function_) && step("array copies", propagate_array_copies);
     if (policy_.finishes && range_rounds++ < kMaxRangeRounds) again |= use_ranges();
     if (!again) break;
   }
@@ -155,7 +146,7 @@ bool FunctionCleaner::tidy_control_flow() {
     return convert_selections(f, policy_.saves_size ? Conversion::ForSize : Conversion::ForSpeed);
   };
   bool exposed = step("if-conversion", convert);
-  const bool bypassed = step("empty blocks", bypass_empty_blocks);
+  step("empty blocks", bypass_empty_blocks);
   if (!policy_.saves_size) step("nested breaks", ir::route_breaks_out_of_switches);
   if (step("trivial constructs", ir::dissolve_trivial_constructs)) {
     step("if-conversion", convert);
@@ -163,15 +154,7 @@ bool FunctionCleaner::tidy_control_flow() {
   }
   // Some folds apply only within a block.
   if (exposed) merge_blocks();
-  return (bypassed && revisit_loops()) || exposed;
-}
-
-// Slang and naga write `for (;;) { if (!c) break; ... }`, which only now has a leading test.
-bool FunctionCleaner::revisit_loops() {
-  if (!ir::has_structured_loops(function_)) return false;
-  merge_blocks();
-  const bool forwarded = forward_array_copies();
-  return (policy_.finishes && unroll_single_trips()) || forwarded;
+  return exposed;
 }
 
 }  // namespace spur

@@ -32,13 +32,10 @@ class FunctionCleaner {
   bool lift_variables();
   bool simplify();
   bool use_ranges();
-  bool unroll_single_trips();
-  bool forward_array_copies();
   void remove_dead_code();
   void merge_blocks();
   void settle_values();
   bool tidy_control_flow();
-  bool revisit_loops();
   void finish();
 
   StepObserver& observer_;

@@ -50,23 +50,11 @@ class Recipe {
     return note(context_.observer.step(name, module_, [&] { return work(module_); }));
   }
 
-  template <typename Policy>
-  void inline_calls(CleanerPolicy cleaning) {
+  void inline_calls(Inlining inlining, CleanerPolicy cleaning) {
     if (!module_.may_contain(Op::FunctionCall)) return;
-    cleaning.unrolling = Unrolling::Shrinking;
-    cleaning.finishes = false;
-    Policy policy(context_, cleaning);
     step("wrap kills", wrap_kills);
-    step("inline", [&](ir::Module& module) {
-      return passes::inline_calls(module, policy) || policy.cleaned();
-    });
+    step("inline", [&](ir::Module&) { return inline_and_clean(context_, inlining, cleaning); });
     step("dead functions", remove_dead_functions);
-  }
-
-  // A kernel's driver has an inliner of its own.
-  void inline_for_speed(CleanerPolicy cleaning) {
-    if (module_.features.is_structured()) return inline_calls<InlineEverything>(cleaning);
-    inline_calls<InlineWhereSmaller>(cleaning);
   }
 
   void localize_globals() {
@@ -124,7 +112,7 @@ bool inline_the_rest_if_smaller(PassContext& context, CleanerPolicy cleaning) {
   if (!has_calls(module) || !inlines_within(module, kMostGrowth)) return false;
   const std::unique_ptr<ir::Module> with_calls = copy_of(module);
   Recipe trial(context);
-  trial.inline_calls<InlineEverything>(cleaning);
+  trial.inline_calls(Inlining::Everything, cleaning);
   trial.localize_globals();
   trial.clean_functions(cleaning);
   trial.sweep();
@@ -151,7 +139,7 @@ bool legalize(PassContext& context, bool merges_returned_resources) {
     const bool retyped = recipe.step("pointer types", fix_pointer_types);
     return recipe.step("pointer operands", load_pointer_operands) || retyped;
   };
-  recipe.inline_for_speed(cleaning);
+  recipe.inline_calls(Inlining::ForSpeed, cleaning);
   mend_pointers();
   recipe.localize_globals();
   if (context.module.may_contain(Op::FunctionCall)) recipe.step("arguments", fix_call_arguments);
@@ -175,7 +163,7 @@ bool legalize(PassContext& context, bool merges_returned_resources) {
 
 bool optimize_for_speed(PassContext& context) {
   Recipe recipe(context);
-  recipe.inline_for_speed({});
+  recipe.inline_calls(Inlining::ForSpeed, {});
   recipe.localize_globals();
   recipe.clean_functions({.finishes = true});
   recipe.sweep();
@@ -192,10 +180,10 @@ bool optimize_for_size(PassContext& context) {
     });
   };
   merge_duplicates();
-  recipe.inline_calls<InlineWhereSmaller>(kCleaning);
+  recipe.inline_calls(Inlining::ForSize, kCleaning);
   // A callee may now shrink to less than its calls.
   if (recipe.step("value parameters", pass_parameters_by_value))
-    recipe.inline_calls<InlineWhereSmaller>(kCleaning);
+    recipe.inline_calls(Inlining::ForSize, kCleaning);
   recipe.localize_globals();
   recipe.clean_functions(kCleaning);
   recipe.sweep();

@@ -71,8 +71,7 @@ class Inliner {
   enum Fact : uint32_t { kKnown = 1, kInlinable = 2, kFitsContinueConstruct = 4, kTooDeep = 8 };
 
   static bool is_last_use(Function function) {
-    return function.has_one_use() && (*function.uses()).user().is(Op::FunctionCall) &&
-           !is_exported(function);
+    return function.only_user().is(Op::FunctionCall) && !is_exported(function);
   }
 
   uint32_t facts_of(Function function) {

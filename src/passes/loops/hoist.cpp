@@ -31,10 +31,6 @@ bool is_movable(Inst inst) {
           inst.type().lane_type().is_scalar());
 }
 
-bool only_steers_branch(Inst inst) {
-  return inst.has_one_use() && (*inst.uses()).user().is(Op::BranchConditional);
-}
-
 class Hoister {
  public:
   Hoister(Function function, Hoisting hoisting)
@@ -128,7 +124,7 @@ class Hoister {
   Level* affordable_level(Inst inst, Level* wanted) {
     if (hoisting_ == Hoisting::Everything) return wanted;
     // Repeating a test costs a driver less than carrying its mask of invocations round the loop.
-    if (only_steers_branch(inst)) return nullptr;
+    if (inst.only_user().is(Op::BranchConditional)) return nullptr;
     if (!demand_) demand_.emplace(cfg_);
     int64_t needed = demand_->of(inst);
     inst.for_each_id([&](Inst operand) {

@@ -45,7 +45,7 @@ uint64_t repeats_by_outer_loops(const Loop& loop, UnrollForecast& forecast) {
        ++level, header = loop.cfg.loop(header)) {
     const std::optional<Loop> outer = Loop::at(header, loop.cfg);
     if (!outer || !outer->is_marked_for_unrolling()) continue;
-    const auto trips = bound_trips(header, loop.cfg, kMaxTrips);
+    const auto trips = bound_trips(*outer, kMaxTrips);
     if (trips && trips->stays <= kMaxTrips && forecast.of(*outer, *trips).gain != Gain::None)
       repeats *= trips->stays;
   }
@@ -72,18 +72,18 @@ bool unroll_single_trips(Function function, BuiltInRanges& built_ins) {
   std::optional<ValueRanges> ranges;
   TripCopier copier(function, false);
   edit_disjoint_loops(function, [&](const Loop& loop) {
-    const Block test = loop.leading_test();
-    const Phi counter = test ? ranged_counter(loop, test.terminator().selector()) : Phi();
-    if (!counter) return false;
-    if (!ranges) ranges.emplace(loop.cfg, built_ins);
-    const Terminator branch = test.terminator();
-    const TripBound trips{test, branch.if_true() == loop.merge, 1, false};
-    const IntRange outcome = ranges->in_second_trip(branch.selector(), test, counter);
-    if (outcome.only_value() != uint64_t{trips.leaves_on_true} || !shrinks(loop, trips) ||
-        !copier.can_copy(loop, trips))
-      return false;
-    copier.add(loop, trips);
-    return true;
+    for (const LoopTest test : loop.tests()) {
+      const Phi counter = ranged_counter(loop, test.condition());
+      const TripBound trips{test.block, test.leaves_on_true, 1, false};
+      if (!counter || !shrinks(loop, trips)) continue;
+      if (!ranges) ranges.emplace(loop.cfg, built_ins);
+      const IntRange outcome = ranges->in_second_trip(test.condition(), test.block, counter);
+      if (outcome.only_value() != uint64_t{test.leaves_on_true}) continue;
+      if (!copier.can_copy(loop, trips)) return false;
+      copier.add(loop, trips);
+      return true;
+    }
+    return false;
   });
   return copier.commit();
 }
@@ -98,8 +98,7 @@ bool LoopUnroller::run(Function function) {
     if (unrolling_ == Unrolling::Marked && !is_marked) return false;
     const bool may_gain =
         is_marked || (unrolling_ != Unrolling::Shrinking && forecast.may_gain_unmarked(loop));
-    const std::optional<TripBound> trips =
-        bound_trips(loop.header, loop.cfg, may_gain ? kMaxTrips : 1);
+    const std::optional<TripBound> trips = bound_trips(loop, may_gain ? kMaxTrips : 1);
     if (!trips) return false;
     const bool is_free = shrinks(loop, *trips);
     if (!(is_free || may_gain) || !copier.can_copy(loop, *trips)) return false;

@@ -104,7 +104,7 @@ void UnrollForecast::foresee_constants() {
     // An inner loop's count may follow from the outer one's counter.
     const bool may_unroll =
         loop && (loop->is_marked_for_unrolling() || may_gain_unmarked(*loop)) &&
-        ((cfg_.loop(block) && foreseen_.contains(cfg_.loop(block))) || bound_trips(block, cfg_, 0));
+        ((cfg_.loop(block) && foreseen_.contains(cfg_.loop(block))) || bound_trips(*loop, 0));
     if (may_unroll) foreseen_.insert(block);
     for (const Inst inst : block.insts()) {
       if (inst.is(Op::Phi)) {

@@ -15,14 +15,10 @@ constexpr uint32_t kMaxPathLength = 16;
 
 // How often `block` runs before the loop ends, if that is known.
 std::optional<int64_t> runs_of(Block block, const Loop& loop) {
-  if (!loop.cfg.dominates(block, loop.latch)) return std::nullopt;
-  if (const Block test = loop.leading_test())
-    return block == test || block == loop.header ? std::nullopt : constant_trips(loop, test);
-  const std::span<const Block> exits = loop.cfg.predecessors(loop.merge);
-  if (exits.size() != 1 || exits.front() != loop.latch || !loop.latch.terminator().is_conditional())
-    return std::nullopt;
-  const std::optional<int64_t> repeats = constant_trips(loop, loop.latch);
-  return repeats ? std::optional(*repeats + 1) : std::nullopt;
+  const std::optional<LoopTest> exit = loop.only_exit();
+  if (!exit || !loop.cfg.dominates(block, loop.latch)) return std::nullopt;
+  const std::optional<int64_t> stays = constant_trips(loop, exit->block);
+  return stays && loop.cfg.dominates(block, exit->block) ? *stays + 1 : stays;
 }
 
 // Whether `index` takes each value below `count` once, in a trip of `loop` that runs `block`.

@@ -16,8 +16,8 @@ using namespace ir;
 
 bool only_negates_branch(Inst negation) {
   const Inst test = Unary(negation).input();
-  return !test.is_constant() && !test.is(Op::LogicalNot) && negation.has_one_use() &&
-         (*negation.uses()).user().is(Op::BranchConditional);
+  return !test.is_constant() && !test.is(Op::LogicalNot) &&
+         negation.only_user().is(Op::BranchConditional);
 }
 
 // The operands that an instruction had before it was folded.

@@ -283,7 +283,7 @@ bool vectorize_sum(Inst sum, const fold::Folder& folder) {
   if (terms.empty() || !is_one_operation(terms) || !folder.grants(sum, fold::rules::kRegroups))
     return false;
   // A longer sum, which is met later, takes this one in.
-  const Inst user = sum.has_one_use() ? (*sum.uses()).user() : Inst();
+  const Inst user = sum.only_user();
   if (user.is(Op::FAdd) && Binary(user).left() == sum && !terms_of(user).empty()) return false;
   Plan plan(sum);
   const Bundle left = operands_at(terms, 0);
