@@ -13,7 +13,6 @@ class FaultFinder {
   FaultFinder(Function function, Origin origin)
       : cfg_(Cfg::of(function)),
         origin_(origin),
-        first_function_(function.module().body(Section::Functions).first),
         defined_(function.module()),
         last_named_by_(function.module()) {}
 
@@ -52,12 +51,13 @@ class FaultFinder {
   void check_loaded_operands(Block block) {
     const std::span<const Slot> last = block.last().slots();
     const Handle label = block.handle();
-    const Handle function = cfg_.function().handle();
     const Block entry = cfg_.function().entry();
-    const uint32_t in_entry = block == entry ? 0 : entry.last().handle() - function;
+    const Handle always_available = block == entry ? label : entry.last().handle();
     for (const Slot& slot : std::span(block.slots().data(), last.data() + last.size())) {
-      if (slot.user == 0 || slot.value < first_function_ ||
-          slot.value - label < slot.user - label || slot.value - function < in_entry)
+      // One branch, since each test alone is hard to predict.
+      const int doubts = int{slot.value > always_available} +
+                         int{slot.value - label >= slot.user - label} + int{slot.user != 0};
+      if (doubts < 3) [[likely]]
         continue;
       const Inst user = block.at(slot.user);
       if (user.block() == block && !user.is(Op::Phi) && !user.has(Trait::DebugInfo))
@@ -100,7 +100,6 @@ class FaultFinder {
 
   const Cfg& cfg_;
   Origin origin_;
-  Handle first_function_;
   InstSet defined_;
   SideTable<Inst> last_named_by_;  // Of a predecessor: its successor, and then each phi in turn.
   std::optional<SsaFault> fault_;

@@ -15,65 +15,84 @@ bool is_global_variable(Inst inst) {
 
 class UseGraph {
  public:
-  explicit UseGraph(Module& module) : list_of_(module), seen_(module) {
+  explicit UseGraph(Module& module) : module_(module), list_of_(module), seen_(module) {
+    for (const Section section : {Section::Globals, Section::Functions}) {
+      for (const Inst global : module.section(section)) {
+        if (global.is(Op::Variable, Op::UntypedVariableKHR, Op::Function)) note_users_of(global);
+      }
+    }
+    if (!module.may_contain(Op::FunctionCall)) return;
     const CallGraph calls(module);
-    for (const Function function : calls.bottom_up()) add(function);
+    for (const Function function : calls.bottom_up()) copy_short_lists_into(function);
   }
 
   std::vector<Inst> variables_of(Function root) {
-    std::vector<Inst> variables;
-    variables.reserve(lists_[list_of_[root]].size());
+    Vec<Inst, 32> variables;
     seen_.clear();
-    Vec<Inst> pending = {root};
+    Vec<Inst, 32> pending = {root};
     while (!pending.empty()) {
       const Inst node = pending.pop();
       if (!seen_.insert(node)) continue;
-      if (is_global_variable(node)) {
-        variables.push_back(node);
-        // An initializer may be another variable.
-        node.for_each_id([&](Inst operand) {
-          if (is_global_variable(operand)) pending.push_back(operand);
-        });
-      } else if (list_of_[node] != 0) {
-        const std::vector<Inst>& named = lists_[list_of_[node]];
-        for (size_t i = named.size(); i-- > 0;) pending.push_back(named[i]);
-      }
+      for_each_in(list_of_[node], [&](Inst named) { pending.push_back(named); });
+      if (!is_global_variable(node)) continue;
+      variables.push_back(node);
+      // An initializer may be another variable.
+      node.for_each_id([&](Inst operand) {
+        if (is_global_variable(operand)) pending.push_back(operand);
+      });
     }
-    return variables;
+    std::ranges::sort(variables, {}, &Inst::handle);
+    return {variables.begin(), variables.end()};
   }
 
  private:
   // Copying a longer list into every caller would itself be quadratic.
-  static constexpr size_t kMaxCopied = 64;
+  static constexpr uint32_t kMaxCopied = 64;
 
-  void add(Function function) {
-    Vec<Inst, 32> list;
-    seen_.clear();
-    const auto note = [&](Inst named) {
-      if (seen_.insert(named)) list.push_back(named);
-    };
-    for_each_inst(function, [&](Inst inst) {
-      if (inst.has(Trait::DebugInfo)) return;
-      for (const Slot& slot : inst.slots()) {
-        const Inst operand = inst.at(slot.user != 0 ? slot.value : 0);
-        if (is_global_variable(operand)) note(operand);
-        if (!operand.is(Op::Function)) continue;
-        // In a cycle of calls, a callee may not have its list yet.
-        const uint32_t callee = list_of_[operand];
-        if (callee != 0 && lists_[callee].size() <= kMaxCopied) {
-          std::ranges::for_each(lists_[callee], note);
-        } else {
-          note(operand);
-        }
-      }
-    });
-    list_of_.set(function, lists_.size());
-    lists_.emplace_back(list.begin(), list.end());
+  // A variable, or a function whose own list is not copied in.
+  struct Entry {
+    Handle named;
+    uint32_t previous;
+    uint32_t length;  // Of the list up to here.
+  };
+
+  void add(Function function, Inst named) {
+    const uint32_t previous = list_of_[function];
+    list_of_.set(function, entries_.size());
+    entries_.push_back({named.handle(), previous, entries_[previous].length + 1});
   }
 
+  // Latest first.
+  template <typename Visit>
+  void for_each_in(uint32_t list, Visit&& visit) {
+    for (; list != 0; list = entries_[list].previous) visit(module_.at(entries_[list].named));
+  }
+
+  void note_users_of(Inst global) {
+    for (const Use use : global.uses()) {
+      if (use.user().is_global()) continue;
+      const Function function = use.user().block().function();
+      if (entries_[list_of_[function]].named != global.handle()) add(function, global);
+    }
+  }
+
+  void copy_short_lists_into(Function function) {
+    const uint32_t own = list_of_[function];
+    list_of_.set(function, 0);
+    seen_.clear();
+    const auto note = [&](Inst named) {
+      if (seen_.insert(named)) add(function, named);
+    };
+    for_each_in(own, [&](Inst named) {
+      const bool is_copied = named.is(Op::Function) && named != function &&
+                             entries_[list_of_[named]].length <= kMaxCopied;
+      is_copied ? for_each_in(list_of_[named], note) : note(named);
+    });
+  }
+
+  Module& module_;
   SideTable<uint32_t> list_of_;
-  // Variables, and functions whose own lists are not copied in. The first stands for none.
-  std::vector<std::vector<Inst>> lists_{1};
+  Vec<Entry, 64> entries_ = {Entry{}};  // The first ends every list.
   InstSet seen_;
 };
 

@@ -10,10 +10,10 @@ namespace spur::ir {
 
 struct EntryPointUses {
   EntryPoint entry_point;
-  std::vector<Inst> variables;  // Each once.
+  std::vector<Inst> variables;  // Each once, oldest first.
 };
 
-// Reads each function once, however many entry points share it.
+// Reads each use once, however many entry points share its function.
 std::vector<EntryPointUses> variables_of_entry_points(Module& module);
 
 }  // namespace spur::ir

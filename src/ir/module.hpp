@@ -85,7 +85,7 @@ struct Caches {
 
   std::vector<std::unique_ptr<Attachment>> cfgs;
   // Few passes need more than these at once.
-  SideStorage first_side_storage[6];
+  SideStorage first_side_storage[10];
   std::vector<std::unique_ptr<SideStorage>> more_side_storage;
   SideStorage* free_side_storage = nullptr;
 };

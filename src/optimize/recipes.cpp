@@ -135,8 +135,12 @@ bool legalize(PassContext& context, bool merges_returned_resources) {
                                .legalizes = true,
                                .merges_returned_resources = merges_returned_resources};
   Recipe recipe(context);
+  Retyping pointers{.unsettled = true};
+  const auto retype = [&](ir::Module& module) {
+    return (pointers = fix_pointer_types(module)).changed;
+  };
   const auto mend_pointers = [&] {
-    const bool retyped = recipe.step("pointer types", fix_pointer_types);
+    const bool retyped = pointers.unsettled && recipe.step("pointer types", retype);
     return recipe.step("pointer operands", load_pointer_operands) || retyped;
   };
   recipe.inline_calls(Inlining::ForSpeed, cleaning);

@@ -74,25 +74,31 @@ std::set<std::string> warnings_of(const ir::Module& module) {
   return warnings;
 }
 
+std::unique_ptr<ir::Module> load_input(std::span<const uint32_t> words, const Pipeline& pipeline,
+                                       const OptimizeOptions& options,
+                                       const RunValidation& validation, StepObserver& observer) {
+  const binary::View view(words);
+  check_version(view.header(), options.env);
+  observer.finished("decode");
+  if (options.validate_input) {
+    validation.check_input(view);
+    observer.finished("validate");
+  }
+  // Only now, so that it takes the memory that the validator has left in the cache.
+  auto module = std::make_unique_for_overwrite<ir::Module>();
+  ir::load(view, *module);
+  if (!options.validate_input && relies_on_meaning(pipeline) && !ir::is_in_ssa_form(*module))
+    validation.check_input(view);
+  observer.finished("load");
+  return module;
+}
+
 std::vector<uint32_t> run(std::span<const uint32_t> words, const Pipeline& pipeline,
                           const OptimizeOptions& options) {
   StepObserver observer(static_cast<bool>(options.on_timing), options.bisect_limit);
   const RunValidation validation(words, pipeline, options);
-  auto storage = std::make_unique_for_overwrite<ir::Module>();
+  std::unique_ptr<ir::Module> storage = load_input(words, pipeline, options, validation, observer);
   ir::Module& module = *storage;
-  {
-    const binary::View view(words);
-    check_version(view.header(), options.env);
-    observer.finished("decode");
-    if (options.validate_input) {
-      validation.check_input(view);
-      observer.finished("validate");
-    }
-    ir::load(view, module);
-    if (!options.validate_input && relies_on_meaning(pipeline) && !ir::is_in_ssa_form(module))
-      validation.check_input(view);
-    observer.finished("load");
-  }
   observer.verify_only_if_sound(module);
 
   const PassSettings settings{options.preserve_bindings, options.preserve_spec_constants,

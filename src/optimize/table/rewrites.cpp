@@ -57,7 +57,7 @@ constexpr PassInfo kRewriteRows[] = {
               on_module<fix_call_arguments>}),
     demanded({"--fix-storage-class",
               "Give each pointer the storage class and type of the variable that it comes from.",
-              on_module<fix_pointer_types>}),
+              [](PassContext& context) { return fix_pointer_types(context.module).changed; }}),
     demanded({"--interpolate-fixup",
               "Give InterpolateAt instructions the input itself instead of a value loaded from it.",
               on_module<fix_interpolants>}),

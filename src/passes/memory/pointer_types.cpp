@@ -67,21 +67,25 @@ bool fix_store(Store store) {
 
 }  // namespace
 
-bool fix_pointer_types(Module& module) {
-  return for_each_live_function(module, [](Function function) {
+Retyping fix_pointer_types(Module& module) {
+  Retyping result;
+  result.changed = for_each_live_function(module, [&](Function function) {
     bool changed = false;
     for (const Block block : Cfg::of(function).dominator_order()) {
       for (const Inst inst : block.insts()) {
+        const bool is_pointer = inst.type().is(Op::TypePointer);
+        result.unsettled |= is_pointer && !inst.is(Op::Variable, Op::AccessChain);
         switch (inst.op()) {
           case Op::Load: changed |= fix_load(Load(inst)); break;
           case Op::Store: changed |= fix_store(Store(inst)); break;
           case Op::Variable: break;
-          default: changed |= inst.type().is(Op::TypePointer) && fix_pointer(inst);
+          default: changed |= is_pointer && fix_pointer(inst);
         }
       }
     }
     return changed;
   });
+  return result;
 }
 
 }  // namespace spur::passes

@@ -4,8 +4,14 @@
 
 namespace spur::passes {
 
+struct Retyping {
+  bool changed = false;
+  // Some pointer is loaded or chosen, so its variable may show only after other passes.
+  bool unsettled = false;
+};
+
 // Gives each pointer the storage class and the pointee type that it really has, going by the
 // variable it comes from. HLSL front ends get both wrong until calls are inlined.
-bool fix_pointer_types(ir::Module& module);
+Retyping fix_pointer_types(ir::Module& module);
 
 }  // namespace spur::passes
