@@ -33,9 +33,9 @@ set_source_files_properties(support/fmt.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS O
 file(GLOB_RECURSE core_sources analysis/*.cpp binary/*.cpp edit/*.cpp fold/*.cpp grammar/*.cpp
      ir/*.cpp passes/control/*.cpp passes/memory/*.cpp passes/scalar/*.cpp semantics/*.cpp text/*.cpp
      validate/*.cpp)
-file(GLOB drivers optimize/*.cpp passes/loops/hoist.cpp passes/loops/loop_edits.cpp
-     passes/loops/trip_copier.cpp passes/loops/unroll*.cpp passes/interface/interface_variables.cpp
-     passes/module/dead_globals.cpp support/vec.cpp)
+file(GLOB drivers optimize/*.cpp passes/loops/exit_flags.cpp passes/loops/hoist.cpp
+     passes/loops/loop_edits.cpp passes/loops/trip_copier.cpp passes/loops/unroll*.cpp
+     passes/interface/interface_variables.cpp passes/module/dead_globals.cpp support/vec.cpp)
 list(APPEND core_sources ${drivers})
 if(SPUR_PGO)
   list(REMOVE_ITEM sources ${core_sources})

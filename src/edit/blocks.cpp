@@ -47,6 +47,14 @@ void remove_phi_inputs_from(Block block, Block kept) {
   }
 }
 
+void remove_phi_inputs_along(Block source, Block target) {
+  for (const Phi phi : target.phis()) {
+    for (uint32_t input = phi.input_count(); input-- > 0;) {
+      if (phi.predecessor(input) == source) phi.remove_input(input);
+    }
+  }
+}
+
 void add_undefined_inputs(Block target, Block source) {
   for (const Phi phi : target.phis()) phi.add_input(target.module().undef(phi.type()), source);
 }

@@ -23,6 +23,8 @@ void rename_predecessor(Block from, Block to);
 
 // Removes the phi inputs that come from `block`, except those of `kept`.
 void remove_phi_inputs_from(Block block, Block kept = {});
+// Removes those of one edge.
+void remove_phi_inputs_along(Block source, Block target);
 
 // Gives the phis of `target` an undefined input for a new edge from `source`.
 void add_undefined_inputs(Block target, Block source);

@@ -71,6 +71,15 @@ void CfgEditor::restore_exit_declarations() {
   }
 }
 
+bool has_no_fall_through(Block header, const Cfg& cfg) {
+  bool has_none = true;
+  header.terminator().for_each_successor([&](Block target) {
+    has_none &= target == header.merge_block() ||
+                (cfg.construct(target) == header && cfg.predecessors(target).size() == 1);
+  });
+  return has_none;
+}
+
 bool cases_fall_through_plainly(Block header, const Cfg& cfg) {
   bool plainly = true;
   Block previous;

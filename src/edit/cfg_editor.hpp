@@ -33,6 +33,9 @@ class CfgEditor {
   bool changed_ = false;
 };
 
+// Whether each case of a switch is a block of its own, which only the header leads to.
+bool has_no_fall_through(Block header, const Cfg& cfg);
+
 // Whether a switch can lose cases. A conditional branch needs no declaration if it leads to the
 // next case, but only while that is a case.
 bool cases_fall_through_plainly(Block header, const Cfg& cfg);

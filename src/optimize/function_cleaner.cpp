@@ -7,6 +7,8 @@
 #include "passes/control/empty_blocks.hpp"
 #include "passes/control/if_conversion.hpp"
 #include "passes/control/merge_blocks.hpp"
+#include "passes/control/two_way_switches.hpp"
+#include "passes/loops/exit_flags.hpp"
 #include "passes/loops/hoist.hpp"
 #include "passes/memory/borrowed_copies.hpp"
 #include "passes/memory/copy_propagation.hpp"
@@ -59,6 +61,7 @@ bool FunctionCleaner::clean(ir::Function function) {
   settle_values();
   remove_dead_code();
   for (uint32_t round = 0; round < kMaxControlRounds; ++round) {
+    if (policy_.finishes) expose_loop_tests();
     bool exposed = tidy_control_flow();
     if (policy_.finishes)
       exposed |= step("vectors", [&](ir::Function f) { return vectorize(f, folder_); });
@@ -136,6 +139,16 @@ void FunctionCleaner::settle_values() {
     if (policy_.finishes && range_rounds++ < kMaxRangeRounds) again |= use_ranges();
     if (!again) break;
   }
+}
+
+// rust-gpu's `for` tests its counter, switches on the outcome, and there sets a flag. As a plain
+// loop it is shorter, but RADV then unrolls more and estimates more cycles.
+void FunctionCleaner::expose_loop_tests() {
+  if (!function_.entry().next()) return;
+  const bool branched = step("two-way switches", branch_on_selected_cases);
+  if (!policy_.saves_size || !(step("exit flags", break_at_exit_flags) || branched)) return;
+  settle_values();
+  remove_dead_code();
 }
 
 // True if values may simplify further.

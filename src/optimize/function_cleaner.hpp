@@ -35,6 +35,7 @@ class FunctionCleaner {
   void remove_dead_code();
   void merge_blocks();
   void settle_values();
+  void expose_loop_tests();
   bool tidy_control_flow();
   void finish();
 

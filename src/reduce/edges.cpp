@@ -13,12 +13,7 @@ bool leads_to(Block source, Block target) {
 }
 
 void drop_stale_phi_inputs(Block source, Block target) {
-  if (leads_to(source, target)) return;
-  for (const Phi phi : target.phis()) {
-    for (uint32_t input = phi.input_count(); input-- > 0;) {
-      if (phi.predecessor(input) == source) phi.remove_input(input);
-    }
-  }
+  if (!leads_to(source, target)) remove_phi_inputs_along(source, target);
 }
 
 void sweep(Function function) {

@@ -16,15 +16,6 @@ using namespace ir;
 
 constexpr uint32_t kMaxLanes = 4;
 
-bool has_no_fall_through(Block header, const Cfg& cfg) {
-  bool has_none = true;
-  header.terminator().for_each_successor([&](Block target) {
-    has_none &= target == header.merge_block() ||
-                (cfg.construct(target) == header && cfg.predecessors(target).size() == 1);
-  });
-  return has_none;
-}
-
 class RangeFolder {
  public:
   RangeFolder(Function function, BuiltInRanges& built_ins)
@@ -65,8 +56,11 @@ class RangeFolder {
     using enum Order;
     switch (inst.op()) {
       case Op::Switch: visit_switch(Terminator(inst)); return;
-      case Op::BranchConditional:
-      case Op::Select: decide_operand(inst, 0); return;
+      case Op::BranchConditional: decide_operand(inst, 0); return;
+      case Op::Select:
+        decide_operand(inst, 0);
+        decide_on_edge(Select(inst));
+        return;
       case Op::LogicalAnd:
       case Op::LogicalOr:
         decide_operand(inst, 0);
@@ -165,6 +159,21 @@ class RangeFolder {
       user.set_operand(index, constant);
       result_ = {true, true};
     }
+  }
+
+  // The next value of a counter may be chosen ahead of the test that ends its loop.
+  void decide_on_edge(Select select) {
+    const auto phi = select.only_user().as<Phi>();
+    const Inst condition = select.condition();
+    if (!phi || !phi.block().is_loop_header() || !condition.type().is_bool()) return;
+    const Use use = *select.uses();
+    const Block source = phi.predecessor(Phi::input_of(use));
+    if (!cfg_.is_reachable(source) || !ranges().knows_more_at(source, condition)) return;
+    const std::optional<uint64_t> outcome = ranges().of(condition, 0, source).only_value();
+    const Inst chosen = outcome == 1 ? select.if_true() : select.if_false();
+    if (!outcome || !may_replace(select, chosen)) return;
+    use.set(chosen);
+    result_ = {true, true};
   }
 
   void fold_extreme(Inst inst, Order order, uint8_t side) {
