@@ -21,6 +21,19 @@ bool only_computes(Block block) {
   return true;
 }
 
+// `block` dominates the latch.
+std::optional<LoopTest> test_at(Block block, const Loop& loop) {
+  const Cfg& cfg = loop.cfg;
+  const Terminator branch = block.terminator();
+  if (!branch.is_conditional() || cfg.loop_around(block) != loop.header) return std::nullopt;
+  const auto stays = [&](Block next) {
+    return cfg.dominates(next, loop.latch) &&
+           cfg.predecessors(next).size() == (cfg.has_back_edge(next) ? 2 : 1);
+  };
+  if (stays(branch.if_true()) == stays(branch.if_false())) return std::nullopt;
+  return LoopTest{block, stays(branch.if_false())};
+}
+
 }  // namespace
 
 std::optional<Loop> Loop::at(Block header, const Cfg& cfg) {
@@ -81,14 +94,8 @@ bool Loop::is_self_contained() const {
 
 Vec<LoopTest, 4> Loop::tests() const {
   Vec<LoopTest, 4> tests;
-  Block next = header;
-  for (Block block = latch; block; block = cfg.immediate_dominator(next = block)) {
-    const Terminator branch = block.terminator();
-    const bool runs_once = cfg.loop_around(block) == header;
-    const bool is_only_way = cfg.predecessors(next).size() == (cfg.has_back_edge(next) ? 2 : 1);
-    if (branch.is_conditional() && runs_once && is_only_way &&
-        (branch.if_true() == next) != (branch.if_false() == next))
-      tests.push_back({block, branch.if_false() == next});
+  for (Block block = latch; block; block = cfg.immediate_dominator(block)) {
+    if (const std::optional<LoopTest> test = test_at(block, *this)) tests.push_back(*test);
     if (block == header) break;
   }
   std::ranges::reverse(tests);
@@ -96,9 +103,14 @@ Vec<LoopTest, 4> Loop::tests() const {
 }
 
 std::optional<LoopTest> Loop::only_exit() const {
-  for (const LoopTest test : tests()) {
-    const Block way_out = test.block.terminator().arm(test.leaves_on_true);
-    if (cfg.predecessors(way_out).size() == 1 && cfg.dominates(way_out, merge)) return test;
+  // It may be asked for each store of the loop.
+  constexpr uint32_t kLongestWayOut = 8;
+  Block way_out = merge;
+  for (uint32_t step = 0; step < kLongestWayOut && cfg.is_reachable(way_out); ++step) {
+    const Block block = cfg.immediate_dominator(way_out);
+    if (cfg.dominates(block, latch))
+      return cfg.predecessors(way_out).size() == 1 ? test_at(block, *this) : std::nullopt;
+    way_out = block;
   }
   return std::nullopt;
 }

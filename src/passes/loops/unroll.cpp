@@ -75,7 +75,8 @@ bool unroll_single_trips(Function function, BuiltInRanges& built_ins) {
     for (const LoopTest test : loop.tests()) {
       const Phi counter = ranged_counter(loop, test.condition());
       const TripBound trips{test.block, test.leaves_on_true, 1, false};
-      if (!counter || !shrinks(loop, trips)) continue;
+      if (!counter) continue;
+      if (!shrinks(loop, trips)) return false;
       if (!ranges) ranges.emplace(loop.cfg, built_ins);
       const IntRange outcome = ranges->in_second_trip(test.condition(), test.block, counter);
       if (outcome.only_value() != uint64_t{test.leaves_on_true}) continue;
