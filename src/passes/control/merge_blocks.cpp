@@ -80,7 +80,8 @@ class ChainMerger {
     if (next.merge() && next.merge_block() == head_) return false;
     if (!roles.is_declared()) return true;
     if (roles_.is_declared() || roles_.is_case || head_ == head_.function().entry()) return false;
-    if (keeps_bodies_ && roles.continued_header && is_long(head_)) return false;
+    if (roles.continued_header && keeps_body_of(roles.continued_header) && is_long(head_))
+      return false;
     if (head_.module().features.reconverges_maximally) return false;
     // A break may come from any depth, but it moves the block to where invocations that left in
     // different trips meet again. Other exits come only from the construct's own level.
@@ -91,6 +92,11 @@ class ChainMerger {
     const Block declared_by = cfg_.header_merging_at(next) ? cfg_.header_merging_at(next)
                                                            : cfg_.header_continuing_at(next);
     return around == declared_by;
+  }
+
+  // Mesa can crash on unrolling loops that are all continue construct.
+  bool keeps_body_of(Block header) const {
+    return keeps_bodies_ || has_any(header.control(), LoopControlMask::Unroll);
   }
 
   static bool is_latch(Block block, Block header) {

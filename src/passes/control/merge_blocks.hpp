@@ -4,10 +4,10 @@
 
 namespace spur::passes {
 
-// Joins each block with a successor that nothing else leads to.
+// Joins each block with a successor that nothing else leads to. The long body of a loop that is
+// marked for unrolling stays out of its continue construct.
 bool merge_blocks(ir::Function function);
-// The same, but a loop's body stays out of its continue construct, where a long one can cost
-// a driver more copies.
+// The same, but so does that of any loop, since it can cost a driver more copies there.
 bool merge_blocks_for_speed(ir::Function function);
 
 }  // namespace spur::passes
