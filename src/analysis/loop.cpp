@@ -115,19 +115,15 @@ std::optional<LoopTest> Loop::only_exit() const {
   return std::nullopt;
 }
 
-Block Loop::leading_test() const {
+std::optional<LoopTest> Loop::leading_test() const {
   const Block test = header.terminator().is_jump() ? header.terminator().jump_target() : header;
   const std::span<const Block> exits = cfg.predecessors(merge);
   if (exits.size() != 1 || exits.front() != test || !branches_to(test, merge) ||
       one_of(test, latch, continue_target) || continue_target == header ||
       (test != header && test.merge()) || !latch.terminator().is_jump())
-    return {};
-  return only_computes(header) && only_computes(test) ? test : Block();
-}
-
-Block Loop::staying_successor(Block test) const {
-  const Terminator branch = test.terminator();
-  return branch.if_true() == merge ? branch.if_false() : branch.if_true();
+    return std::nullopt;
+  if (!only_computes(header) || !only_computes(test)) return std::nullopt;
+  return LoopTest{test, test.terminator().if_true() == merge};
 }
 
 bool has_structured_loops(Function function) {

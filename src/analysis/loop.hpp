@@ -12,7 +12,14 @@ struct LoopTest {
   bool leaves_on_true;
 
   Inst condition() const { return block.terminator().selector(); }
+  Block way_out() const { return block.terminator().arm(leaves_on_true); }
+  Block way_on() const { return block.terminator().arm(!leaves_on_true); }
 };
+
+inline bool is_marked_for_unrolling(Block header) {
+  return has_any(header.control(), LoopControlMask::Unroll) &&
+         !has_any(header.control(), LoopControlMask::DontUnroll);
+}
 
 // Part of a Cfg snapshot. It stays true while only code outside the loop is edited.
 struct Loop {
@@ -37,9 +44,6 @@ struct Loop {
   // Without debug information. Stops counting once it is past `limit`.
   uint32_t size(uint32_t limit) const;
   bool has_control(LoopControlMask bit) const { return has_any(header.control(), bit); }
-  bool is_marked_for_unrolling() const {
-    return has_control(LoopControlMask::Unroll) && !has_control(LoopControlMask::DontUnroll);
-  }
   // The block outside that branches to the header.
   Block entering_block() const;
   // Whether the branches to the continue target are only legal because it is one.
@@ -51,11 +55,9 @@ struct Loop {
   Vec<LoopTest, 4> tests() const;
   // The one that is the only way to the merge block, wherever in a trip it stands.
   std::optional<LoopTest> only_exit() const;
-  // If the only way to the merge block is a test before anything with an effect, the block that
-  // ends in it: the header or its successor. Otherwise null.
-  Block leading_test() const;
-  // The successor of `test` that is not the merge block.
-  Block staying_successor(Block test) const;
+  // The only branch to the merge block, if it comes before anything with an effect and ends the
+  // header or its successor.
+  std::optional<LoopTest> leading_test() const;
 
   const Cfg& cfg;
   Block header;

@@ -155,10 +155,6 @@ std::optional<std::pair<int64_t, Affine>> counter_of(Inst value, const Loop& loo
   return std::pair(step, start);
 }
 
-bool stays_if_true(const Loop& loop, Block test) {
-  return loop.cfg.dominates(test.terminator().if_true(), loop.latch);
-}
-
 }  // namespace
 
 bool Affine::operator==(const Affine& other) const {
@@ -204,21 +200,21 @@ std::optional<Phases> phases_of(Inst condition, const Loop& loop) {
       !condition.is(Op::ULessThan, Op::ULessThanEqual, Op::UGreaterThan, Op::UGreaterThanEqual));
 }
 
-std::optional<int64_t> constant_trips(const Loop& loop, Block test) {
-  const std::optional<Phases> phases = phases_of(test.terminator().selector(), loop);
+std::optional<int64_t> constant_trips(const Loop& loop, LoopTest test) {
+  const std::optional<Phases> phases = phases_of(test.condition(), loop);
   if (!phases) return std::nullopt;
-  return phases->initial == stays_if_true(loop, test) ? phases->length : 0;
+  return phases->initial == test.leaves_on_true ? 0 : phases->length;
 }
 
-int64_t most_trips(const Loop& loop, Block test) {
+int64_t most_trips(const Loop& loop, LoopTest test) {
   if (const std::optional<int64_t> trips = constant_trips(loop, test)) return *trips;
-  const Inst condition = test.terminator().selector();
+  const Inst condition = test.condition();
   if (!is_comparison(condition) || Binary(condition).left().type().width() > 32) return INT64_MAX;
   const auto left = counter_of(Binary(condition).left(), loop);
   const auto right = counter_of(Binary(condition).right(), loop);
   if (!left || !right) return INT64_MAX;
   const auto& [step, start] = *left;
-  const bool counts_up = condition.is(Op::SLessThan, Op::ULessThan) && stays_if_true(loop, test) &&
+  const bool counts_up = condition.is(Op::SLessThan, Op::ULessThan) && !test.leaves_on_true &&
                          step == 1 && right->first == 0 && start.terms.empty();
   const int64_t span = int64_t{1} << start.width;
   // A test of counters repeats itself once they have all wrapped around.
@@ -228,18 +224,19 @@ int64_t most_trips(const Loop& loop, Block test) {
 }
 
 bool have_equal_trips(const Loop& first, const Loop& second) {
-  const Block first_test = first.leading_test();
-  const Block second_test = second.leading_test();
-  if (const std::optional<int64_t> trips = constant_trips(first, first_test))
-    return trips == constant_trips(second, second_test);
-  const Inst a = first_test.terminator().selector();
-  const Inst b = second_test.terminator().selector();
+  const std::optional<LoopTest> first_test = first.leading_test();
+  const std::optional<LoopTest> second_test = second.leading_test();
+  if (!first_test || !second_test) return false;
+  if (const std::optional<int64_t> trips = constant_trips(first, *first_test))
+    return trips == constant_trips(second, *second_test);
+  const Inst a = first_test->condition();
+  const Inst b = second_test->condition();
   const auto sides_agree = [&](uint32_t side) {
     const auto counter = counter_of(a.operand(side), first);
     return counter && counter == counter_of(b.operand(side), second);
   };
   return is_comparison(a) && is_comparison(b) && a.op() == b.op() &&
-         stays_if_true(first, first_test) == stays_if_true(second, second_test) && sides_agree(0) &&
+         first_test->leaves_on_true == second_test->leaves_on_true && sides_agree(0) &&
          sides_agree(1);
 }
 

@@ -44,11 +44,11 @@ struct Phases {
 // changes before either wraps around.
 std::optional<Phases> phases_of(Inst condition, const Loop& loop);
 
-// How often `test`, one of the loop's tests(), stays in the loop, if that is a constant.
-std::optional<int64_t> constant_trips(const Loop& loop, Block test);
+// How often `test` stays in the loop, if that is a constant.
+std::optional<int64_t> constant_trips(const Loop& loop, LoopTest test);
 // A bound on the same, for a loop that ends at all. INT64_MAX if there is none.
-int64_t most_trips(const Loop& loop, Block test);
-// Whether two loops with leading tests certainly run equally often.
+int64_t most_trips(const Loop& loop, LoopTest test);
+// Whether two loops have leading tests and certainly run equally often.
 bool have_equal_trips(const Loop& first, const Loop& second);
 
 }  // namespace spur::ir

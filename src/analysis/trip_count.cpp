@@ -126,16 +126,16 @@ std::optional<TripBound> bound_trips(const Loop& loop, uint32_t limit) {
   constexpr uint32_t kMaxTerms = 8;
   std::optional<TripBound> lowest;
   uint32_t terms_counted = 0;
-  for (const auto [test, leaves_on_true] : loop.tests()) {
-    Vec<Inst> terms = {test.terminator().selector()};
+  for (const LoopTest test : loop.tests()) {
+    const bool leaves_on_true = test.leaves_on_true;
+    Vec<Inst> terms = {test.condition()};
     for (uint32_t i = 0; i < terms.size() && i < kMaxTerms && terms_counted < kMaxTerms; ++i) {
       const Inst term = terms[i];
       CounterMachine machine(loop.header, loop.latch);
       if (machine.compile(term)) {
         ++terms_counted;
         const std::optional<uint32_t> stays = machine.trips_until(leaves_on_true, limit);
-        if (stays && (!lowest || *stays < lowest->stays))
-          lowest = {test, leaves_on_true, *stays, i == 0};
+        if (stays && (!lowest || *stays < lowest->stays)) lowest = {test, *stays, i == 0};
       } else if (term.is(leaves_on_true ? Op::LogicalOr : Op::LogicalAnd)) {
         term.for_each_id([&](Inst operand) { terms.push_back(operand); });
       } else if (const Inst first = first_of_short_circuit(term, leaves_on_true, loop.cfg)) {

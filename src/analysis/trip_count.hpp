@@ -6,8 +6,7 @@
 namespace spur::ir {
 
 struct TripBound {
-  Block test;  // One of the loop's tests().
-  bool leaves_on_true;
+  LoopTest test;
   uint32_t stays;  // How often it stays in the loop before it leaves. Other tests may leave sooner.
   bool is_exact;   // Otherwise its condition has more terms, and so it may leave sooner too.
 };

@@ -1,6 +1,9 @@
 #include "edit/blocks.hpp"
 
+#include <algorithm>
+
 #include "ir/builder.hpp"
+#include "ir/side_table.hpp"
 
 namespace spur::ir {
 namespace {
@@ -53,6 +56,23 @@ void remove_phi_inputs_along(Block source, Block target) {
       if (phi.predecessor(input) == source) phi.remove_input(input);
     }
   }
+}
+
+void remove_stale_phi_inputs(Block block) {
+  InstSet targets(block.module());
+  block.terminator().for_each_successor([&](Block target) { targets.insert(target); });
+  struct Input {
+    Phi phi;
+    uint32_t index;
+  };
+  Vec<Input> stale;
+  for (const Use use : block.uses()) {
+    const auto phi = use.user().as<Phi>();
+    if (phi && !targets.contains(phi.block())) stale.push_back({phi, Phi::input_of(use)});
+  }
+  // A removal moves only a later input.
+  std::ranges::sort(stale, std::greater(), &Input::index);
+  for (const Input& input : stale) input.phi.remove_input(input.index);
 }
 
 void add_undefined_inputs(Block target, Block source) {

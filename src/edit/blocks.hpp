@@ -25,6 +25,8 @@ void rename_predecessor(Block from, Block to);
 void remove_phi_inputs_from(Block block, Block kept = {});
 // Removes those of one edge.
 void remove_phi_inputs_along(Block source, Block target);
+// Removes those of the edges that the block's branch no longer has.
+void remove_stale_phi_inputs(Block block);
 
 // Gives the phis of `target` an undefined input for a new edge from `source`.
 void add_undefined_inputs(Block target, Block source);

@@ -146,7 +146,9 @@ void FunctionCleaner::settle_values() {
 void FunctionCleaner::expose_loop_tests() {
   if (!function_.entry().next()) return;
   const bool branched = step("two-way switches", branch_on_selected_cases);
-  if (!policy_.saves_size || !(step("exit flags", break_at_exit_flags) || branched)) return;
+  if (!policy_.saves_size) return;
+  const bool breaks = step("exit flags", break_at_exit_flags);
+  if (!branched && !breaks) return;
   settle_values();
   remove_dead_code();
 }

@@ -1,6 +1,7 @@
 #include "passes/control/merge_blocks.hpp"
 
 #include "analysis/legality.hpp"
+#include "analysis/loop.hpp"
 #include "edit/blocks.hpp"
 #include "edit/cfg_editor.hpp"
 
@@ -96,7 +97,7 @@ class ChainMerger {
 
   // Mesa can crash on unrolling loops that are all continue construct.
   bool keeps_body_of(Block header) const {
-    return keeps_bodies_ || has_any(header.control(), LoopControlMask::Unroll);
+    return keeps_bodies_ || is_marked_for_unrolling(header);
   }
 
   static bool is_latch(Block block, Block header) {

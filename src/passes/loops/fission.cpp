@@ -187,14 +187,14 @@ class Fission {
 
 bool split(const Loop& loop, uint32_t max_registers, GrowthBudget& budget) {
   if (loop.cfg.loop(loop.header) || !is_small(loop)) return false;
-  const Block test = loop.leading_test();
+  const std::optional<LoopTest> test = loop.leading_test();
   if (!test || !loop.is_self_contained()) return false;
   const std::optional<RegisterPressure> pressure = register_pressure(loop);
   if (pressure && pressure->peak <= max_registers) return false;
   const auto accesses = reorderable_accesses(loop);
   if (!accesses) return false;
   Fission fission(loop, *accesses);
-  if (!fission.plan(most_trips(loop, test)) || !budget.spend_on(loop, 1)) return false;
+  if (!fission.plan(most_trips(loop, *test)) || !budget.spend_on(loop, 1)) return false;
   fission.apply();
   return true;
 }

@@ -41,7 +41,11 @@ bool is_candidate(const Loop& loop) {
 class Fusion {
  public:
   Fusion(const Loop& first, std::span<const Block> gap, const Loop& second)
-      : first_(first), gap_(gap), second_(second) {}
+      : first_(first),
+        gap_(gap),
+        second_(second),
+        first_test_(first.leading_test().value()),
+        second_test_(second.leading_test().value()) {}
 
   bool is_legal() const {
     if (first_.has_continues() || !have_equal_trips(first_, second_)) return false;
@@ -64,10 +68,10 @@ class Fusion {
   }
 
   void apply() const {
-    const Block test = first_.leading_test();
-    const Block second_test = second_.leading_test();
-    const Block second_body = second_.staying_successor(second_test);
-    const Inst second_condition = second_test.terminator().selector();
+    const Block test = first_test_.block;
+    const Block second_test = second_test_.block;
+    const Block second_body = second_test_.way_on();
+    const Inst second_condition = second_test_.condition();
     const Block preheader = insert_block_before(first_.header, first_.cfg);
     for (const Phi phi : preheader.phis()) phi.replace_with(phi.value(0));
     second_.for_each_inst([&](Inst inst) { drop_if_describing_first(inst); });
@@ -106,7 +110,7 @@ class Fusion {
 
   // Once fused, a trip of the second loop runs before all later trips of the first.
   bool keeps_dependences(Accesses early, Accesses late) const {
-    const int64_t trips = most_trips(first_, first_.leading_test());
+    const int64_t trips = most_trips(first_, first_test_);
     for (const LoopAccess& a : early) {
       for (const LoopAccess& b : late) {
         const Dependence dependence = dependence_between(a, b, trips);
@@ -147,6 +151,8 @@ class Fusion {
   const Loop& first_;
   std::span<const Block> gap_;
   const Loop& second_;
+  LoopTest first_test_;
+  LoopTest second_test_;
 };
 
 bool fuse_pairs(Function function, uint32_t max_registers) {

@@ -65,10 +65,10 @@ class Hoister {
                 .end = Cfg::index(loop.merge),
                 .latch = loop.latch,
                 .certain = loop.header};
-    const Block test = loop.leading_test();
-    if (test && constant_trips(loop, test) > 0) {
-      level.test = test;
-      level.body = loop.staying_successor(test);
+    const std::optional<LoopTest> test = loop.leading_test();
+    if (test && constant_trips(loop, *test) > 0) {
+      level.test = test->block;
+      level.body = test->way_on();
     }
     if (loop.entering_block().terminator().is_jump()) level.preheader = loop.entering_block();
     level.taken = nest_.empty() ? 0 : nest_.back().taken;

@@ -102,10 +102,11 @@ class PartialUnroller {
   }
 
   void remove_test(Block test) const {
-    const Block next = loop_.staying_successor(test);
-    const Inst condition = test.terminator().selector();
+    const Terminator branch = test.terminator();
+    const Block next = branch.arm(branch.if_true() != loop_.merge);
+    const Inst condition = branch.selector();
     remove_phi_inputs_from(test, next);
-    test.terminator().rewrite(Op::Branch, {next});
+    branch.rewrite(Op::Branch, {next});
     erase_if_unused(condition);
   }
 
@@ -126,16 +127,16 @@ class PartialUnroller {
 };
 
 bool unroll(const Loop& loop, uint32_t factor, GrowthBudget& budget) {
-  if (!loop.has_control(LoopControlMask::Unroll) || loop.has_control(LoopControlMask::DontUnroll) ||
-      !is_small(loop) || !has_plain_shape(loop) || !can_route_results(loop))
+  if (!is_marked_for_unrolling(loop.header) || !is_small(loop) || !has_plain_shape(loop) ||
+      !can_route_results(loop))
     return false;
-  const Block test = loop.leading_test();
-  const std::optional<int64_t> trips = test ? constant_trips(loop, test) : std::nullopt;
+  const std::optional<LoopTest> test = loop.leading_test();
+  const std::optional<int64_t> trips = test ? constant_trips(loop, *test) : std::nullopt;
   if (trips && *trips < factor) factor = static_cast<uint32_t>(*trips);
   if (factor < 2) return false;
   if (!budget.spend_on(loop, factor - 1))
     return refuse_unrolling(loop, budget.left(), "more instructions");
-  PartialUnroller(loop).run(factor, test ? test : loop.header, trips);
+  PartialUnroller(loop).run(factor, test ? test->block : loop.header, trips);
   return true;
 }
 

@@ -16,11 +16,13 @@ struct Turn {
   Phases phases;
 };
 
-// Those that turn in the same trip as the first that is found. `trips` is an upper bound.
-Vec<Turn> find_turns(const Loop& loop, Block test, int64_t trips) {
+// Those that turn in the same trip as the first that is found.
+Vec<Turn> find_turns(const Loop& loop, LoopTest test) {
+  const int64_t trips = most_trips(loop, test);
   Vec<Turn> turns;
   for (const Block block : loop.blocks) {
-    if (block == test || !block.terminator().is_conditional() || !loop.cfg.is_reachable(block))
+    if (block == test.block || !block.terminator().is_conditional() ||
+        !loop.cfg.is_reachable(block))
       continue;
     const std::optional<Phases> phases = phases_of(block.terminator().selector(), loop);
     if (!phases || phases->length >= trips || phases->length + phases->next_length < trips)
@@ -38,7 +40,7 @@ void set_condition(Block block, Inst condition) {
 }
 
 // A condition for `test` that leaves the copy of `loop` after `trips`.
-Inst add_countdown(const Loop& loop, const Cloner& copy, Block test, uint32_t trips) {
+Inst add_countdown(const Loop& loop, const Cloner& copy, LoopTest test, uint32_t trips) {
   Module& module = loop.header.module();
   const Block header = copy[loop.header];
   const Block latch = copy[loop.latch];
@@ -50,8 +52,8 @@ Inst add_countdown(const Loop& loop, const Cloner& copy, Block test, uint32_t tr
     if (use.user().as<Terminator>())
       left.add_input(source == latch ? next : module.uint_constant(trips), source);
   }
-  const Op op = test.terminator().if_true() == loop.merge ? Op::IEqual : Op::INotEqual;
-  return Builder::before(copy[test].terminator())
+  const Op op = test.leaves_on_true ? Op::IEqual : Op::INotEqual;
+  return Builder::before(copy[test.block].terminator())
       .make(op, module.bool_type(), {left, module.uint_constant(0)});
 }
 
@@ -64,7 +66,7 @@ Inst constant_after(Phi phi, uint64_t trips) {
   return phi.module().constant(phi.type(), counter.constant + step * trips);
 }
 
-void peel(const Loop& loop, Block test, std::span<const Turn> turns, InstSet& decided) {
+void peel(const Loop& loop, LoopTest test, std::span<const Turn> turns, InstSet& decided) {
   Module& module = loop.header.module();
   forget_trip_hints(loop.header);
   const auto trips = static_cast<uint32_t>(turns.front().phases.length);
@@ -78,12 +80,12 @@ void peel(const Loop& loop, Block test, std::span<const Turn> turns, InstSet& de
   Inst condition = add_countdown(loop, copy, test, trips);
   if (!is_counted) {
     // If the copy ends by the loop's own test, the loop repeats that test and ends at once.
-    const Terminator branch = copy[test].terminator();
+    const Terminator branch = copy[test.block].terminator();
     condition =
         Builder::before(branch).make(condition.is(Op::IEqual) ? Op::LogicalOr : Op::LogicalAnd,
                                      condition.type(), {branch.selector(), condition});
   }
-  set_condition(copy[test], condition);
+  set_condition(copy[test.block], condition);
   for (const Turn& turn : turns) {
     set_condition(copy[turn.block], module.bool_constant(turn.phases.initial));
     set_condition(turn.block, module.bool_constant(!turn.phases.initial));
@@ -101,11 +103,11 @@ bool peel_loops(Function function, uint32_t max_growth) {
     InstSet decided(function.module());
     const bool changed = edit_disjoint_loops(function, [&](const Loop& loop) {
       if (!is_small(loop) || loop.size(max_growth) > max_growth) return false;
-      const Block test = loop.leading_test();
+      const std::optional<LoopTest> test = loop.leading_test();
       if (!test) return false;
-      const Vec<Turn> turns = find_turns(loop, test, most_trips(loop, test));
+      const Vec<Turn> turns = find_turns(loop, *test);
       if (turns.empty() || !loop.is_self_contained() || !budget.spend_on(loop, 1)) return false;
-      peel(loop, test, turns, decided);
+      peel(loop, *test, turns, decided);
       return true;
     });
     if (changed) fold_decided_branches(function, decided);

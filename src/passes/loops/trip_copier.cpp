@@ -22,15 +22,10 @@ namespace {
 
 using namespace ir;
 
-Block exit_of(TripBound trips) {
-  const Terminator branch = trips.test.terminator();
-  return trips.leaves_on_true ? branch.if_true() : branch.if_false();
-}
-
 // Such a test needs no construct once it is a jump.
 bool is_plain_test(const Loop& loop, TripBound trips) {
-  const Block test = trips.test;
-  return trips.is_exact && exit_of(trips) == loop.merge &&
+  const Block test = trips.test.block;
+  return trips.is_exact && trips.test.way_out() == loop.merge &&
          (test == loop.header || (loop.cfg.construct(test) == loop.header && !test.merge()));
 }
 
@@ -181,7 +176,7 @@ class Unroller {
     for (const Phi phi : merge_.phis()) {
       for (uint32_t input = 0; input < phi.input_count(); ++input) {
         const Block source = phi.predecessor(input);
-        if (is_plain_ && source == trips_.test) continue;
+        if (is_plain_ && source == trips_.test.block) continue;
         if (source == funnel_ || loop_.contains(source))
           break_inputs_.push_back({phi, phi.value(input), source});
       }
@@ -207,11 +202,11 @@ class Unroller {
     for (const BreakInput& input : break_inputs_)
       input.phi.add_input(cloner[input.value], cloner[input.source]);
 
-    const Terminator test = cloner[trips_.test].terminator();
+    const Terminator test = cloner[trips_.test.block].terminator();
     if (is_plain_) {
-      test.rewrite(Op::Branch, {trips_.leaves_on_true ? test.if_false() : test.if_true()});
+      test.rewrite(Op::Branch, {test.arm(!trips_.test.leaves_on_true)});
     } else if (trips_.is_exact) {
-      decide(test.block(), !trips_.leaves_on_true);
+      decide(test.block(), !trips_.test.leaves_on_true);
     }
     if (has_continues_) open_one_trip_loop(start, cloner[body_end_]);
     return cloner[latch_];
@@ -219,13 +214,13 @@ class Unroller {
 
   void finish_with_original() {
     for (const Carried& carried : carried_) carried.phi.replace_with(carried.value);
-    const Block test = trips_.test;
+    const Block test = trips_.test.block;
     const bool ends_body = Cfg::index(test) >= Cfg::index(loop_.continue_target);
     if (is_plain_ || test == latch_) {
       remove_phi_inputs_from(test, merge_);
       test.terminator().rewrite(Op::Branch, {merge_});
     } else {
-      decide(test, trips_.leaves_on_true);
+      decide(test, trips_.test.leaves_on_true);
       if (funnel_ && !ends_body) decide(funnel_, true);
       remove_phi_inputs_from(latch_);
       latch_.terminator().rewrite(Op::Unreachable, {});

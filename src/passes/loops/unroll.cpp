@@ -28,7 +28,7 @@ bool shrinks(const Loop& loop, TripBound trips) {
   if (trips.stays > 1 || loop.has_control(LoopControlMask::DontUnroll)) return false;
   uint32_t size = 0;
   for (const Block block :
-       loop.blocks.first(Cfg::index(trips.test) - Cfg::index(loop.header) + 1)) {
+       loop.blocks.first(Cfg::index(trips.test.block) - Cfg::index(loop.header) + 1)) {
     for (const Inst inst : block.insts()) {
       if (!inst.has(Trait::DebugInfo) && !inst.is(Op::Phi) && ++size > kMaxTestSize) return false;
     }
@@ -44,7 +44,7 @@ uint64_t repeats_by_outer_loops(const Loop& loop, UnrollForecast& forecast) {
   for (uint32_t level = 0; header && level < kMaxLevels && repeats < kMaxUnrolledSize;
        ++level, header = loop.cfg.loop(header)) {
     const std::optional<Loop> outer = Loop::at(header, loop.cfg);
-    if (!outer || !outer->is_marked_for_unrolling()) continue;
+    if (!outer || !is_marked_for_unrolling(outer->header)) continue;
     const auto trips = bound_trips(*outer, kMaxTrips);
     if (trips && trips->stays <= kMaxTrips && forecast.of(*outer, *trips).gain != Gain::None)
       repeats *= trips->stays;
@@ -74,7 +74,7 @@ bool unroll_single_trips(Function function, BuiltInRanges& built_ins) {
   edit_disjoint_loops(function, [&](const Loop& loop) {
     for (const LoopTest test : loop.tests()) {
       const Phi counter = ranged_counter(loop, test.condition());
-      const TripBound trips{test.block, test.leaves_on_true, 1, false};
+      const TripBound trips{test, 1, false};
       if (!counter) continue;
       if (!shrinks(loop, trips)) return false;
       if (!ranges) ranges.emplace(loop.cfg, built_ins);
@@ -95,7 +95,8 @@ bool LoopUnroller::run(Function function) {
   UnrollForecast forecast(Cfg::of(function), legalizes);
   TripCopier copier(function, legalizes);
   edit_disjoint_loops(function, [&](const Loop& loop) {
-    const bool is_marked = unrolling_ != Unrolling::Shrinking && loop.is_marked_for_unrolling();
+    const bool is_marked =
+        unrolling_ != Unrolling::Shrinking && is_marked_for_unrolling(loop.header);
     if (unrolling_ == Unrolling::Marked && !is_marked) return false;
     const bool may_gain =
         is_marked || (unrolling_ != Unrolling::Shrinking && forecast.may_gain_unmarked(loop));

@@ -103,7 +103,7 @@ void UnrollForecast::foresee_constants() {
     const std::optional<Loop> loop = Loop::at(block, cfg_);
     // An inner loop's count may follow from the outer one's counter.
     const bool may_unroll =
-        loop && (loop->is_marked_for_unrolling() || may_gain_unmarked(*loop)) &&
+        loop && (is_marked_for_unrolling(loop->header) || may_gain_unmarked(*loop)) &&
         ((cfg_.loop(block) && foreseen_.contains(cfg_.loop(block))) || bound_trips(*loop, 0));
     if (may_unroll) foreseen_.insert(block);
     for (const Inst inst : block.insts()) {
@@ -178,7 +178,7 @@ UnrollOutcome UnrollForecast::of(const Loop& loop, TripBound trips) {
     if (foreseen_.contains(phi)) pending.push_back(phi);
     if (holds_resources(phi.type())) outcome.gain = Gain::Folding;
   }
-  if (trips.is_exact) folds.insert(trips.test.last());
+  if (trips.is_exact) folds.insert(trips.test.block.last());
   while (!pending.empty()) {
     for (const Use use : pending.pop().uses()) {
       const Inst user = use.user();

@@ -17,7 +17,7 @@ constexpr uint32_t kMaxPathLength = 16;
 std::optional<int64_t> runs_of(Block block, const Loop& loop) {
   const std::optional<LoopTest> exit = loop.only_exit();
   if (!exit || !loop.cfg.dominates(block, loop.latch)) return std::nullopt;
-  const std::optional<int64_t> stays = constant_trips(loop, exit->block);
+  const std::optional<int64_t> stays = constant_trips(loop, *exit);
   return stays && loop.cfg.dominates(block, exit->block) ? *stays + 1 : stays;
 }
 

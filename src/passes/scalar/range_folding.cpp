@@ -274,20 +274,8 @@ class RangeFolder {
 
   void drop_cases(const Narrowing& narrowing) {
     const Terminator branch = narrowing.branch;
-    const Block header = branch.block();
     branch.set_operands(live_cases(branch, narrowing.range));
-    InstSet targets(module_);
-    branch.for_each_successor([&](Block target) { targets.insert(target); });
-    Vec<Phi> stale;
-    for (const Use use : header.uses()) {
-      if (use.user().is(Op::Phi) && !targets.contains(use.user().block()))
-        stale.push_back(Phi(use.user()));
-    }
-    for (const Phi phi : stale) {
-      for (uint32_t input = phi.input_count(); input-- > 0;) {
-        if (phi.predecessor(input) == header) phi.remove_input(input);
-      }
-    }
+    remove_stale_phi_inputs(branch.block());
     result_ = {true, true};
   }
 

@@ -3,6 +3,7 @@
 #include <memory>
 #include <set>
 
+#include "edit/blocks.hpp"
 #include "reduce/edges.hpp"
 #include "reduce/finders.hpp"
 
@@ -67,23 +68,15 @@ using Cases = std::set<std::pair<Handle, uint32_t>>;
 
 void remove_cases(Terminator branch, const Cases& doomed) {
   OperandList operands = {branch.selector(), branch.default_target()};
-  InstSet targets(branch.module());
-  targets.insert(branch.default_target());
   uint32_t kept = operands.size();
   for (uint32_t i = kept; i < branch.operand_count(); ++i) {
     operands.push_back(branch.raw_operand(i));
     if (!branch.is_id(i)) continue;
-    if (!doomed.contains({branch.handle(), i})) {
-      targets.insert(branch.operand(i));
-      kept = operands.size();
-    }
+    if (!doomed.contains({branch.handle(), i})) kept = operands.size();
     operands.resize(kept);
   }
   branch.set_operands(operands);
-  for (const Use use : branch.block().uses()) {
-    const auto phi = use.user().as<Phi>();
-    if (phi && !targets.contains(phi.block())) phi.remove_input(Phi::input_of(use));
-  }
+  remove_stale_phi_inputs(branch.block());
 }
 
 // A switch is rewritten once, however many cases it loses.

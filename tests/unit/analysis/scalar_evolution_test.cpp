@@ -10,7 +10,7 @@ namespace {
 std::optional<int64_t> trips_of(const CountedLoop& shape) {
   Sample sample(shape.function());
   const Loop loop = sample.loop("i_header");
-  return constant_trips(loop, loop.leading_test());
+  return constant_trips(loop, loop.leading_test().value());
 }
 
 TEST(ScalarEvolution, FollowsLinearArithmetic) {
@@ -67,7 +67,8 @@ TEST(ScalarEvolution, KnowsWhereANarrowCounterWraps) {
 TEST(ScalarEvolution, BoundsUnknownTripCounts) {
   const auto bound_of = [](const CountedLoop& shape) {
     Sample sample(shape.function());
-    return most_trips(sample.loop("i_header"), sample.block("i_header"));
+    const Loop loop = sample.loop("i_header");
+    return most_trips(loop, loop.leading_test().value());
   };
   EXPECT_EQ(bound_of({.start = "%c1", .bound = "%n"}), INT32_MAX - 1);
   EXPECT_EQ(bound_of({.compare = "OpULessThan", .bound = "%n"}), UINT32_MAX);
