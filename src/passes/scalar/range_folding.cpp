@@ -227,6 +227,10 @@ class RangeFolder {
     if (!is_foldable(inst)) return;
     const bool is_signed = !inst.is(Op::UDiv, Op::UMod);
     const bool is_quotient = inst.is(Op::UDiv, Op::SDiv);
+    if (const Inst remainder = is_quotient ? Inst() : constant_for(inst)) {
+      replace(inst, remainder);
+      return;
+    }
     if (is_signed && !is_non_negative(inst.left())) return;
     if (only_compares_as(Relation::kLess, inst.left(), inst.right(),
                          is_signed ? Order::Signed : Order::Unsigned)) {
