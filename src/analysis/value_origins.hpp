@@ -9,13 +9,15 @@ namespace spur::ir {
 
 // A part of a variable. An index is a literal if it is known, and else the id that holds it.
 struct Place {
+  using Path = Vec<Operand, 8>;
+
   explicit operator bool() const { return static_cast<bool>(variable); }
   bool operator==(const Place& other) const;
   // Null if the path does not fit the variable's type.
   Type type() const;
 
   Variable variable;
-  Vec<Operand, 8> path;
+  Path path;
 };
 
 // Null unless `pointer` is a variable or an undecorated access chain into one.

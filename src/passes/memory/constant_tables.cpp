@@ -37,15 +37,16 @@ bool can_stand_for(Variable table, Variable other) {
 
 }  // namespace
 
-bool ConstantTables::is_table(const Filling& filling) {
+bool ConstantTables::is_table(Filling& filling) {
   const Type type = filling.variable.value_type();
-  if (type.is_scalar() || !fold::has_constants(type) || filling.fills.size() > kMaxFills ||
-      filling.overwrites_constant())
+  if (type.is_scalar() || !fold::has_constants(type) || filling.fills.size() > kMaxFills)
     return false;
-  if (filling.fills.empty()) return filling.variable.initializer().is_constant();
-  return std::ranges::all_of(filling.fills, [](const Fill& fill) {
-    return fill.store.value().is_constant() && std::ranges::none_of(fill.path, &Operand::is_id);
-  });
+  if (const Inst initializer = filling.variable.initializer())
+    return filling.fills.empty() && initializer.is_constant();
+  const auto is_constant = [](const Fill& fill) {
+    return fill.store.value().is_constant() && !fill.outermost_loop;
+  };
+  return std::ranges::all_of(filling.fills, is_constant) && sort_into_cover(filling.fills, type);
 }
 
 // Before its store a part is undefined, so it may as well be the constant.

@@ -10,7 +10,7 @@ class ConstantTables {
  public:
   explicit ConstantTables(ir::Module& module) : holder_of_(module) {}
 
-  static bool is_table(const Filling& filling);
+  static bool is_table(Filling& filling);
   // Makes the constant its initializer, or replaces it by an equal table. True if that is a change.
   bool add(const Filling& filling);
   bool contains(ir::Variable variable) const {

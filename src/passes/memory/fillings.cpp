@@ -59,6 +59,7 @@ bool take_in_loops(Fill& fill, Type type) {
     counters.pop();
     fill.begin = loop->entering_block().terminator();
     fill.end = block = loop->merge;
+    fill.outermost_loop = header;
   }
   return true;
 }
@@ -67,7 +68,7 @@ std::optional<Fill> fill_of(Store store) {
   const Place place = place_of(store.pointer());
   if (!place || place.path.size() > kMaxPathLength || place.type() != store.value().type())
     return std::nullopt;
-  Fill fill{store, place.path, store, store};
+  Fill fill{store, place.path, store, store, {}};
   return take_in_loops(fill, place.variable.value_type()) ? std::optional(fill) : std::nullopt;
 }
 
@@ -94,14 +95,6 @@ bool cover_exactly(std::span<const Fill> fills, Type type, uint32_t level = 0) {
   return fills.empty() && index == type.element_count();
 }
 
-// A store of a constant to the whole variable, if no other store is of a constant.
-Store clearing_among(std::span<const Store> stores, Variable variable) {
-  const auto is_constant = [](Store store) { return store.value().is_constant(); };
-  if (stores.size() < 2 || std::ranges::count_if(stores, is_constant) != 1) return {};
-  const Store store = *std::ranges::find_if(stores, is_constant);
-  return store.pointer() == variable ? store : Store();
-}
-
 }  // namespace
 
 std::optional<Filling> find_filling(Variable variable) {
@@ -112,20 +105,28 @@ std::optional<Filling> find_filling(Variable variable) {
     return is_plain_access(use.user());
   });
   if (!is_simple || (stores.empty() && !variable.initializer())) return std::nullopt;
-  Filling filling{.variable = variable, .clearing = clearing_among(stores, variable)};
+  Filling filling{variable, {}};
   for (const Store store : stores) {
-    if (store == filling.clearing) continue;
     std::optional<Fill> fill = fill_of(store);
     if (!fill) return std::nullopt;
     filling.fills.push_back(std::move(*fill));
   }
+  return filling;
+}
+
+bool overlap(const Fill& a, const Fill& b) {
+  const auto [in_a, in_b] = std::ranges::mismatch(
+      a.path, b.path, [](Operand x, Operand y) { return x.is_id || y.is_id || x == y; });
+  return in_a == a.path.end() || in_b == b.path.end();
+}
+
+bool sort_into_cover(std::span<Fill> fills, Type type) {
   // All counters are alike.
   const auto key = [](Operand index) { return index.is_id ? UINT32_MAX : index.value; };
-  std::ranges::stable_sort(filling.fills, [&](const Fill& a, const Fill& b) {
+  std::ranges::stable_sort(fills, [&](const Fill& a, const Fill& b) {
     return std::ranges::lexicographical_compare(a.path, b.path, {}, key, key);
   });
-  if (!stores.empty() && !cover_exactly(filling.fills, variable.value_type())) return std::nullopt;
-  return filling;
+  return cover_exactly(fills, type);
 }
 
 }  // namespace spur::passes

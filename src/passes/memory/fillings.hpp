@@ -1,4 +1,4 @@
-// Finds the local variables whose every part is stored once, and that are otherwise only loaded.
+// Finds the local variables that are filled by plain stores, and otherwise only loaded.
 #pragma once
 
 #include <vector>
@@ -11,23 +11,24 @@ namespace spur::passes {
 // One store, which may stand in loops that each step through a whole array.
 struct Fill {
   ir::Store store;
-  decltype(ir::Place::path) path;  // An id is the counter of such a loop.
-  ir::Inst begin;                  // The store, or the branch into its loops.
-  ir::Inst end;                    // The store, or the block after its loops.
+  ir::Place::Path path;      // An id is the counter of such a loop.
+  ir::Inst begin;            // The store, or the branch into its loops.
+  ir::Inst end;              // The store, or the block after its loops.
+  ir::Block outermost_loop;  // Its header, or null.
 };
 
 struct Filling {
   ir::Variable variable;
-  std::vector<Fill> fills;  // Sorted by path. None if the initializer is all.
-  // Many front ends first set every variable to zero, by this store or by an initializer.
-  ir::Store clearing;
-
-  bool overwrites_constant() const {
-    return clearing || (variable.initializer() && !fills.empty());
-  }
+  std::vector<Fill> fills;  // None if the initializer is all.
 };
 
-// A constant may be stored to its part several times, and so may have several fills.
 std::optional<Filling> find_filling(ir::Variable variable);
+
+// Whether two fills store some part that is the same.
+bool overlap(const Fill& a, const Fill& b);
+
+// Sorts the fills by path, and says whether they store each part of the type once. A constant may
+// be stored to its part several times.
+bool sort_into_cover(std::span<Fill> fills, ir::Type type);
 
 }  // namespace spur::passes
