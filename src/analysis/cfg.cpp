@@ -45,11 +45,11 @@ struct Cfg::Outline {
     bool is_loop() const { return merge == Op::LoopMerge; }
   };
 
-  Entry read(Function function, Target self) {
+  void read(Function function, Target self, Entry& entry) {
     const Terminator branch(function.at(self.body->last));
     const Inst merge = function.at(self.body->head);
     const Features& features = function.module().features;
-    Entry entry{.self = self, .first_target = targets.size(), .merge = merge.op()};
+    entry = {.self = self, .first_target = targets.size(), .merge = merge.op()};
     const auto add = [&](Inst target) {
       targets.push_back({&Block(target).body(), target.handle()});
     };
@@ -62,14 +62,13 @@ struct Cfg::Outline {
     };
     branch.for_each_successor(follow);
     entry.end_of_successors = entry.unsearched = targets.size();
-    if (!merge) return entry;
+    if (!merge) return;
     entry.is_switch = branch.is_switch();
     entry.heads_construct =
         features.is_structured() || (features.has_exact_loops && entry.is_loop());
     for (uint32_t i = entry.is_loop() ? 2 : 1; i-- > 0;)
       entry.heads_construct ? follow(merge.operand(i)) : add(merge.operand(i));
     if (entry.heads_construct) entry.unsearched = targets.size();
-    return entry;
   }
 
   uint32_t index_of(uint32_t target) const { return targets.data()[target].body->index; }
@@ -123,7 +122,7 @@ void Cfg::order_blocks(Outline& outline) {
   const auto enter = [&](Outline::Target target) {
     SPUR_ASSERT(open + 1 != left);
     target.body->index = kEntered;
-    *++open = outline.read(function_, target);
+    outline.read(function_, target, *++open);
   };
   for (enter({&function_.entry().body(), function_.entry().handle()}); open != first;) {
     if (open->unsearched == open->first_target) {

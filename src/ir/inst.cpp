@@ -84,14 +84,14 @@ void Inst::rewrite(Op op, Operands operands) const {
 }
 
 void Inst::move_before(Inst other) const {
-  graph().remove_from_parent(handle_);
-  graph().insert(handle_, other.record().parent, other.handle_);
+  graph().remove_from_parent(handle());
+  graph().insert(handle(), other.record().parent, other.handle());
 }
 
 void Inst::replace_uses_with(Inst value) const {
   SPUR_ASSERT(!has(Trait::Untracked) && value);
   if (value == *this) return;
-  while (const uint32_t use = record().first_use) graph().retarget(use, value.handle_);
+  while (const uint32_t use = record().first_use) graph().retarget(use, value.handle());
 }
 
 void Inst::erase() const {
@@ -100,7 +100,7 @@ void Inst::erase() const {
   if (has_any(own.traits, Trait::Erased)) return;
   if (one_of(own.op, Op::Label, Op::Function)) [[unlikely]]
     return erase_holder(*this);
-  take_out(graph(), handle_);
+  take_out(graph(), handle());
   if ((own.annotation | own.first_use) != 0 || own.parent <= kLastSection) erase_side_data(*this);
 }
 

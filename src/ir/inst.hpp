@@ -28,8 +28,8 @@ class Inst {
 
   explicit operator bool() const { return handle_ != 0; }
   bool operator==(const Inst& other) const { return handle_ == other.handle_; }
-  operator Operand() const { return {handle_, true}; }
-  Handle handle() const { return handle_; }
+  operator Operand() const { return {handle(), true}; }
+  Handle handle() const { return static_cast<Handle>(handle_); }
   Module& module() const;
 
   // GLSL.std.450 and debug instructions have opcodes of their own, and only their arguments as
@@ -99,15 +99,15 @@ class Inst {
 
   void set_operand(uint32_t index, Inst value) const {
     SPUR_ASSERT(is_id(index));
-    graph().retarget(record().first_slot + index, value.handle_);
+    graph().retarget(record().first_slot + index, value.handle());
   }
   void set_word(uint32_t index, uint32_t word) const {
     SPUR_ASSERT(!is_id(index));
     slot(index).value = word;
-    graph().note_edit(handle_);
+    graph().note_edit(handle());
   }
-  void set_operands(Operands operands) const { graph().set_operands(handle_, operands); }
-  void append_operand(Operand operand) const { graph().append_operand(handle_, operand); }
+  void set_operands(Operands operands) const { graph().set_operands(handle(), operands); }
+  void append_operand(Operand operand) const { graph().append_operand(handle(), operand); }
   void set_type(Type type) const;
   void set_location(uint32_t location) const { edit().location = location; }
   // Becomes another instruction, with the same type, uses and place. It keeps its annotations,
@@ -138,13 +138,11 @@ class Inst {
 
  protected:
   // For a handle from this instruction's own record, which is 0 if the cursor is null.
-  Inst linked(Handle handle) const {
-    Inst other = *this;
-    other.handle_ = handle;
-    return other;
-  }
+  Inst linked(Handle handle) const { return {records_, handle}; }
 
  private:
+  Inst(const RecordFinder* records, Handle handle) : records_(records), handle_(handle) {}
+
   Graph& known_graph() const { return static_cast<Graph&>(const_cast<RecordFinder&>(*records_)); }
   Slot& slot(uint32_t index) const {
     SPUR_ASSERT(index < operand_count());
@@ -152,7 +150,8 @@ class Inst {
   }
 
   const RecordFinder* records_ = &kNoRecords;
-  Handle handle_ = 0;
+  // As wide as the pointer. A processor stalls on loading a whole word of which it just stored half.
+  size_t handle_ = 0;
 };
 
 // The base of every cursor that narrows Inst.
@@ -393,7 +392,7 @@ class Function : public Narrowed {
 inline Type Inst::type() const { return Type(linked(record().type)); }
 inline void Inst::set_type(Type type) const {
   edit().type = type.handle();
-  graph().note_edit(handle_);
+  graph().note_edit(handle());
 }
 inline Block Inst::block() const { return Block(linked(record().parent)); }
 inline Function Block::function() const { return Function(linked(record().parent)); }

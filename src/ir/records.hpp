@@ -93,7 +93,7 @@ class RecordFinder {
  public:
   constexpr explicit RecordFinder(Record* first) : first_(first) {}
 
-  Record& record(Handle handle) const {
+  Record& record(size_t handle) const {
     return *reinterpret_cast<Record*>(reinterpret_cast<std::byte*>(first_) + handle * kHandleUnit);
   }
 
