@@ -33,6 +33,10 @@ if(PROJECT_IS_TOP_LEVEL AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU"
   # It would clear a kilobyte with `rep stos`, which takes several times as long as memset().
   list(APPEND required -mstringop-strategy=libcall)
 endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_LIBRARY_ARCHITECTURE MATCHES "^x86_64-linux")
+  # Intel's cores from Skylake to Comet Lake do not cache a jump that touches such a boundary.
+  list(APPEND required $<$<NOT:$<CONFIG:Debug>>:-Wa$<COMMA>-mbranches-within-32B-boundaries>)
+endif()
 if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
   add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:SHELL:-Xclang -fno-pch-timestamp>")
 endif()
