@@ -120,10 +120,11 @@ class Decoder {
     const uint32_t* word = words + form.catch_word;
     if (form.rest <= Catch::Parameters) {
       if (*word >= grammar::kSimpleValues) return false;
-      const uint8_t bits = grammar::tables::kSimpleEnumerants[raw(form.catch_kind)][*word];
+      const size_t length = form.rest == Catch::Parameters ? count - form.catch_word : 1;
+      const size_t bits = grammar::tables::kSimpleEnumerants[raw(form.catch_kind)][*word];
+      if ((bits & grammar::kSimpleWords) != length) return false;
       simple_bits_ |= bits;
-      return (bits & grammar::kSimpleWords) ==
-             (form.rest == Catch::Parameters ? count - form.catch_word : 1);
+      return true;
     }
     if (form.rest == Catch::Number) return count == form.least() && takes_one_word(words[1]);
     if (form.rest != Catch::String) return false;
@@ -209,7 +210,7 @@ class Decoder {
   View& view_;
   InstReader reader_;
   uint32_t dense_ids_ = 0;
-  uint32_t simple_bits_ = 0;  // Of all simple enumerants.
+  size_t simple_bits_ = 0;  // Of all simple enumerants.
 };
 
 View::View(std::span<const uint32_t> words, DecodeOptions options) : words_(words) {

@@ -28,7 +28,7 @@ class ShortList {
     return items_[index];
   }
 
-  void push_back(const T& item) {
+  void push_back(T item) {
     SPUR_ASSERT(size_ < kCapacity);
     items_[size_++] = item;
   }
