@@ -1,6 +1,7 @@
 #include "analysis/value_ranges.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 namespace spur::ir {
@@ -19,6 +20,7 @@ constexpr uint32_t kMaxGuesses = 4;
 constexpr uint32_t kMaxUsesSearched = 16;
 
 constexpr Relation kEquals{Order::Unsigned, Relation::kEqual};
+constexpr Relation kAtMost{Order::Unsigned, Relation::kLess | Relation::kEqual};
 
 // Signedness is no part of a value's bits.
 Inst without_cast(Inst value) {
@@ -33,18 +35,31 @@ bool survives_relaxing(const IntRange& range) {
   return range.greatest(Order::Unsigned) <= INT16_MAX;
 }
 
-// The one value of a 32-bit selector that leads to `target`.
-std::optional<uint32_t> only_case(Terminator branch, Block target) {
+struct Cases {
+  uint32_t least = UINT32_MAX;
+  uint32_t greatest = 0;
+};
+
+// The bounds of the values of a 32-bit selector that lead to `target`.
+std::optional<Cases> cases_of(Terminator branch, Block target) {
   if (branch.selector().type().width() != 32 || branch.default_target() == target ||
       branch.operand_count() > 2 * kMaxCases)
     return std::nullopt;
-  std::optional<uint32_t> found;
+  Cases cases;
   for (uint32_t i = 2; i + 1 < branch.operand_count(); i += 2) {
-    if (branch.operand(i + 1) != target) continue;
-    if (found) return std::nullopt;
-    found = branch.word(i);
+    if (branch.operand(i + 1) == target)
+      cases = {std::min(cases.least, branch.word(i)), std::max(cases.greatest, branch.word(i))};
   }
-  return found;
+  return cases;
+}
+
+// The bits of its left operand that `value` is, or 0.
+uint64_t selected_bits(Inst value) {
+  if (!value.is(Op::BitwiseAnd, Op::UMod) || value.has(Trait::RelaxedPrecision) ||
+      !Binary(value).right().is(Op::Constant))
+    return 0;
+  const uint64_t number = Constant(Binary(value).right()).bits();
+  return value.is(Op::BitwiseAnd) ? number : std::has_single_bit(number) ? number - 1 : 0;
 }
 
 struct Term {
@@ -157,6 +172,8 @@ ValueRanges::Context ValueRanges::assuming(Inst condition, bool holds, Context c
       context = add_guard({without_cast(Binary(test).left()).handle(),
                            without_cast(Binary(test).right()).handle(), 0,
                            is_true ? *relation : relation->negated(), context});
+      if (test.is(Op::IEqual, Op::INotEqual))
+        context = assuming_bits(Binary(test), test.is(Op::IEqual) == is_true, context);
     } else if (test.is(Op::LogicalNot)) {
       terms.push_back({Unary(test).input(), !is_true});
     } else if (is_true ? test.is(Op::LogicalAnd, Op::All) : test.is(Op::LogicalOr, Op::Any)) {
@@ -171,14 +188,27 @@ ValueRanges::Context ValueRanges::assuming(Inst condition, bool holds, Context c
   return context;
 }
 
+// A test of `x & mask` also says something about `x`.
+ValueRanges::Context ValueRanges::assuming_bits(Binary test, bool is_equal, Context context) {
+  const Inst masked = without_cast(test.left());
+  const uint64_t mask = selected_bits(masked);
+  if (mask == 0 || !test.right().is_constant()) return context;
+  const uint64_t bits = Constant(test.right()).bits();
+  if ((bits & ~mask) != 0 || !(is_equal || std::has_single_bit(mask))) return context;
+  return add_guard({without_cast(Binary(masked).left()).handle(), 0, is_equal ? bits : bits ^ mask,
+                    kEquals, context, mask});
+}
+
 ValueRanges::Context ValueRanges::along_edge(Block from, Block to) {
   const Terminator branch = from.terminator();
   const Context context = context_of(from);
   if (branch.is_conditional() && branch.if_true() != branch.if_false())
     return assuming(branch.selector(), branch.if_true() == to, context);
-  const std::optional<uint32_t> value = branch.is_switch() ? only_case(branch, to) : std::nullopt;
-  if (!value) return context;
-  return add_guard({without_cast(branch.selector()).handle(), 0, *value, kEquals, context});
+  const std::optional<Cases> cases = branch.is_switch() ? cases_of(branch, to) : std::nullopt;
+  if (!cases) return context;
+  const Handle selector = without_cast(branch.selector()).handle();
+  const Context above = add_guard({selector, 0, cases->least, kAtMost.swapped(), context});
+  return add_guard({selector, 0, cases->greatest, kAtMost, above});
 }
 
 // Turns each guard so that `value` is on its left.
@@ -216,8 +246,9 @@ IntRange ValueRanges::find(Inst value, uint32_t lane, Context context) {
                    : is_as_defined ? define(value, width)
                                    : derive(value, width, lane, context);
   for_each_guard(value, context, [&](const Guard& guard) {
-    const IntRange other = guard.right != 0 ? find(module_.at(guard.right), lane, guard.outer)
-                                            : IntRange::exactly(width, guard.bits);
+    const IntRange other =
+        guard.right != 0 ? find(module_.at(guard.right), lane, guard.outer)
+                         : IntRange::any(width).with_bits(~guard.bits & guard.mask, guard.bits);
     if (other.width() == width) range = range.where(guard.relation, other);
   });
   --depth_;

@@ -32,14 +32,15 @@ class ValueRanges {
   // One more than the index of the innermost guard; 0 if there is none.
   using Context = uint32_t;
 
-  // What a test has shown, in every lane: `left` stands in the relation to `right`, or to `bits`
-  // if that is null.
+  // What a test has shown, in every lane: `left` stands in the relation to `right`. If that is
+  // null, it does so to a number that has `bits` under `mask`.
   struct Guard {
     Handle left;
     Handle right;
     uint64_t bits;
     Relation relation;
     Context outer;
+    uint64_t mask = UINT64_MAX;
   };
 
   static uint32_t width_of(Type type);
@@ -48,6 +49,7 @@ class ValueRanges {
   Context home_of(Inst value) const;
   Context add_guard(Guard guard);
   Context assuming(Inst condition, bool holds, Context context);
+  Context assuming_bits(Binary test, bool is_equal, Context context);
   Context along_edge(Block from, Block to);
   template <typename Visit>
   void for_each_guard(Inst value, Context context, Visit&& visit);
