@@ -76,8 +76,10 @@ Inst fold_divide_by_splat(Inst divide, const FloatPolicy& policy) {
   if (!divide.type().is_vector() || !Binary(divide).right().has_one_use()) return {};
   const Inst dividend = Binary(divide).left();
   const Inst divisor = splatted_scalar(Binary(divide).right());
+  const Inst user = divide.only_user();
   const bool meets_scale = (dividend.is(Op::VectorTimesScalar) && dividend.has_one_use()) ||
-                           divide.only_user().is(Op::VectorTimesScalar);
+                           user.is(Op::VectorTimesScalar) ||
+                           (user.is(Op::FDiv) && splatted_scalar(Binary(user).right()));
   if (!divisor || divisor.is_constant() || !meets_scale || divide.is_decorated() ||
       divisor.type().width() < 32 || !policy.grants(divide, Freedom::Reciprocal))
     return {};
