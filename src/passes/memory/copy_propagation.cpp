@@ -55,6 +55,15 @@ bool may_be_copy(const Filling& filling) {
   });
 }
 
+bool is_array_of_blocks(Type type) {
+  return type.without_arrays().has(Trait::Block, Trait::BufferBlock);
+}
+
+// An array of descriptors would need a capability for that.
+bool takes_computed_index(Type type) {
+  return !type.is_struct() && !type.has(Trait::Opaque) && !is_array_of_blocks(type);
+}
+
 Type indexed_type(Type type, Inst index) { return type.element(index_value(index).value_or(0)); }
 
 // Those that go on from the place that the first ones choose.
@@ -98,8 +107,8 @@ class CopyPropagator {
     if (!versions) return false;
     std::vector<Original> originals;
     for (const Version& version : *versions) {
-      std::optional<Original> original = readable_original(version);
-      if (!original || original->place().variable == filling.variable) return false;
+      std::optional<Original> original = readable_original(version, filling.variable);
+      if (!original) return false;
       originals.push_back(std::move(*original));
     }
     for (size_t i = 0; i < originals.size(); ++i) {
@@ -110,11 +119,12 @@ class CopyPropagator {
   }
 
   // Nothing unless it can serve all of the version's reads.
-  std::optional<Original> readable_original(const Version& version) {
+  std::optional<Original> readable_original(const Version& version, Variable copy) {
     Loads loads{.begin = version.begin};
     std::optional<Original> original = Original::of(
-        version.fills, [&](Load load) { return accept_load(load, loads); }, budget_);
-    if (!original) return std::nullopt;
+        version.fills, copy.value_type(), [&](Load load) { return accept_load(load, loads); },
+        budget_);
+    if (!original || original->place().variable == copy) return std::nullopt;
     for (const VersionRead& read : version.reads) {
       if (!can_choose_place(read, version, *original) || !can_load(read, loads, *original))
         return std::nullopt;
@@ -158,8 +168,7 @@ class CopyPropagator {
   bool can_index(Type type, Inst index, StorageClass storage) {
     if (type.is_struct()) return index.is(Op::Constant) && index.type().width() == 32;
     if (!type.is_any_array() || index.is_global()) return true;
-    return !type.without_arrays().has(Trait::Block, Trait::BufferBlock) &&
-           (!needs_uniform_indexes(storage) || is_uniform(index));
+    return !is_array_of_blocks(type) && (!needs_uniform_indexes(storage) || is_uniform(index));
   }
 
   // A driver may unroll a loop that steps through the copy, and then keeps that in registers.
@@ -178,8 +187,8 @@ class CopyPropagator {
         return false;
       Type type = place.variable.value_type();
       for (uint32_t level = 0; level < place.path.size(); ++level) {
-        if (original.varies(level) && (type.is_struct() || type.has(Trait::Opaque) ||
-                                       !can_index(type, index, place.variable.storage())))
+        if (original.varies(level) &&
+            !(takes_computed_index(type) && can_index(type, index, place.variable.storage())))
           return false;
         type = type.element(place.path[level].is_id ? 0 : place.path[level].value);
       }

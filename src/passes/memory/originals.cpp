@@ -52,11 +52,10 @@ Inst stepped(Inst start, int64_t step, Inst count, const Builder& builder) {
 
 }  // namespace
 
-std::optional<Original> Original::of(std::span<const Fill> fills,
+std::optional<Original> Original::of(std::span<const Fill> fills, Type type,
                                      const std::function<bool(Load)>& accept, uint32_t& budget) {
   const std::vector<Part> parts = parts_of(fills, accept, budget);
   if (parts.empty()) return std::nullopt;
-  Type type = place_of(fills[0].store.pointer()).variable.value_type();
   for (uint32_t levels = 0; levels <= kMaxChosenLevels; ++levels, type = type.element(0)) {
     std::optional<Original> original = at_depth(parts, levels);
     const Type found = original ? original->place_.type() : Type();
@@ -184,7 +183,8 @@ Inst Original::repeat(Inst value, std::span<const Inst> chosen, Inst before) con
     const Inst trips =
         counter.step == 1
             ? index
-            : stepped(value.module().constant(index.type(), counter.start), -1, index, builder);
+            : builder.make(Op::ISub, index.type(),
+                           {value.module().constant(index.type(), counter.start), index});
     return stepped(repeat(start_of(phi), chosen, before), step_of(phi), trips, builder);
   }
   const Inst copy = clone_before(value, before);

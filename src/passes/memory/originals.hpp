@@ -11,8 +11,8 @@ namespace spur::passes {
 // gathered, as by `a[i] = lights[2 * i + 1].color`, has.
 class Original {
  public:
-  // `fills` cover their variable exactly. `accept` and `budget` are those of origin_of().
-  static std::optional<Original> of(std::span<const Fill> fills,
+  // `fills` cover `type` exactly. `accept` and `budget` are those of origin_of().
+  static std::optional<Original> of(std::span<const Fill> fills, ir::Type type,
                                     const std::function<bool(ir::Load)>& accept, uint32_t& budget);
 
   // One of the places. The others differ from it where varies() says.
@@ -30,7 +30,7 @@ class Original {
     ir::Place origin;
     ir::Block loop;  // The outermost that copies it, or null.
   };
-  // The index `start + step * trips`, of the loop at `header`.
+  // The index `start + step * trips` of the loop at `header`. The step is 1 or -1.
   struct Counter {
     ir::Block header;
     int64_t start;
