@@ -150,7 +150,7 @@ class Inst {
   }
 
   const RecordFinder* records_ = &kNoRecords;
-  // As wide as the pointer. A processor stalls on loading a whole word of which it just stored half.
+  // As wide as the pointer, since a processor stalls on loading a word that it just half stored.
   size_t handle_ = 0;
 };
 
