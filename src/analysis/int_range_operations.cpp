@@ -57,14 +57,15 @@ IntRange product(const IntRange& x, const IntRange& y) {
 // Vulkan leaves the remainder of a negative number undefined.
 IntRange divided(Op op, const IntRange& x, const IntRange& y) {
   const uint32_t width = x.width();
+  if (y.least(Unsigned) == 0) return IntRange::any(width);
   const bool is_unsigned =
       one_of(op, Op::UDiv, Op::UMod) || (x.is_non_negative() && y.is_non_negative());
   const bool is_remainder = !one_of(op, Op::UDiv, Op::SDiv);
   // Taking away multiples of the divisor changes no bit below its lowest.
   const uint64_t kept = low_bits(std::countr_one(y.zeros()));
-  if (is_remainder && y.only_value() == kept + 1 && (x.zeros() & kept) == kept)
+  if (is_remainder && kept != 0 && y.only_value() == kept + 1 && (x.zeros() & kept) == kept)
     return IntRange::exactly(width, 0);
-  if (!is_unsigned || y.least(Unsigned) == 0) return IntRange::any(width);
+  if (!is_unsigned) return IntRange::any(width);
   if (is_remainder) {
     return at_most(width, std::min(x.greatest(Unsigned), y.greatest(Unsigned) - 1))
         .with_bits(x.zeros() & kept, x.ones() & kept);
