@@ -110,6 +110,7 @@ MEANINGS = {
         FSub="(add {0} (negate {1}))",
         FMul="(multiply {0} {1})",
         VectorTimesScalar="(multiply {0} {1})",
+        MatrixTimesScalar="(multiply {0} {1})",
         FDiv=("(divide {0} {1})", "(cannot-divide {1})"),
         FNegate="(negate {0})",
         FAbs="(magnitude {0})",

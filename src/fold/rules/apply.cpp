@@ -146,9 +146,9 @@ class Application {
                        [](Inst operation) { return operation.has_one_use(); });
   }
 
-  // Whether `node`, an operand of the replacement, is the scalar that a vector is scaled by.
+  // Whether `node`, an operand of the replacement, is the scalar that the other is scaled by.
   bool is_scale(const Node* node) const {
-    return rule_.to.nodes[0].op == Op::VectorTimesScalar && node == skip(rule_.to.nodes + 1);
+    return rule_.to.nodes[0].is_scaling() && node == skip(rule_.to.nodes + 1);
   }
 
   // A product of two scales may overflow where the vector would not have. That is permitted, but
@@ -158,8 +158,7 @@ class Application {
     const auto is_suited = [&](Inst operation) {
       return operation.block() == root_.block() && !operation.has(Trait::RelaxedPrecision);
     };
-    return root_.type().lane_type().width() >= 32 &&
-           std::ranges::all_of(match_.operations(), is_suited) &&
+    return type_of(node).width() >= 32 && std::ranges::all_of(match_.operations(), is_suited) &&
            !(match_.variables[node[1].value].is_constant() &&
              match_.variables[node[2].value].is_constant());
   }
@@ -168,7 +167,7 @@ class Application {
   Inst build_operation(const Node* node) const {
     OperandList operands;
     for (int i = 1; i <= node->value; ++i) operands.push_back(match_.variables[node[i].value]);
-    const Type type = is_scale(node) ? root_.type().lane_type() : root_.type();
+    const Type type = is_scale(node) ? type_of(node) : root_.type();
     const Inst made = Builder::before(root_).make(node->op, type, operands);
     root_.module().copy_decorations(root_, made);
     return made;

@@ -108,6 +108,8 @@ inline constexpr Rule kFloatFunctions[] = {
 
 inline constexpr Rule kMatrices[] = {
     {transpose(transpose(x)), x},
+    {scale_matrix(scale_matrix(x, c1), c2), scale_matrix(x, fmul(c1, c2)), kRegroups},
+    {scale_matrix(scale_matrix(x, y), z), scale_matrix(x, fmul(y, z)), kRegroups},
     // The sums have the same terms, but a device may add those of each form in another order.
     {matrix_times(transpose(x), y), times_matrix(y, x), Freedom::Reassociate},
     {times_matrix(x, transpose(y)), matrix_times(y, x), Freedom::Reassociate},

@@ -23,7 +23,7 @@ inline constexpr Operator fadd{Op::FAdd}, fsub{Op::FSub}, fmul{Op::FMul}, fdiv{O
     fneg{Op::FNegate}, scale{Op::VectorTimesScalar};
 
 inline constexpr Operator transpose{Op::Transpose}, matrix_times{Op::MatrixTimesVector},
-    times_matrix{Op::VectorTimesMatrix};
+    times_matrix{Op::VectorTimesMatrix}, scale_matrix{Op::MatrixTimesScalar};
 
 inline constexpr Operator feq{Op::FOrdEqual}, fne{Op::FOrdNotEqual}, flt{Op::FOrdLessThan},
     fle{Op::FOrdLessThanEqual}, fgt{Op::FOrdGreaterThan}, fge{Op::FOrdGreaterThanEqual};

@@ -15,6 +15,9 @@ struct Node {
   };
 
   constexpr bool operator==(const Node&) const = default;
+  constexpr bool is_scaling() const {
+    return op == Op::VectorTimesScalar || op == Op::MatrixTimesScalar;
+  }
 
   Kind kind;
   Op op;

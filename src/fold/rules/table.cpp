@@ -32,7 +32,7 @@ constexpr uint32_t folded_size(const Pattern& pattern) {
 }
 
 constexpr auto count_scalings(const Pattern& pattern) {
-  return std::ranges::count(pattern.nodes, Op::VectorTimesScalar, &Node::op);
+  return std::ranges::count_if(pattern.nodes, &Node::is_scaling);
 }
 
 constexpr bool makes_progress(const Rule& rule) {

@@ -51,7 +51,7 @@ class Trial {
  public:
   explicit Trial(const Rule& rule) : rule_(rule) {
     const bool scales = std::any_of(rule.from.nodes, skip(rule.from.nodes), [](Node node) {
-      return one_of(node.op, Op::VectorTimesScalar, Op::Transpose);
+      return node.is_scaling() || node.op == Op::Transpose;
     });
     const uint32_t lanes = scales ? 2 : *rc::gen::element(1U, 1U, 2U);
     Module& module = bench_.module;
@@ -67,10 +67,11 @@ class Trial {
     const Node* node = rule_.from.nodes;
     const Op op = node->op;
     const bool is_logic = gives_boolean(op) || gives_boolean(rule_.to.nodes[0].op);
-    const Inst root = build(node, op == Op::Transpose ? matrices_
-                                  : is_logic          ? booleans_
-                                  : gives_float(op)   ? floats_
-                                                      : integers_);
+    const bool gives_matrix = one_of(op, Op::Transpose, Op::MatrixTimesScalar);
+    const Inst root = build(node, gives_matrix      ? matrices_
+                                  : is_logic        ? booleans_
+                                  : gives_float(op) ? floats_
+                                                    : integers_);
     flushes_ = !needs(Freedom::NoFlush) && *rc::gen::arbitrary<bool>();
     const std::optional<Numbers> before = interpret(root);
     const bool is_covered = before && !met_excluded_value_;
@@ -104,7 +105,8 @@ class Trial {
   Type operand_type(Op op, int index, Type result) const {
     if (op == Op::Select && index == 0) return booleans_;
     if (op == (index == 0 ? Op::MatrixTimesVector : Op::VectorTimesMatrix)) return matrices_;
-    if (op == Op::VectorTimesScalar && index == 1) return result.lane_type();
+    if (one_of(op, Op::VectorTimesScalar, Op::MatrixTimesScalar) && index == 1)
+      return floats_.lane_type();
     return compares_integers(op) ? integers_ : compares_floats(op) ? floats_ : result;
   }
 
@@ -171,6 +173,7 @@ class Trial {
   }
 
   uint64_t canonical(Type type, uint64_t bits) const {
+    if (type.is_matrix()) type = type.element(0);
     if (!type.lane_type().is_float()) return bits;
     const FloatFormat format(type.lane_type().width());
     if (format.is_nan(bits)) return format.quiet_nan();
