@@ -32,6 +32,11 @@ inline bool has_evolution(Inst value) {
   return value.type().is_int() && value.type().width() <= 64;
 }
 
+// What each trip adds to `counter`, or 0 unless that is a constant.
+inline int64_t step_of(Phi counter) {
+  return has_evolution(counter) ? evolution_of(counter).take(counter.block()) : 0;
+}
+
 // A condition is `initial` for the first `length` trips, and then the opposite for at least
 // `next_length`. Both are 1 or more.
 struct Phases {

@@ -4,6 +4,8 @@
 #include <bit>
 #include <utility>
 
+#include "analysis/scalar_evolution.hpp"
+
 namespace spur::ir {
 namespace {
 
@@ -18,6 +20,7 @@ constexpr uint32_t kMaxPhiInputs = 8;
 constexpr uint32_t kMaxCases = 64;
 constexpr uint32_t kMaxGuesses = 4;
 constexpr uint32_t kMaxUsesSearched = 16;
+constexpr uint32_t kMaxPhisSearched = 8;
 
 constexpr Relation kEquals{Order::Unsigned, Relation::kEqual};
 constexpr Relation kAtMost{Order::Unsigned, Relation::kLess | Relation::kEqual};
@@ -33,6 +36,20 @@ Inst without_cast(Inst value) {
 // A device may keep only 16 bits of a relaxed value, and extend them either way.
 bool survives_relaxing(const IntRange& range) {
   return range.greatest(Order::Unsigned) <= INT16_MAX;
+}
+
+// It leaves out at least half of all values.
+bool is_bounded(const IntRange& range) {
+  const uint64_t span = range.greatest(Order::Signed) - range.least(Order::Signed);
+  return (span & low_bits(range.width())) <= low_bits(range.width() - 1);
+}
+
+IntRange combined(Op op, const IntRange& left, const IntRange& right) {
+  return range_of_operation(op, left.width(), std::array{left, right});
+}
+
+IntRange multiple(const IntRange& range, uint64_t factor) {
+  return combined(Op::IMul, range, IntRange::exactly(range.width(), factor));
 }
 
 struct Cases {
@@ -137,9 +154,9 @@ IntRange ValueRanges::in_second_trip(Inst value, Block block, Phi counter) {
   const uint32_t known = loop_phi_ordinal_[counter];
   const uint32_t index = add_loop_phi(counter);
   is_guessing_ = true;
-  loop_phi_ranges_[index] = initial;
+  loop_phis_[index].range = initial;
   steps_left_ = kStepsPerQuestion;
-  loop_phi_ranges_[index] = of_inputs(counter, 0, true);
+  loop_phis_[index].range = of_inputs(counter, 0, true);
   const IntRange range = of(value, 0, block);
   is_guessing_ = false;
   loop_phi_ordinal_.set(counter, known);
@@ -251,6 +268,7 @@ IntRange ValueRanges::find(Inst value, uint32_t lane, Context context) {
                          : IntRange::any(width).with_bits(~guard.bits & guard.mask, guard.bits);
     if (other.width() == width) range = range.where(guard.relation, other);
   });
+  if (const auto phi = value.as<Phi>()) range = following(phi, range, context);
   --depth_;
   return range;
 }
@@ -389,15 +407,15 @@ IntRange ValueRanges::of_inputs(Phi phi, uint32_t lane, bool back_edges) {
 }
 
 uint32_t ValueRanges::add_loop_phi(Phi phi) {
-  loop_phi_ranges_.push_back(IntRange::any(width_of(phi.type())));
-  loop_phi_ordinal_.set(phi, loop_phi_ranges_.size());
-  return loop_phi_ranges_.size() - 1;
+  loop_phis_.push_back({IntRange::any(width_of(phi.type()))});
+  loop_phi_ordinal_.set(phi, loop_phis_.size());
+  return loop_phis_.size() - 1;
 }
 
 // Guesses a range, and keeps it if a trip that starts inside it also ends inside it. Nothing else
 // may be remembered while a guess is on trial.
 IntRange ValueRanges::of_loop_phi(Phi phi) {
-  if (const uint32_t known = loop_phi_ordinal_[phi]) return loop_phi_ranges_[known - 1];
+  if (const uint32_t known = loop_phi_ordinal_[phi]) return loop_phis_[known - 1].range;
   const IntRange any = IntRange::any(width_of(phi.type()));
   const std::span<const Block> sources = cfg_.predecessors(phi.block());
   if (is_guessing_ || phi.type().is_vector() || sources.size() != 2 ||
@@ -412,7 +430,7 @@ IntRange ValueRanges::of_loop_phi(Phi phi) {
   if (const Inst limit = likely_limit(phi)) guess = guess.united_with(find(limit, 0, 0));
   is_guessing_ = true;
   for (uint32_t round = 0; round <= kMaxGuesses && !guess.is_any(); ++round) {
-    loop_phi_ranges_[index] = guess;
+    loop_phis_[index].range = guess;
     steps_left_ = kStepsPerQuestion;
     const IntRange next = of_inputs(phi, 0, true);
     if (guess.contains(next)) {
@@ -424,8 +442,36 @@ IntRange ValueRanges::of_loop_phi(Phi phi) {
     guess = round != 1 || narrowed.contains(guess) ? guess.widened_by(next) : narrowed;
   }
   is_guessing_ = false;
+  loop_phis_[index].range = proved;
+  if (!is_bounded(proved) && is_bounded(initial)) loop_phis_[index].lead = find_lead(phi, initial);
   steps_left_ = steps_left;
-  return loop_phi_ranges_[index] = proved;
+  return proved;
+}
+
+// Two counters of one loop keep in step, even where they wrap around.
+ValueRanges::Lead ValueRanges::find_lead(Phi phi, const IntRange& initial) {
+  const uint32_t width = initial.width();
+  uint32_t seen = 0;
+  for (const Phi other : phi.block().phis()) {
+    if (++seen > kMaxPhisSearched) break;
+    const int64_t direction = other != phi && width_of(other.type()) == width ? step_of(other) : 0;
+    if (!one_of(direction, 1, -1)) continue;
+    const uint64_t factor = static_cast<uint64_t>(step_of(phi)) * direction;
+    if (factor == 0) break;
+    if (!is_bounded(of_loop_phi(other))) continue;
+    steps_left_ = kStepsPerQuestion;
+    const IntRange offset = multiple(of_inputs(other, 0, false), factor);
+    return {other.handle(), factor, combined(Op::ISub, initial, offset)};
+  }
+  return {};
+}
+
+IntRange ValueRanges::following(Phi phi, IntRange range, Context context) {
+  const uint32_t known = is_guessing_ ? 0 : loop_phi_ordinal_[phi];
+  if (known == 0 || loop_phis_[known - 1].lead.leader == 0) return range;
+  const Lead lead = loop_phis_[known - 1].lead;
+  const IntRange scaled = multiple(find(module_.at(lead.leader), 0, context), lead.factor);
+  return range.where(kEquals, combined(Op::IAdd, lead.origin, scaled));
 }
 
 uint8_t ValueRanges::outcomes(Inst left, Inst right, uint32_t lane, Order order, Context context) {

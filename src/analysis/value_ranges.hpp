@@ -43,6 +43,17 @@ class ValueRanges {
     uint64_t mask = UINT64_MAX;
   };
 
+  // A counter with no bound of its own is `origin + factor * leader`, and the leader has one.
+  struct Lead {
+    Handle leader;
+    uint64_t factor;
+    IntRange origin;
+  };
+  struct LoopPhi {
+    IntRange range;
+    Lead lead;
+  };
+
   static uint32_t width_of(Type type);
 
   Context context_of(Block block) const { return contexts_[Cfg::index(block)]; }
@@ -65,6 +76,8 @@ class ValueRanges {
   IntRange of_inputs(Phi phi, uint32_t lane, bool back_edges);
   uint32_t add_loop_phi(Phi phi);
   IntRange of_loop_phi(Phi phi);
+  Lead find_lead(Phi phi, const IntRange& initial);
+  IntRange following(Phi phi, IntRange range, Context context);
   uint8_t outcomes(Inst left, Inst right, uint32_t lane, Order order, Context context);
 
   const Cfg& cfg_;
@@ -74,7 +87,7 @@ class ValueRanges {
   Vec<Context, 32> contexts_;
   InstSet guarded_;
   SideTable<uint32_t> loop_phi_ordinal_;
-  Vec<IntRange> loop_phi_ranges_;
+  Vec<LoopPhi, 4> loop_phis_;
   // What holds of a scalar where it is defined, and so wherever it is used.
   SideTable<uint32_t> defined_ordinal_;
   Vec<IntRange, 32> defined_ranges_;

@@ -40,8 +40,6 @@ Inst start_of(Phi counter) {
   return counter.value_from(Cfg::of(header.function()).predecessors(header).back());
 }
 
-int64_t step_of(Phi counter) { return evolution_of(counter).take(counter.block()); }
-
 // `start + step * count`, which the folder makes shorter where it can.
 Inst stepped(Inst start, int64_t step, Inst count, const Builder& builder) {
   const Type type = start.type();
