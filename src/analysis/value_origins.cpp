@@ -7,6 +7,13 @@ namespace {
 
 constexpr uint32_t kMaxDepth = 32;
 
+bool takes_leading_lanes(Shuffle shuffle) {
+  for (uint32_t lane = 0; lane < shuffle.lane_count(); ++lane) {
+    if (shuffle.selector(lane) != lane) return false;
+  }
+  return shuffle.lane_count() <= shuffle.first().type().lanes();
+}
+
 class OriginFinder {
  public:
   OriginFinder(const std::function<bool(Load)>& accept, uint32_t& budget)
@@ -18,6 +25,8 @@ class OriginFinder {
     if (const auto load = value.as<Load>())
       return accept_(load) ? place_of(load.pointer()) : Place();
     if (const auto copy = value.as<Copy>()) return find(copy.source(), depth + 1);
+    if (const auto shuffle = value.as<Shuffle>())
+      return takes_leading_lanes(shuffle) ? find(shuffle.first(), depth + 1) : Place();
     if (const auto extract = value.as<Extract>()) {
       Place place = find(extract.composite(), depth + 1);
       place.path.append(extract.indexes());

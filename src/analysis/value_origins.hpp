@@ -23,9 +23,9 @@ struct Place {
 // Null unless `pointer` is a variable or an undecorated access chain into one.
 Place place_of(Inst pointer);
 
-// The place that `value` equals, but perhaps for its layout, or null. Front ends convert between
-// layouts element by element, which this sees through. Every load on the way must be accepted, and
-// each step takes one from `budget`.
+// The place that `value` equals, or null. It may have another layout, and more elements after those
+// of `value`. Front ends convert between layouts element by element, which this sees through. Every
+// load on the way must be accepted, and each step takes one from `budget`.
 Place origin_of(Inst value, const std::function<bool(Load)>& accept, uint32_t& budget);
 
 }  // namespace spur::ir

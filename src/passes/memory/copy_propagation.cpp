@@ -35,6 +35,17 @@ bool is_cheap_to_convert(Type from, Type to) {
   return !from.has(Trait::StorageOnly, Trait::Opaque) && can_convert_layout(from, to);
 }
 
+bool has_more_lanes(Type from, Type to) {
+  return from.is_vector() && to.is_vector() && from.lane_type() == to.lane_type() &&
+         from.lanes() > to.lanes() && !from.has(Trait::StorageOnly);
+}
+
+Inst leading_lanes(Inst vector, Type type, const Builder& builder) {
+  OperandList operands = {vector, vector};
+  for (uint32_t lane = 0; lane < type.lanes(); ++lane) operands.push_back(literal(lane));
+  return builder.make(Op::VectorShuffle, type, operands);
+}
+
 // Only a store of this invocation, or something that it does to synchronize, changes the memory.
 bool changes_only_by_writes(Load load, Variable root) {
   using enum StorageClass;
@@ -51,7 +62,7 @@ bool may_overwrite(Inst inst, Inst pointer) {
 bool may_be_copy(const Filling& filling) {
   return std::ranges::any_of(filling.fills, [](const Fill& fill) {
     return fill.store.value().is(Op::Load, Op::CompositeExtract, Op::CompositeConstruct,
-                                 Op::CopyObject, Op::CopyLogical);
+                                 Op::VectorShuffle, Op::CopyObject, Op::CopyLogical);
   });
 }
 
@@ -100,6 +111,7 @@ class CopyPropagator {
     Vec<Load, 4> one_per_block;
     Inst begin;  // Nothing of the copy runs before it.
     bool may_change = false;
+    bool has_scalar = false;  // Then not every lane of a vector may have been read.
   };
 
   bool forward(Filling& filling) {
@@ -143,6 +155,7 @@ class CopyPropagator {
     if (loads.one_per_block.empty() || loads.one_per_block.back().block() != load.block())
       loads.one_per_block.push_back(load);
     if (order_.precedes(load, loads.begin)) loads.begin = load;
+    loads.has_scalar |= load.type().is_scalar();
     if (sharing_of(root) == Sharing::ReadOnly || tables_.contains(root) ||
         (filled_at_[root] && order_.precedes(filled_at_[root], load)))
       return true;
@@ -204,7 +217,10 @@ class CopyPropagator {
       if (!can_index(type, index, place.variable.storage())) return false;
       type = indexed_type(type, index);
     }
-    if (!type || !is_cheap_to_convert(type, read.load.type())) return false;
+    const bool can_convert = has_more_lanes(type, read.load.type())
+                                 ? !loads.has_scalar
+                                 : type && is_cheap_to_convert(type, read.load.type());
+    if (!can_convert) return false;
     // An image is accessed where it is used, and that does not move.
     if (type.has(Trait::Opaque) || std::ranges::none_of(place.path, &Operand::is_id)) return true;
     return loads.one_per_block.size() <= kMaxBlocks &&
@@ -232,7 +248,9 @@ class CopyPropagator {
     }
     const Load load = builder.load(pointer);
     order_.add_beside(load, read.load);
-    const Inst converted = convert_layout(load, read.load.type(), builder);
+    const Inst converted = has_more_lanes(type, read.load.type())
+                               ? leading_lanes(load, read.load.type(), builder)
+                               : convert_layout(load, read.load.type(), builder);
     copy_value_decorations(read.load, converted);
     read.load.replace_with(converted);
   }
