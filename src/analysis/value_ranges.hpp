@@ -29,6 +29,9 @@ class ValueRanges {
   bool knows_more_at(Block block, Inst value) const;
 
  private:
+  static constexpr uint32_t kStepsPerQuestion = 40;
+  static constexpr Relation kEquals{Order::Unsigned, Relation::kEqual};
+
   // One more than the index of the innermost guard; 0 if there is none.
   using Context = uint32_t;
 
@@ -74,11 +77,12 @@ class ValueRanges {
   IntRange of_moved_lane(Inst value, uint32_t lane, Context context);
   IntRange of_select(Select select, uint32_t lane, Context context);
   IntRange of_inputs(Phi phi, uint32_t lane, bool back_edges);
+  uint8_t outcomes(Inst left, Inst right, uint32_t lane, Order order, Context context);
+
   uint32_t add_loop_phi(Phi phi);
   IntRange of_loop_phi(Phi phi);
   Lead find_lead(Phi phi, const IntRange& initial);
   IntRange following(Phi phi, IntRange range, Context context);
-  uint8_t outcomes(Inst left, Inst right, uint32_t lane, Order order, Context context);
 
   const Cfg& cfg_;
   Module& module_;
