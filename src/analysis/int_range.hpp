@@ -60,6 +60,8 @@ class IntRange {
   uint32_t width() const { return width_; }
   uint64_t least(Order order) const { return bounds_[raw(order)].low ^ bias(order); }
   uint64_t greatest(Order order) const { return bounds_[raw(order)].high ^ bias(order); }
+  // From the least to the greatest.
+  uint64_t span(Order order) const { return bounds_[raw(order)].high - bounds_[raw(order)].low; }
   uint64_t zeros() const { return zeros_; }
   uint64_t ones() const { return ones_; }
   uint64_t possible_ones() const { return ~zeros_ & mask(); }

@@ -9,12 +9,8 @@ namespace {
 
 using enum Order;
 
-uint64_t span_of(const IntRange& range, Order order) {
-  return (range.greatest(order) - range.least(order)) & low_bits(range.width());
-}
-
 Order tighter_order(const IntRange& range) {
-  return span_of(range, Signed) < span_of(range, Unsigned) ? Signed : Unsigned;
+  return range.span(Signed) < range.span(Unsigned) ? Signed : Unsigned;
 }
 
 IntRange at_most(uint32_t width, uint64_t greatest) {
@@ -32,9 +28,9 @@ IntRange sum(const IntRange& x, const IntRange& y, bool subtracts) {
   const Order x_order = tighter_order(x);
   const Order y_order = tighter_order(y);
   IntRange result = IntRange::any(x.width());
-  if (span_of(x, x_order) < low_bits(x.width()) - span_of(y, y_order)) {
+  if (x.span(x_order) < low_bits(x.width()) - y.span(y_order)) {
     const uint64_t start = x.least(x_order) + (subtracts ? -y.greatest(y_order) : y.least(y_order));
-    result = result.within_run(start, span_of(x, x_order) + span_of(y, y_order));
+    result = result.within_run(start, x.span(x_order) + y.span(y_order));
   }
   return with_low_bits(result, x, y, subtracts ? x.ones() - y.ones() : x.ones() + y.ones());
 }
@@ -127,7 +123,7 @@ IntRange magnitude(const IntRange& x) {
 IntRange converted(const IntRange& x, uint32_t width, Order order) {
   if (width < x.width()) order = tighter_order(x);
   const uint64_t start = order == Signed ? sign_extend(x.least(order), x.width()) : x.least(order);
-  return IntRange::any(width).within_run(start, span_of(x, order)).with_bits(x.zeros(), x.ones());
+  return IntRange::any(width).within_run(start, x.span(order)).with_bits(x.zeros(), x.ones());
 }
 
 IntRange bit_field(const IntRange& offset, const IntRange& count, uint32_t width) {

@@ -14,8 +14,7 @@ constexpr uint32_t kMaxPhisSearched = 8;
 
 // It leaves out at least half of all values.
 bool is_bounded(const IntRange& range) {
-  const uint64_t span = range.greatest(Order::Signed) - range.least(Order::Signed);
-  return (span & low_bits(range.width())) <= low_bits(range.width() - 1);
+  return range.span(Order::Signed) <= low_bits(range.width() - 1);
 }
 
 IntRange combined(Op op, const IntRange& left, const IntRange& right) {
