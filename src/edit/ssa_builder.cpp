@@ -28,8 +28,8 @@ uint32_t SsaBuilder::site_at(Block block) {
   uint32_t& site = site_of_block_[Cfg::index(block)];
   if (site == kNone) {
     site = sites_.size();
-    sites_.push_back(
-        {.block = block, .start = cfg_.preorder(block), .extent = cfg_.subtree_size(block)});
+    *sites_.extend(1) = {
+        .block = block, .start = cfg_.preorder(block), .extent = cfg_.subtree_size(block)};
   }
   return site;
 }

@@ -23,14 +23,10 @@ uint32_t trait_of(Decoration kind) {
   }
 }
 
-uint32_t trait_of(Annotation annotation) {
-  const std::optional<Decoration> kind = annotation.kind();
-  if (!kind) return 0;
-  if (!annotation.is_of_member()) return trait_of(*kind);
-  const uint32_t of_member = trait_of(*kind);
-  return has_any(of_member, Trait::Volatile, Trait::Coherent, Trait::BuiltIn)
-             ? of_member
-             : raw(Trait::OtherDecoration);
+uint32_t trait_of(Annotation annotation, Decoration kind) {
+  const uint32_t trait = trait_of(kind);
+  const bool passes_to_struct = has_any(trait, Trait::Volatile, Trait::Coherent, Trait::BuiltIn);
+  return !annotation.is_of_member() || passes_to_struct ? trait : raw(Trait::OtherDecoration);
 }
 
 }  // namespace
@@ -40,12 +36,12 @@ void Module::attach_annotation(Inst annotation, Inst target) {
   Record& of_target = record(target.handle());
   own.extra = target.handle();
   own.annotation = std::exchange(of_target.annotation, annotation.handle());
-  if (one_of(own.op, Op::Name, Op::MemberName)) return;
-  const uint32_t trait = trait_of(Annotation(annotation));
-  of_target.traits |= trait;
-  features.has_volatile_decoration |= has_any(trait, Trait::Volatile);
-  features.has_coherent_decoration |= has_any(trait, Trait::Coherent);
-  features.has_invariant_decoration |= Annotation(annotation).kind() == Decoration::Invariant;
+  const std::optional<Decoration> kind = Annotation(annotation).kind();
+  if (!kind) return;
+  of_target.traits |= trait_of(Annotation(annotation), *kind);
+  if (kind == Decoration::Volatile) features.has_volatile_decoration = true;
+  if (kind == Decoration::Coherent) features.has_coherent_decoration = true;
+  if (kind == Decoration::Invariant) features.has_invariant_decoration = true;
 }
 
 void Module::detach_annotation(Inst annotation) {
@@ -54,9 +50,11 @@ void Module::detach_annotation(Inst annotation) {
   while (*link != annotation.handle()) link = &record(*link).annotation;
   *link = annotation.record().annotation;
   // A type's traits also come from its members, so they stay.
-  if (target.is_erased() || is_type(target.op()) || is_name(annotation)) return;
+  if (is_type(target.op()) || is_name(annotation)) return;
   uint32_t traits = target.record().traits & ~kDecorationTraits;
-  for (const Annotation other : target.annotations()) traits |= trait_of(other);
+  for (const Annotation other : target.annotations()) {
+    if (const std::optional<Decoration> kind = other.kind()) traits |= trait_of(other, *kind);
+  }
   target.edit().traits = traits | raw(Trait::Edited);
 }
 

@@ -60,7 +60,7 @@ Handle Graph::create(Op op, Handle type, Operands operands) {
 
 void Graph::give_body(Handle holder) {
   record(holder).extra = bodies.size();
-  bodies.push_back({.index = UINT32_MAX});
+  *bodies.extend(1) = {.index = UINT32_MAX};
 }
 
 void Graph::set_operands(Handle user, Operands operands) {

@@ -16,7 +16,8 @@ void take_out(Graph& graph, Handle handle) {
 
 [[gnu::noinline]] void erase_side_data(Inst inst) {
   if (inst.as<Annotation>()) return inst.module().detach_annotation(inst);
-  for (const Inst annotation : inst.annotations()) annotation.erase();
+  for (const Inst annotation : inst.annotations()) take_out(inst.graph(), annotation.handle());
+  inst.edit().annotation = 0;
   if (inst.record().first_use != 0 && !inst.has(Trait::Untracked, Trait::DebugInfo))
     release_debug_uses(inst);
 }
@@ -100,8 +101,9 @@ void Inst::erase() const {
   if (has_any(own.traits, Trait::Erased)) return;
   if (one_of(own.op, Op::Label, Op::Function)) [[unlikely]]
     return erase_holder(*this);
-  take_out(graph(), handle());
-  if ((own.annotation | own.first_use) != 0 || own.parent <= kLastSection) erase_side_data(*this);
+  take_out(known_graph(), handle());
+  const bool may_be_annotation = own.parent < handle_of(Section::Globals);
+  if ((own.annotation | own.first_use) != 0 || may_be_annotation) erase_side_data(*this);
 }
 
 uint32_t Type::element_count() const {

@@ -29,7 +29,6 @@ template <typename... Args>
 // GLSL.std.450 and debug instructions get an opcode of their own, and lose two operands.
 [[gnu::noinline]] void give_own_opcode(const binary::View& view, const InstView& source,
                                        Record& record, Module& module) {
-  if (source.op() == Op::ExtInstImport) return;
   const uint32_t number = source.word(4);
   if (source.ext_set() == ExtSet::Glsl) {
     record.op = static_cast<Op>(kFirstGlslOp + number);
@@ -46,30 +45,37 @@ template <typename... Args>
   module.opcodes.insert(record.op);
 }
 
+uint32_t traits_of_result(Op op) {
+  const bool is_untracked = effects(op).has(Effect::IsType, Effect::IsConstant);
+  return raw(Trait::HasResult) | (is_untracked ? raw(Trait::Untracked) : 0);
+}
+
 [[gnu::noinline]] void create_records(const binary::View& view, Module& module) {
   const uint32_t* ordinals = view.ordinals().data() + binary::kHeaderWords;
   Record* record = module.add_records(static_cast<uint32_t>(view.instructions().size()));
   const RecordFinder records = module;
   for (const InstView& source : view.instructions()) {
-    const Effects kind = effects(source.op());
-    const uint32_t target_words = kind.has(Effect::IsAnnotation) ? 1 : 0;
-    *record = {.op = source.op(),
-               .operand_count = static_cast<uint16_t>(source.word_count() - source.first_operand() -
-                                                      target_words),
-               .traits = (source.has_result() ? raw(Trait::HasResult) : 0) |
-                         (kind.has(Effect::IsType, Effect::IsConstant) ? raw(Trait::Untracked) : 0),
-               .id = source.result_id()};
-    if (kind.has(Effect::IsAnnotation)) {
-      record->extra = handle_of_ordinal(ordinals[1]);
-    } else if (source.has_type()) {
+    const Op op = source.op();
+    const uint32_t word_count = source.word_count();
+    *record = {.op = op,
+               .operand_count = static_cast<uint16_t>(word_count - source.first_operand())};
+    if (source.has_type()) {
+      record->traits = traits_of_result(op);
+      record->id = source.words()[2];
       record->type = handle_of_ordinal(ordinals[1]);
       const Record* type = &records.record(record->type);
       if (type >= record || !is_type(type->op)) [[unlikely]]
-        reject(view, source, "the result type of {}, id {}, is not a type",
-               grammar::name(source.op()), source.type_id());
+        reject(view, source, "the result type of {}, id {}, is not a type", grammar::name(op),
+               source.type_id());
+      if (source.ext_set() != ExtSet::Unknown) give_own_opcode(view, source, *record, module);
+    } else if (source.has_result()) {
+      record->traits = traits_of_result(op);
+      record->id = source.words()[1];
+    } else if (effects(op).has(Effect::IsAnnotation)) {
+      record->extra = handle_of_ordinal(ordinals[1]);
+      --record->operand_count;
     }
-    if (source.ext_set() != ExtSet::Unknown) give_own_opcode(view, source, *record, module);
-    ordinals += source.word_count();
+    ordinals += word_count;
     ++record;
   }
 }

@@ -242,31 +242,36 @@ class Loader {
   }
 
   void place_in_section(Inst inst, Op op, Effects kind) {
+    if (is_before_globals(section_of(op))) return place_before_globals(inst, section_of(op), kind);
     if (kind.has(Effect::IsTerminator) ||
         one_of(op, Op::Label, Op::Phi, Op::FunctionParameter, Op::FunctionEnd, Op::LoopMerge,
                Op::SelectionMerge, Op::FunctionCall))
       reject("{} stands outside a function", op_name());
     has_passed_globals_ |= one_of(op, Op::Function, Op::GraphEntryPointARM, Op::GraphARM);
 
-    Section section = is_before_globals(section_of(op)) ? section_of(op) : Section::Globals;
     const bool is_declaration = kind.has(Effect::IsType, Effect::IsConstant) || op == Op::Undef;
-    if (section == Section::Globals && has_passed_globals_ && !is_declaration)
-      section = Section::Functions;
+    const Section section =
+        has_passed_globals_ && !is_declaration ? Section::Functions : Section::Globals;
     module_.insert(inst.handle(), handle_of(section), 0);
 
-    if (kind.has(Effect::IsAnnotation)) {
-      attach(inst);
-    } else if (is_declaration) {
+    if (is_declaration) {
       // Only now is it clear that an OpUndef is global, and so keeps no uses.
       inst.edit().traits |= raw(Trait::Untracked);
       inst.edit().first_use = 0;
       if (kind.has(Effect::IsType)) declare_type(Type(inst));
     } else if (op == Op::Function) {
       begin_function(Function(inst));
-    } else if (section < Section::Sources) {
-      note_feature(inst);
     } else if (section == Section::Functions) {
       check_later(inst);
+    }
+  }
+
+  void place_before_globals(Inst inst, Section section, Effects kind) {
+    module_.insert(inst.handle(), handle_of(section), 0);
+    if (kind.has(Effect::IsAnnotation)) {
+      attach(inst);
+    } else if (section < Section::Sources) {
+      note_feature(inst);
     }
   }
 

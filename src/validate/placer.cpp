@@ -175,11 +175,11 @@ inline void Placer::place_call(const Inst& call) {
   require(!function_, inst, "the previous function has no OpFunctionEnd");
   enter(Section::Functions, inst);
   inst.slot = module_.functions.size();
-  module_.functions.push_back({.inst = &inst,
-                               .blocks = {module_.blocks.size()},
-                               .calls = {module_.calls.size()},
-                               .distant_uses = {module_.distant_uses.size()}});
-  function_ = &module_.functions.back();
+  function_ = module_.functions.extend(1);
+  *function_ = {.inst = &inst,
+                .blocks = {module_.blocks.size()},
+                .calls = {module_.calls.size()},
+                .distant_uses = {module_.distant_uses.size()}};
   first_global_use_ = module_.global_uses.size();
   add_block(kNothing);
 }
