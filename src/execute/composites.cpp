@@ -61,14 +61,14 @@ uint32_t dynamic_lane(Operation operation) {
 }
 
 // Lane 0 is in the lowest bits.
-void bitcast(Operation operation) {
+void bitcast(Operation operation, const FloatUnit& floats) {
   const Type& from = operation.type_of(0);
   const Type& to = *operation.inst.type;
   const uint32_t step = std::min(from.scalar.width, to.scalar.width);
   const uint32_t total = std::min(from.cells * from.scalar.width, to.cells * to.scalar.width);
   std::fill_n(operation.result(), to.cells, Cell());
   for (uint32_t bit = 0; bit < total; bit += step) {
-    const Cell source = operation.cells(0)[bit / from.scalar.width];
+    const Cell source = floats.bits_of(operation.cells(0)[bit / from.scalar.width], from.scalar);
     Cell& target = operation.result()[bit / to.scalar.width];
     target.bits |= (source.bits >> bit % from.scalar.width & low_bits(step))
                    << bit % to.scalar.width;
@@ -101,7 +101,7 @@ void compare_pointers(Operation operation) {
 
 }  // namespace
 
-bool compute_composite(Operation operation) {
+bool compute_composite(Operation operation, const FloatUnit& floats) {
   const Instruction& inst = operation.inst;
   Cell* const out = operation.result();
   const uint32_t cells = inst.type->cells;
@@ -141,7 +141,7 @@ bool compute_composite(Operation operation) {
     case Op::ConvertUToPtr:
     case Op::ConvertUToAccelerationStructureKHR:
     case Op::GlslPackDouble2x32:
-    case Op::GlslUnpackDouble2x32: bitcast(operation); break;
+    case Op::GlslUnpackDouble2x32: bitcast(operation, floats); break;
     case Op::Transpose:
     case Op::CooperativeMatrixTransposeNV: transpose(operation); break;
     case Op::PtrEqual:

@@ -51,7 +51,7 @@ bool is_trinary(const Instruction& inst) {
 }
 
 bool compute(Operation operation, FloatUnit& floats) {
-  if (compute_composite(operation)) return true;
+  if (compute_composite(operation, floats)) return true;
   if (has_other_floats(operation)) return false;
   const Op op = operation.inst.op;
   if (operation.inst.opencl) {

@@ -16,7 +16,7 @@ void compute_stand_in(Operation operation, FloatUnit& floats);
 bool is_trinary(const Instruction& inst);
 
 // The parts of compute().
-bool compute_composite(Operation operation);
+bool compute_composite(Operation operation, const FloatUnit& floats);
 bool compute_lanes(Operation operation, FloatUnit& floats);
 bool compute_vector_math(Operation operation, FloatUnit& floats);
 // One lane of `op`, whose operands are all of the result's type.

@@ -10,6 +10,9 @@ uint64_t flushed(uint64_t bits, uint32_t width, FloatLicence licence) {
   return licence.flushes_denormals && format.is_denormal(bits) ? bits & format.sign_bit() : bits;
 }
 
+// Which NaN an operation gives is up to the device. This one stands for them all.
+uint64_t computed_nan(uint32_t width) { return FloatFormat(width).quiet_nan() | 0x1A5; }
+
 }  // namespace
 
 double FloatUnit::read(Cell cell, uint32_t width, FloatLicence licence) const {
@@ -29,9 +32,15 @@ double FloatUnit::disturb(double value, uint32_t width) {
 
 Cell FloatUnit::write(double value, uint32_t width, FloatLicence licence) const {
   const uint64_t bits = flushed(from_real(value, width, licence.rounding), width, licence);
-  const bool is_forgiven =
-      forgives_specials_ && licence.ignores_specials && !FloatFormat(width).is_finite(bits);
-  return {bits, is_forgiven ? kUndefined : 0U};
+  if (!forgives_specials_ || FloatFormat(width).is_finite(bits)) return {bits};
+  return {std::isnan(value) ? computed_nan(width) : bits,
+          licence.ignores_specials ? kUndefined : 0U};
+}
+
+Cell FloatUnit::bits_of(Cell cell, Scalar scalar) const {
+  if (forgives_specials_ && scalar.is_float() && cell.bits == computed_nan(scalar.width))
+    cell.flaws |= kUndefined;
+  return cell;
 }
 
 }  // namespace spur::execute

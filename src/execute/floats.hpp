@@ -23,6 +23,8 @@ class FloatUnit {
   // For a result, or a term of one, whose last bits a device may choose.
   double disturb(double value, uint32_t width);
   Cell write(double value, uint32_t width, FloatLicence licence) const;
+  // The cell as plain bits. With `forgives_specials`, those of a computed NaN are undefined.
+  Cell bits_of(Cell cell, Scalar scalar) const;
 
  private:
   bool forgives_specials_ = false;
