@@ -134,6 +134,12 @@ IntRange IntRange::with_bits(uint64_t zeros, uint64_t ones) const {
   return range;
 }
 
+IntRange IntRange::without_gaps() const {
+  IntRange range = *this;
+  range.zeros_ = range.ones_ = 0;
+  return range.with_bits(0, 0);
+}
+
 IntRange IntRange::within_run(uint64_t start, uint64_t span) const {
   IntRange range = *this;
   for (const Order order : kOrders) {

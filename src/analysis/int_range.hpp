@@ -82,6 +82,8 @@ class IntRange {
   // Like that, but gives up each bound that `other` passes, so that repeating it soon ends.
   IntRange widened_by(const IntRange& other) const;
   IntRange with_bits(uint64_t zeros, uint64_t ones) const;
+  // All values between its bounds.
+  IntRange without_gaps() const;
   // Keeps the values from `start` to `start + span`, which may wrap around.
   IntRange within_run(uint64_t start, uint64_t span) const;
   // Keeps the values that stand in the relation to some value of `other`.

@@ -58,6 +58,18 @@ uint64_t selected_bits(Inst value) {
   return value.is(Op::BitwiseAnd) ? number : std::has_single_bit(number) ? number - 1 : 0;
 }
 
+// `x`, if that lane of `value` is `x + step`.
+Inst before_step(Inst value, int step, uint32_t lane) {
+  const Binary sum(without_cast(value));
+  if (!sum.is(Op::IAdd, Op::ISub) || sum.has(Trait::RelaxedPrecision) || !sum.right().is_constant())
+    return {};
+  const Inst term = sum.type().is_vector() ? Constant(sum.right()).element(lane) : sum.right();
+  const bool is_step =
+      term.is(Op::Constant) &&
+      sign_extend(Constant(term).bits(), term.type().width()) == (sum.is(Op::IAdd) ? step : -step);
+  return is_step ? sum.left() : Inst();
+}
+
 struct Term {
   Inst test;
   bool holds;
@@ -365,10 +377,27 @@ uint8_t ValueRanges::outcomes(Inst left, Inst right, uint32_t lane, Order order,
   const bool is_open = first.is_any() && !right.is_constant();
   uint8_t possible =
       is_open ? Relation::kAny : first.compared_with(find(right, lane, context), order);
+  if (context == 0) return possible;
+  if (is_at_most(left, right, lane, order, context)) possible &= ~Relation::kGreater;
+  if (is_at_most(right, left, lane, order, context)) possible &= ~Relation::kLess;
+  return possible & tested_outcomes(left, right, order, context);
+}
+
+// What tests of the one against the other have left possible.
+uint8_t ValueRanges::tested_outcomes(Inst left, Inst right, Order order, Context context) {
+  uint8_t possible = Relation::kAny;
   for_each_guard(without_cast(left), context, [&](const Guard& guard) {
     if (guard.right == without_cast(right).handle()) possible &= guard.relation.outcomes_in(order);
   });
   return possible;
+}
+
+// After `i < n`, neither `i + 1` nor `n - 1` wraps around, and so `i + 1 <= n` and `i <= n - 1`.
+bool ValueRanges::is_at_most(Inst left, Inst right, uint32_t lane, Order order, Context context) {
+  const auto is_less = [&](Inst lower, Inst upper) {
+    return lower && upper && tested_outcomes(lower, upper, order, context) == Relation::kLess;
+  };
+  return is_less(before_step(left, 1, lane), right) || is_less(left, before_step(right, -1, lane));
 }
 
 }  // namespace spur::ir

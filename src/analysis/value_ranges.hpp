@@ -78,6 +78,8 @@ class ValueRanges {
   IntRange of_select(Select select, uint32_t lane, Context context);
   IntRange of_inputs(Phi phi, uint32_t lane, bool back_edges);
   uint8_t outcomes(Inst left, Inst right, uint32_t lane, Order order, Context context);
+  uint8_t tested_outcomes(Inst left, Inst right, Order order, Context context);
+  bool is_at_most(Inst left, Inst right, uint32_t lane, Order order, Context context);
 
   uint32_t add_loop_phi(Phi phi);
   IntRange of_loop_phi(Phi phi);

@@ -88,6 +88,8 @@ IntRange ValueRanges::of_loop_phi(Phi phi) {
     // A guess can fail by being too wide, if that lets a sum wrap around.
     const IntRange narrowed = guess.where(kEquals, initial.united_with(next));
     guess = round != 1 || narrowed.contains(guess) ? guess.widened_by(next) : narrowed;
+    // A counter that is halved loses its low zeros only one at a time.
+    if (round + 1 == kMaxGuesses) guess = guess.without_gaps();
   }
   is_guessing_ = false;
   loop_phis_[index].range = proved;

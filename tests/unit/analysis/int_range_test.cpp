@@ -139,7 +139,10 @@ TEST(IntRange, WideningLosesNoValue) {
     const Example second = examples.of_width(width);
     const IntRange widened = first.range.widened_by(second.range);
     for (const Example* example : {&first, &second}) {
-      for (const uint64_t value : example->values) ASSERT_TRUE(widened.contains(value));
+      for (const uint64_t value : example->values) {
+        ASSERT_TRUE(widened.contains(value));
+        ASSERT_TRUE(example->range.without_gaps().contains(value));
+      }
     }
   }
 }
