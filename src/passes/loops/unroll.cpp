@@ -3,6 +3,7 @@
 #include "passes/loops/unroll.hpp"
 
 #include "analysis/call_graph.hpp"
+#include "analysis/scalar_evolution.hpp"
 #include "analysis/value_ranges.hpp"
 #include "fold/folder.hpp"
 #include "passes/loops/loop_edits.hpp"
@@ -65,6 +66,20 @@ Phi ranged_counter(const Loop& loop, Inst condition) {
   return is_counted ? Phi() : counter;
 }
 
+// As in `for (i = first; i < first + 1; ++i)`, whatever `first` is.
+bool leaves_at_limit_after_one_step(const Loop& loop, LoopTest test) {
+  const Binary comparison(test.condition());
+  const std::optional<Relation> relation = Relation::of(comparison.op());
+  if (!relation || ((relation->outcomes & Relation::kEqual) != 0) != test.leaves_on_true ||
+      !comparison.right().is(Op::IAdd, Op::ISub) || !has_evolution(comparison.left()) ||
+      comparison.has(Trait::RelaxedPrecision))
+    return false;
+  Affine distance = evolution_of(comparison.right());
+  distance.add(evolution_of(comparison.left()), -1);
+  distance.add({distance.width, distance.take(loop.header)}, 1);
+  return distance.terms.empty() && distance.constant == 0;
+}
+
 }  // namespace
 
 bool unroll_single_trips(Function function, BuiltInRanges& built_ins) {
@@ -77,9 +92,11 @@ bool unroll_single_trips(Function function, BuiltInRanges& built_ins) {
       const TripBound trips{test, 1, false};
       if (!counter) continue;
       if (!shrinks(loop, trips)) return false;
-      if (!ranges) ranges.emplace(loop.cfg, built_ins);
-      const IntRange outcome = ranges->in_second_trip(test.condition(), test.block, counter);
-      if (outcome.only_value() != uint64_t{test.leaves_on_true}) continue;
+      if (!leaves_at_limit_after_one_step(loop, test)) {
+        if (!ranges) ranges.emplace(loop.cfg, built_ins);
+        const IntRange outcome = ranges->in_second_trip(test.condition(), test.block, counter);
+        if (outcome.only_value() != uint64_t{test.leaves_on_true}) continue;
+      }
       if (!copier.can_copy(loop, trips)) return false;
       copier.add(loop, trips);
       return true;
