@@ -68,6 +68,7 @@ Inst apply_rules(Inst inst, const FloatPolicy& policy) {
 Inst Folder::fold(Inst inst) const {
   Inst result = fold_constant_operands(inst, policy_);
   if (!result) result = apply_rules(inst, policy_);
+  if (!result && inst.type().is_vector()) result = fold_splats(inst);
   if (!result || result == inst || may_replace(inst, result)) return result;
   // A copy is left to carry the decoration.
   return inst.is(Op::CopyObject) ? Inst() : rewritten(inst, Op::CopyObject, {result});

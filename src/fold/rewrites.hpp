@@ -22,6 +22,8 @@ ir::Inst fold_into_select(ir::Inst inst, ir::Select select, const FloatPolicy& p
 ir::Inst fold_dot(ir::Inst dot, const FloatPolicy& policy);
 ir::Inst fold_multiply_by_splat(ir::Inst multiply);
 ir::Inst fold_divide_by_splat(ir::Inst divide, const FloatPolicy& policy);
+// Does once what a vector operation would do alike in every lane.
+ir::Inst fold_splats(ir::Inst inst);
 
 ir::Inst fold_bitcast(ir::Inst cast);
 ir::Inst fold_conversion(ir::Inst conversion, const FloatPolicy& policy);

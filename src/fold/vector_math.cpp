@@ -23,16 +23,6 @@ std::optional<uint32_t> axis_of(const Numbers& vector) {
 
 }  // namespace
 
-Inst splatted_scalar(Inst vector) {
-  if (!vector.is(Op::CompositeConstruct, Op::CompositeConstructReplicateEXT, Op::ConstantComposite))
-    return {};
-  const Inst scalar = Construct(vector).first();
-  for (uint32_t i = 1; i < vector.operand_count(); ++i) {
-    if (vector.operand(i) != scalar) return {};
-  }
-  return scalar.type().is_scalar() ? scalar : Inst();
-}
-
 Inst fold_dynamic_index(Inst inst) {
   const Inst vector = DynamicLane(inst).vector();
   const bool is_extract = inst.is(Op::VectorExtractDynamic);

@@ -23,6 +23,7 @@ inline constexpr Rule kFloatArithmetic[] = {
     {fadd(fsub(c1, x), c2), fsub(fadd(c1, c2), x), kRegroups, kSmallTerms},
     {fadd(fmul(x, y), fmul(x, z)), fmul(x, fadd(y, z)), kRegroups},
     {fadd(scale(y, x), scale(z, x)), scale(fadd(y, z), x), kRegroups},
+    {fadd(scale(x, y), scale(x, z)), scale(x, fadd(y, z)), kRegroups},
 
     {fsub(x, 0), x, kDropsZero},
     {fsub(0, x), fneg(x), kDropsZero},
