@@ -21,6 +21,10 @@ struct Recipe {
   std::vector<Drawn> fixed;
 };
 
+auto count_collectives(const Program& program) {
+  return std::ranges::count(program.steps, Step::Kind::Collective, &Step::kind);
+}
+
 class Search {
  public:
   Search(const Program& before, const Program& after, Resources& resources,
@@ -175,7 +179,11 @@ class Search {
     const std::vector<Mismatch> mismatches =
         second.halt ? std::vector<Mismatch>() : find_mismatches(first.resources, second.resources);
     if (!second.halt && mismatches.empty()) return true;
-    if (!second.halt && first.waits != second.waits && depends_on_order(inputs, launch)) {
+    // A run that halts has not come to all its waits.
+    const bool waits_alike =
+        second.halt ? count_collectives(before_.program()) == count_collectives(after_.program())
+                    : first.waits == second.waits;
+    if (!waits_alike && depends_on_order(inputs, launch)) {
       note_obstacle({Halt::Reason::Unsupported, "results that depend on the order of invocations"},
                     false);
       return false;
