@@ -75,9 +75,9 @@ class Collective {
   uint32_t lane_of(const Invocation& invocation) const { return invocation.local_index % lanes_; }
   // The operands are counted after the scope.
   const Cell* argument(const Invocation& invocation, size_t operand = 0) const {
-    return &invocation.registers[inst_.operands[first_ + operand].first];
+    return invocation.cells_from(inst_.operands[first_ + operand].first);
   }
-  Cell* result(Invocation& invocation) const { return &invocation.registers[inst_.result]; }
+  Cell* result(Invocation& invocation) const { return invocation.cells_from(inst_.result); }
 
   // Null if that lane takes no part.
   const Invocation* in_lane(uint64_t lane) const {

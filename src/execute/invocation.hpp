@@ -12,6 +12,9 @@ struct Step;
 
 struct Invocation {
   Operation at_work(const Instruction& inst) { return {inst, registers.data()}; }
+  // A value of no cells, such as an empty struct, may begin at the end.
+  Cell* cells_from(uint64_t first) { return registers.data() + first; }
+  const Cell* cells_from(uint64_t first) const { return registers.data() + first; }
 
   std::vector<Cell> registers;
   // Its local variables that are bytes, then the global ones of which it has its own.

@@ -155,7 +155,7 @@ void Memory::load(Invocation& invocation, const Type& pointer_type, Cell pointer
     require_usable(pointer);
     if (pointer.bits == 0 || pointer.bits + type.cells > invocation.registers.size())
       undefined_behaviour("the pointer leads to no memory");
-    std::copy_n(&invocation.registers[pointer.bits], type.cells, out);
+    std::copy_n(invocation.cells_from(pointer.bits), type.cells, out);
     return;
   }
   if (std::optional<Resource> descriptor;
@@ -182,7 +182,7 @@ void Memory::store(Invocation& invocation, const Type& pointer_type, Cell pointe
     require_usable(pointer);
     if (pointer.bits == 0 || pointer.bits + type.cells > invocation.registers.size())
       undefined_behaviour("the pointer leads to no memory");
-    std::copy_n(value, type.cells, &invocation.registers[pointer.bits]);
+    std::copy_n(value, type.cells, invocation.cells_from(pointer.bits));
     return;
   }
   if (invocation.is_helper && is_closed_to_helpers(pointer_type.storage)) return;

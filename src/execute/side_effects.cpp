@@ -125,7 +125,7 @@ void SideEffects::record_event(Invocation& invocation, Operation operation) {
   events.store(offset, kWord, {raw(inst.op)}, inst.index);
   offset += kCellBytes;
   for (const Operand& operand : inst.operands) {
-    if (operand.first != 0) record(*operand.type, &invocation.registers[operand.first]);
+    if (operand.first != 0) record(*operand.type, invocation.cells_from(operand.first));
   }
   for (const Operand& pointer : pointers_of(operation)) {
     std::vector<Cell> contents(pointer.type->element->cells);

@@ -218,7 +218,7 @@ void Stage::initialize(const Global& global, Invocation& invocation, Object& obj
   if (!initializer) return;
   if (initializer->op() == Op::ConstantNull) return object.reset(UINT64_MAX, true);
   const Cell* cell =
-      &invocation.registers[program_.declarations.register_of(initializer->result_id())];
+      invocation.cells_from(program_.declarations.register_of(initializer->result_id()));
   global.variable->type->for_each_scalar(0, 0, [&](uint64_t offset, Scalar scalar) {
     object.store(offset, scalar, *cell++, UINT32_MAX);
   });
@@ -352,12 +352,12 @@ std::optional<uint64_t> Stage::built_in_value(const Slot& slot,
     case BuiltIn::HelperInvocation: return invocation.is_helper ? 1 : 0;
     case BuiltIn::TessCoord: {
       // Only between two stages may code rely on the sum.
-      if (!program_.make_feed) return std::nullopt;
+      if (!program_.make_feed || !slot.scalar.is_float()) return std::nullopt;
       const uint64_t random = mix(mix(inputs_.generator().seed(), 24), invocation.number);
       return from_real(barycentric_coordinate(random, axis), slot.scalar.width);
     }
     case BuiltIn::FragCoord: {
-      if (cell >= 2) return std::nullopt;
+      if (cell >= 2 || !slot.scalar.is_float()) return std::nullopt;
       const uint64_t random = mix(inputs_.generator().seed(), 22 + cell);
       const uint64_t quad = random % (random / 1024 % 2 == 0 ? 4 : 128);
       // A fragment that runs alone may be any of its quad.
@@ -371,7 +371,7 @@ std::optional<uint64_t> Stage::built_in_value(const Slot& slot,
 void Stage::pass_parameters(Invocation& invocation) {
   uint32_t number = 0;
   for (const Operand& parameter : program_.parameters) {
-    Cell* cell = &invocation.registers[parameter.first];
+    Cell* cell = invocation.cells_from(parameter.first);
     Resources& resources = memory_.resources();
     if (parameter.type->op == Op::TypePipe) {
       *cell = {number};
@@ -413,7 +413,7 @@ void Stage::publish_outputs(Invocation& invocation, uint32_t event) {
   if (const std::optional<Operand> result = program_.result) {
     Object& bytes =
         memory_.host()[Resource{.kind = ResourceKind::Result, .index = invocation.number}];
-    const Cell* cell = &invocation.registers[result->first];
+    const Cell* cell = invocation.cells_from(result->first);
     result->type->for_each_scalar(0, 0, [&](uint64_t offset, Scalar scalar) {
       bytes.store(offset, scalar, *cell++, UINT32_MAX);
     });
