@@ -172,7 +172,7 @@ void clamp_texel_pointer(Inst pointer) {
   const uint32_t coordinate = first + 1, sample = first + 2;
   const Inst source = pointer.operand(first);
   const Inst image = builder.make(
-      Op::Load, first == 0 ? source.type().pointee() : Chain(pointer).type_at(0), {source});
+      Op::Load, first == 0 ? source.type().pointee() : Type(pointer.operand(0)), {source});
   copy_value_decorations(source, image);
   const auto clamp_operand = [&](uint32_t operand, Inst count) {
     const Type type = count.type();
