@@ -148,6 +148,13 @@ SpecValue Constants::resolve(const SpecSetting& setting) const {
   if (!bits)
     fail(ErrorKind::InvalidArgument, "'{}' does not fit '{}', whose type is {}; {}", setting.value,
          setting.constant, entry.described.type, listing());
+  // Constants that share a SpecId get the same bits, as from a driver.
+  for (const Entry* other : found) {
+    if (parse_value(text::trimmed(setting.value), other->format).value_or(*bits) != *bits)
+      fail(ErrorKind::InvalidArgument,
+           "'{}' is both {} and {}, in which '{}' has different bits; {}", setting.constant,
+           entry.described.type, other->described.type, setting.value, listing());
+  }
   return {entry.described.spec_id, *bits};
 }
 
