@@ -113,7 +113,8 @@ void Memory::chain(Operation operation) {
   }
   // An address may be indexed past its array, unless the chain says that it is not.
   const bool is_address = storage == StorageClass::PhysicalStorageBuffer ||
-                          !program_.declarations.has(Capability::Shader);
+                          (!program_.declarations.has(Capability::Shader) &&
+                           !program_.declarations.is_in_registers(storage));
   const bool is_bounded =
       !is_address || one_of(inst.op, Op::InBoundsAccessChain, Op::UntypedInBoundsAccessChainKHR);
   for (; next < inst.operands.size(); ++next) {
