@@ -97,8 +97,7 @@ class Machine::Run {
     invocation.calls.clear();
     invocation.next = program_.steps.data();
     stage_.begin(invocation);
-    // Beginning is work too.
-    stepper_.spend(8 * program_.globals.size());
+    stepper_.spend(stage_.cost_of_beginning());
     resume(invocation);
     if (invocation.next) return;
     machine_.spare_.push_back(std::move(waiting_.back()));

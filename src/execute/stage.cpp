@@ -138,6 +138,12 @@ Stage::Stage(const Program& program, const Launch& launch, Memory& memory)
   for (const Variable& variable : program.globals) globals_.push_back(place(variable));
 }
 
+uint64_t Stage::cost_of_beginning() const {
+  uint64_t cost = 0;
+  for (const Global& global : globals_) cost += std::max<uint64_t>(8, global.slots.size());
+  return cost;
+}
+
 Stage::Global Stage::place(const Variable& variable) {
   using enum StorageClass;
   Global global{&variable};

@@ -31,6 +31,8 @@ class Stage {
 
   // How many invocations a workgroup has.
   uint32_t size() const { return size_; }
+  // What beginning an invocation costs, in steps.
+  uint64_t cost_of_beginning() const;
   Extent local_size() const { return local_size_; }
   Extent workgroups() const { return workgroups_; }
 
