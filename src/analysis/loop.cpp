@@ -25,7 +25,9 @@ bool only_computes(Block block) {
 std::optional<LoopTest> test_at(Block block, const Loop& loop) {
   const Cfg& cfg = loop.cfg;
   const Terminator branch = block.terminator();
-  if (!branch.is_conditional() || cfg.loop_around(block) != loop.header) return std::nullopt;
+  // In a module that was not validated, the two may disagree.
+  const bool is_inside = cfg.loop_around(block) == loop.header && loop.contains(block);
+  if (!branch.is_conditional() || !is_inside) return std::nullopt;
   const auto stays = [&](Block next) {
     return cfg.dominates(next, loop.latch) &&
            cfg.predecessors(next).size() == (cfg.has_back_edge(next) ? 2 : 1);
