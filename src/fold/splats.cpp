@@ -4,6 +4,7 @@
 
 #include "edit/values.hpp"
 #include "ir/builder.hpp"
+#include "ir/more_ops.hpp"
 
 namespace spur::fold {
 namespace {
