@@ -13,10 +13,6 @@ using namespace ir;
 
 constexpr uint32_t kMaxLanes = 4;
 
-bool is_plain(Inst inst) {
-  return (inst.record().traits & kDecorationTraits & ~raw(Trait::RelaxedPrecision)) == 0;
-}
-
 OperandList repeated(Inst inst, Op op, Inst left, Inst right) {
   const Inst scalar = Builder::before(inst).make(op, inst.type().lane_type(), {left, right});
   copy_value_decorations(inst, scalar);
@@ -69,7 +65,7 @@ Inst fold_splats(Inst inst) {
   const bool regroups = inst.is(Op::IAdd, Op::IMul, Op::BitwiseAnd, Op::BitwiseOr, Op::BitwiseXor);
   if (!regroups && !inst.is(Op::ISub, Op::FAdd, Op::FSub, Op::FDiv, Op::VectorTimesScalar))
     return {};
-  if (inst.type().lanes() > kMaxLanes || !is_plain(inst)) return {};
+  if (inst.type().lanes() > kMaxLanes || inst.is_decorated_beyond_precision()) return {};
   if (const Inst result = fold_two_splats(Binary(inst))) return result;
   return regroups && !inst.is_decorated() ? regroup_splats(Binary(inst)) : Inst();
 }

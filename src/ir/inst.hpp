@@ -51,6 +51,9 @@ class Inst {
   }
   bool is_erased() const { return has(Trait::Erased); }
   bool is_decorated() const { return (record().traits & kDecorationTraits) != 0; }
+  bool is_decorated_beyond_precision() const {
+    return (record().traits & kDecorationTraits & ~raw(Trait::RelaxedPrecision)) != 0;
+  }
   bool is_constant() const { return effects(op()).has(Effect::IsConstant); }
   bool is_undef() const { return is(Op::Undef); }
   bool is_global() const { return record().parent <= kLastSection; }

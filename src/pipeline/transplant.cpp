@@ -37,10 +37,6 @@ bool only_moves_numbers(Inst inst) {
                  Op::VectorShuffle, Op::CopyObject, Op::Select);
 }
 
-bool has_only_precision(Inst inst) {
-  return (inst.record().traits & kDecorationTraits & ~raw(Trait::RelaxedPrecision)) == 0;
-}
-
 bool is_loose(Module& module, bool strict) {
   using enum fold::Freedom;
   const fold::FloatPolicy policy(module, strict);
@@ -77,7 +73,7 @@ bool Transplanter::always_runs(Inst inst) const {
 }
 
 bool Transplanter::is_shared(Inst value) const {
-  if (!is_basic(value.type()) || !has_only_precision(value)) return false;
+  if (!is_basic(value.type()) || value.is_decorated_beyond_precision()) return false;
   if (value.is_constant() || value.is_undef()) return true;
   const std::optional<UniformRead> read = uniform_read_of(value);
   // A condition may be all that keeps a load inside its buffer.
@@ -86,7 +82,7 @@ bool Transplanter::is_shared(Inst value) const {
 }
 
 bool Transplanter::can_repeat_operation(Inst inst) const {
-  if (!is_basic(inst.type()) || !is_basic(inst) || !has_only_precision(inst) ||
+  if (!is_basic(inst.type()) || !is_basic(inst) || inst.is_decorated_beyond_precision() ||
       !takes_any_operands(inst))
     return false;
   bool takes_basic_types = true;

@@ -59,7 +59,7 @@ bool is_lanewise(Inst inst) {
 bool has_vector_form(Inst inst) {
   if (!is_lanewise(inst) || !effects_of(inst).is_pure() || inst.operand_count() > kMaxOperands ||
       inst.is(Op::BitFieldSExtract, Op::BitFieldUExtract, Op::CopyObject) ||
-      (inst.record().traits & kDecorationTraits & ~raw(Trait::RelaxedPrecision)) != 0)
+      inst.is_decorated_beyond_precision())
     return false;
   const auto is_plain = [](Type type) { return type.is_scalar() && fold::has_constants(type); };
   for (uint32_t i = 0; i < inst.operand_count(); ++i) {
