@@ -111,7 +111,7 @@ bool follows_its_operands(Inst global) {
     const Inst value = global.at(slot.value);
     if (value.handle() < global.handle() && value.is_global()) continue;
     const bool may_come_later =
-        value.is(Op::Function) || (is_type(global.op()) && Type(value).is_pointer());
+        value.is(Op::Function, Op::GraphARM) || (is_type(global.op()) && Type(value).is_pointer());
     if (!may_come_later) return global.has(Trait::DebugInfo) || global.is(Op::TypeForwardPointer);
   }
   return true;
