@@ -19,7 +19,8 @@ void erase_if_unused(Inst inst) {
   while (!candidates.empty()) {
     const Inst candidate = candidates.pop();
     if (!is_dead(candidate)) continue;
-    candidate.for_each_id([&](Inst operand) { candidates.push_back(operand); });
+    if (!candidate.is(Op::Phi))
+      candidate.for_each_id([&](Inst operand) { candidates.push_back(operand); });
     candidate.erase();
   }
 }

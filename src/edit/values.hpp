@@ -6,7 +6,8 @@
 namespace spur::ir {
 
 // Erases `inst` if nothing uses it and it has no effect, then its operands likewise. Leaves
-// variables, parameters and globals alone.
+// variables, parameters and globals alone. It stops at a phi, whose inputs may come after `inst`,
+// where a caller's walk has yet to go.
 void erase_if_unused(Inst inst);
 
 // For an instruction that is to run where it did not: removes the decorations that make some
