@@ -29,6 +29,11 @@ uint32_t qualifier_of(Inst annotation) {
 
 bool is_handle(Type type) { return type && (type.is_pointer() || type.has(Trait::Opaque)); }
 
+bool has_private_side(Inst copy) {
+  return sharing_of(AnyMemoryCopy(copy).target().type().storage()) != Sharing::Shared ||
+         sharing_of(AnyMemoryCopy(copy).source().type().storage()) != Sharing::Shared;
+}
+
 // Which qualifiers each pointer or image may have. Having too many is safe.
 class QualifierFlow {
  public:
@@ -193,17 +198,35 @@ class Upgrader {
     const uint32_t of_target = flow_.of_memory(AnyMemoryCopy(copy).target());
     const uint32_t of_source = flow_.of_memory(AnyMemoryCopy(copy).source());
     if ((of_target | of_source) == 0) return;
+    // Before 1.4, one mask serves both sides, and NonPrivatePointer may not suit one of them.
+    const bool has_two = module_.features.is_at_least(4);
+    if (!has_two && ((of_target | of_source) & kCoherent) != 0 && has_private_side(copy))
+      return upgrade_apart(AnyMemoryCopy(copy));
     OperandList operands = copy.raw_operands();
     operands.resize(next);
     AccessOperands target(copy, next);
     AccessOperands source = next < copy.operand_count() ? AccessOperands(copy, next) : target;
-    // Before 1.4, one mask serves both sides.
-    const bool has_two = module_.features.is_at_least(4);
     target.add(AnyMemoryCopy(copy).target(), of_target, kWrite);
     (has_two ? source : target).add(AnyMemoryCopy(copy).source(), of_source, kRead);
     operands.append(target.list());
     if (has_two) operands.append(source.list());
     copy.set_operands(operands);
+  }
+
+  void upgrade_apart(AnyMemoryCopy copy) const {
+    if (copy.is(Op::CopyMemorySized))
+      fail(ErrorKind::InvalidModule, "a sized copy of coherent memory needs SPIR-V 1.4 or later");
+    const Type written = copy.target().type().pointee();
+    const OperandList access = copy.raw_operands(2);
+    OperandList operands = {copy.source()};
+    operands.append(access);
+    const Inst value = Builder::before(copy).make(
+        Op::Load, written ? written : copy.source().type().pointee(), operands);
+    operands = {copy.target(), value};
+    operands.append(access);
+    copy.rewrite(Op::Store, operands);
+    upgrade_access(value, 1, kRead);
+    upgrade_access(copy, 2, kWrite);
   }
 
   void upgrade_texel(Inst inst, uint32_t mask_at, ImageOperandsMask direction) const {
