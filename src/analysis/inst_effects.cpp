@@ -48,13 +48,15 @@ Effects refined_effects(Inst inst) {
 }
 
 bool can_pass_through_phi(Type type) {
-  if (type.has(Trait::Opaque, Trait::StorageOnly)) return false;
-  if (!type.has(Trait::LogicalPointer)) return true;
-  if (!type.is_pointer()) return false;
-  const Features& features = type.module().features;
-  if (type.storage() == StorageClass::StorageBuffer)
-    return features.has(Capability::VariablePointersStorageBuffer);
-  return type.storage() == StorageClass::Workgroup && features.has(Capability::VariablePointers);
+  return !type.has(Trait::Opaque, Trait::StorageOnly, Trait::LogicalPointer);
+}
+
+// With less than VariablePointers, a phi could not choose between two buffers.
+bool can_join_in_phi(Type type) {
+  return can_pass_through_phi(type) ||
+         (type.is_pointer() && !type.has(Trait::Opaque) &&
+          one_of(type.storage(), StorageClass::StorageBuffer, StorageClass::Workgroup) &&
+          type.module().features.has(Capability::VariablePointers));
 }
 
 bool can_select(Type type) {

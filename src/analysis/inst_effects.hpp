@@ -15,7 +15,12 @@ inline Effects effects_of(Inst inst) {
   return is_final ? general : refined_effects(inst);
 }
 
+// A logical pointer cannot: that would make it a variable pointer, which must not point into a
+// matrix, for one.
 bool can_pass_through_phi(Type type);
+// The same for what is loaded from a variable or returned, since such a pointer is variable
+// already.
+bool can_join_in_phi(Type type);
 // Whether OpSelect can choose between two such values. Before SPIR-V 1.4, a vector also needs a
 // vector condition.
 bool can_select(Type type);

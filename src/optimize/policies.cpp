@@ -140,7 +140,7 @@ bool scalar_replacement(PassContext& context) {
 
 bool single_return(PassContext& context) {
   return rewrite_functions(context, [](Function function) {
-    if (!can_pass_through_phi(function.return_type()) || !has_early_return(function)) return false;
+    if (!can_join_in_phi(function.return_type()) || !has_early_return(function)) return false;
     if (deepest_nesting(function) < kMaxNesting) return merge_returns(function);
     function.module().refusals.push_back(
         {function.entry().last(),

@@ -22,11 +22,6 @@ bool is_only_entered_from(Block block, Block source) {
   return true;
 }
 
-// Selecting between pointers would make variable pointers of them.
-bool can_become_select(Phi phi) {
-  return can_select(phi.type()) && !phi.type().has(Trait::LogicalPointer);
-}
-
 Inst select_for(Phi phi, Inst condition, Inst if_true, Inst if_false, const Builder& builder) {
   if (if_true == if_false) return if_true;
   Module& module = builder.module();
@@ -51,7 +46,7 @@ bool select_at_merge(Block header, const Cfg& cfg) {
   };
   bool changed = false;
   for (const Phi phi : merge.phis()) {
-    if (phi.input_count() != 2 || !can_become_select(phi)) continue;
+    if (phi.input_count() != 2 || !can_select(phi.type())) continue;
     const uint32_t on_true = comes_from(branch.if_true(), phi.predecessor(0)) ? 0 : 1;
     if (!comes_from(branch.if_true(), phi.predecessor(on_true)) ||
         !comes_from(branch.if_false(), phi.predecessor(1 - on_true)) ||
@@ -180,7 +175,7 @@ class Diamond {
       const Choice choice{phi, Phi::input_of(use), false_ordinal[phi] - 1};
       choices_.push_back(choice);
       if (phi.value(choice.true_input) == phi.value(choice.false_input)) continue;
-      if (!can_become_select(phi)) return false;
+      if (!can_select(phi.type())) return false;
     }
     return true;
   }

@@ -87,7 +87,7 @@ class Inliner {
     for (const Inst parameter : function.parameters()) {
       if (parameter.has(Trait::Volatile, Trait::Coherent)) return kKnown;
     }
-    if (!can_pass_through_phi(function.return_type()) && !policy_.allows_illegal_phis() &&
+    if (!can_join_in_phi(function.return_type()) && !policy_.allows_illegal_phis() &&
         has_early_return(function))
       return kKnown;
     // Merging returns adds a level, and may have to be done twice.

@@ -100,7 +100,7 @@ class Promoter {
 
   bool may_take_phis(Variable variable) const {
     return !policy_.without_phis &&
-           (can_pass_through_phi(variable.value_type()) || policy_.allows_illegal_phis);
+           (can_join_in_phi(variable.value_type()) || policy_.allows_illegal_phis);
   }
 
   static bool is_promotable_chain(AccessChain chain) {
