@@ -10,7 +10,7 @@ namespace spur::ir {
 namespace {
 
 bool is_resource(Type type) {
-  return type && type.has(Trait::Opaque, Trait::LogicalPointer) && !can_pass_through_phi(type);
+  return type && type.has(Trait::Opaque, Trait::LogicalPointer) && !can_join_in_phi(type);
 }
 
 Inst holder_of(Inst inst) {

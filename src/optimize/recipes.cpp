@@ -123,7 +123,7 @@ bool inline_the_rest_if_smaller(PassContext& context, CleanerPolicy cleaning) {
 
 bool may_return_one_of_several_resources(ir::Module& module) {
   for (const ir::Function function : module.functions()) {
-    if (function.entry() && !ir::can_pass_through_phi(function.return_type()) &&
+    if (function.entry() && !ir::can_join_in_phi(function.return_type()) &&
         ir::has_early_return(function))
       return true;
   }

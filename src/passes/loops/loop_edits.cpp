@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "analysis/call_graph.hpp"
 #include "analysis/inst_effects.hpp"
 #include "edit/blocks.hpp"
@@ -13,15 +15,57 @@ namespace spur::passes {
 
 using namespace ir;
 
+namespace {
+
+bool is_result(Inst inst, const Loop& loop) {
+  bool is_used_outside = false;
+  for (const Use use : inst.uses()) is_used_outside |= !loop.holds(use);
+  return is_used_outside && loop.cfg.dominates(inst.block(), loop.merge);
+}
+
 Vec<Inst> results_of(const Loop& loop) {
   Vec<Inst> results;
   loop.for_each_inst([&](Inst inst) {
-    bool is_result = false;
-    for (const Use use : inst.uses()) is_result |= !loop.holds(use);
-    if (is_result && loop.cfg.dominates(inst.block(), loop.merge)) results.push_back(inst);
+    if (is_result(inst, loop)) results.push_back(inst);
   });
   return results;
 }
+
+// Whether it is a pointer that indexes alone make from one outside the loop.
+bool is_repeatable_chain(Inst inst, const Loop& loop) {
+  constexpr uint32_t kMaxLinks = 16;
+  for (uint32_t links = 0; links < kMaxLinks && inst.as<AccessChain>(); ++links) {
+    inst = AccessChain(inst).base();
+    if (!loop.defines(inst)) return true;
+  }
+  return false;
+}
+
+void replace_uses_outside(const Loop& loop, Inst value, Inst other) {
+  const auto replace = [&](auto uses) {
+    for (const Use use : uses) {
+      if (!loop.holds(use)) use.set(other);
+    }
+  };
+  replace(value.uses());
+  replace(value.debug_uses());
+}
+
+// Last to first, since a chain that is repeated makes a result of its base.
+void repeat_chains_after(const Loop& loop) {
+  Vec<Inst> chains;
+  loop.for_each_inst([&](Inst inst) {
+    if (is_repeatable_chain(inst, loop) && !can_pass_through_phi(inst.type()))
+      chains.push_back(inst);
+  });
+  while (!chains.empty()) {
+    const Inst chain = chains.pop();
+    if (is_result(chain, loop))
+      replace_uses_outside(loop, chain, clone_before(chain, loop.merge.first_ordinary()));
+  }
+}
+
+}  // namespace
 
 GrowthBudget::GrowthBudget(Function function) : left_(4096 + 4 * code_size(function)) {}
 
@@ -46,14 +90,16 @@ void retarget(Block block, Block from, Block to) {
   }
 }
 
-bool can_route_results(const Loop& loop) {
-  for (const Inst result : results_of(loop)) {
-    if (!can_pass_through_phi(result.type())) return false;
-  }
-  return true;
+bool can_route_results(const Loop& loop, bool allows_resources) {
+  return std::ranges::all_of(results_of(loop), [&](Inst result) {
+    const Type type = result.type();
+    return can_pass_through_phi(type) || is_repeatable_chain(result, loop) ||
+           (allows_resources && type.has(Trait::Opaque, Trait::LogicalPointer));
+  });
 }
 
 void route_results_through_phis(const Loop& loop) {
+  repeat_chains_after(loop);
   Vec<Block> exits;
   InstSet seen(loop.header.module());
   for (const Use use : loop.merge.uses()) {
@@ -63,13 +109,7 @@ void route_results_through_phis(const Loop& loop) {
   for (const Inst result : results_of(loop)) {
     const Phi phi = add_phi(loop.merge, result.type());
     copy_value_decorations(result, phi);
-    const auto reroute = [&](auto uses) {
-      for (const Use use : uses) {
-        if (!loop.holds(use)) use.set(phi);
-      }
-    };
-    reroute(result.uses());
-    reroute(result.debug_uses());
+    replace_uses_outside(loop, result, phi);
     for (const Block exit : exits) phi.add_input(result, exit);
   }
   // Debug information alone earns no phi.

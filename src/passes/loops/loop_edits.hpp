@@ -37,10 +37,9 @@ bool run_rounds(Round&& round) {
 
 void retarget(ir::Block block, ir::Block from, ir::Block to);
 
-// The loop's values that are used after it.
-Vec<ir::Inst> results_of(const ir::Loop& loop);
-// Whether every value that is used after the loop can pass through a phi.
-bool can_route_results(const ir::Loop& loop);
+// Whether every value that is used after the loop can pass through a phi, or is an access chain
+// whose indexes can. Legalization allows phis of resources, which it resolves later.
+bool can_route_results(const ir::Loop& loop, bool allows_resources = false);
 // Makes the phis of the merge block the only users of the loop's values outside it.
 void route_results_through_phis(const ir::Loop& loop);
 

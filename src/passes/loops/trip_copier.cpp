@@ -6,9 +6,6 @@
 // from there.
 #include "passes/loops/trip_copier.hpp"
 
-#include <algorithm>
-
-#include "analysis/inst_effects.hpp"
 #include "analysis/nesting.hpp"
 #include "edit/blocks.hpp"
 #include "edit/cfg_editor.hpp"
@@ -39,12 +36,6 @@ bool forks_at_header(const Loop& loop) {
   return branch.is_conditional() && !one_of(loop.merge, branch.if_true(), branch.if_false());
 }
 
-bool is_invariant_chain(const Loop& loop, Inst inst) {
-  bool is_invariant = static_cast<bool>(inst.as<AccessChain>());
-  inst.for_each_id([&](Inst operand) { is_invariant &= !loop.defines(operand); });
-  return is_invariant;
-}
-
 class Unroller {
  public:
   // Adds to `decided` the blocks whose branches it leaves with a constant condition.
@@ -64,7 +55,8 @@ class Unroller {
   }
 
   void run() {
-    if (has_breaks_) route_results();
+    // Any trip may be the one that leaves.
+    if (has_breaks_) route_results_through_phis(loop_);
     if (has_breaks_ && has_continues_) funnel_breaks();
 
     const Block entry = insert_block_before(header_, loop_.cfg);
@@ -98,14 +90,6 @@ class Unroller {
     Inst value;
     Block source;
   };
-
-  // Any trip may be the one that leaves.
-  void route_results() {
-    for (const Inst result : results_of(loop_)) {
-      if (is_invariant_chain(loop_, result)) result.move_before(loop_.entering_block().last());
-    }
-    route_results_through_phis(loop_);
-  }
 
   Vec<Block> sources_of(Block target) const {
     Vec<Block> sources;
@@ -261,10 +245,7 @@ bool TripCopier::can_copy(const Loop& loop, TripBound trips) {
   // Two constructs then stand where one stood.
   if ((loop.has_continues() || forks_at_header(loop)) && is_at_nesting_limit())
     return refuse_unrolling(loop, kMaxNesting, "nested constructs");
-  return !loop.merge.is_loop_header() && std::ranges::all_of(results_of(loop), [&](Inst result) {
-    return allows_illegal_phis_ || can_pass_through_phi(result.type()) ||
-           is_invariant_chain(loop, result);
-  });
+  return !loop.merge.is_loop_header() && can_route_results(loop, allows_illegal_phis_);
 }
 
 bool TripCopier::commit() {
