@@ -3,17 +3,25 @@
 #include "ir/preamble.hpp"
 
 namespace spur::ir {
+namespace {
+
+// Which they are depends on the capabilities and the extensions.
+void find_storage_only_types(Module& module) {
+  for (const Type type : module.section<Type>(Section::Globals)) {
+    if (!is_type(type.op())) continue;
+    type.edit().traits &= ~raw(Trait::StorageOnly);
+    module.derive_type_traits(type);
+  }
+}
+
+}  // namespace
 
 void require(Module& module, Capability capability) {
   if (module.features.has(capability)) return;
   module.add(Section::Capabilities, Op::Capability, {}, {literal(capability)});
   grammar::declare(module.features.capabilities, capability);
-  // Which types are only for storage depends on the capabilities.
-  if (!one_of(capability, Capability::Float16, Capability::Int16, Capability::Int8)) return;
-  for (const Type type : module.section<Type>(Section::Globals)) {
-    type.edit().traits &= ~raw(Trait::StorageOnly);
-    module.derive_type_traits(type);
-  }
+  if (one_of(capability, Capability::Float16, Capability::Int16, Capability::Int8))
+    find_storage_only_types(module);
 }
 
 void require(Module& module, Extension extension) {
@@ -34,6 +42,9 @@ bool remove_extension(Module& module, Extension extension) {
       module.features.extensions.insert(*known);
     }
   }
+  if (one_of(extension, Extension::SPV_AMD_gpu_shader_int16,
+             Extension::SPV_AMD_gpu_shader_half_float))
+    find_storage_only_types(module);
   return true;
 }
 
@@ -48,6 +59,7 @@ void remove_capabilities(Module& module, const CapabilitySet& removed) {
       grammar::declare(module.features.capabilities, capability);
     }
   }
+  find_storage_only_types(module);
 }
 
 }  // namespace spur::ir
