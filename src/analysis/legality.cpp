@@ -169,7 +169,9 @@ bool may_speculate_branch(Inst selector) {
   Vec<Inst, kMaxSteps> sources = {selector};
   for (uint32_t done = 0; done < sources.size(); ++done) {
     const Inst source = sources[done];
-    if (source.is_undef() || sources.size() >= kMaxSteps) return false;
+    const bool may_be_unset =
+        source.is(Op::Load) && is_internal(Load(source).pointer().type().storage());
+    if (source.is_undef() || may_be_unset || sources.size() >= kMaxSteps) return false;
     if (source.is_global() || source.is(Op::Label) || !effects_of(source).is_pure()) continue;
     source.for_each_id([&](Inst operand) {
       if (sources.size() < kMaxSteps && !sources.contains(operand)) sources.push_back(operand);
