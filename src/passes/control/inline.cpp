@@ -44,7 +44,12 @@ class Inliner {
         copy_cost_(module),
         nesting_(module),
         copies_(module),
-        watches_nesting_(may_nest_too_deep(module)) {}
+        pinned_(module),
+        watches_nesting_(may_nest_too_deep(module)) {
+    for (const Inst inst : module.section(Section::Functions)) {
+      if (!inst.is(Op::Function)) pin_users(inst);
+    }
+  }
 
   bool run() {
     const std::span<const Function> functions = calls_.bottom_up();
@@ -74,6 +79,13 @@ class Inliner {
     return function.only_user().is(Op::FunctionCall) && !is_exported(function);
   }
 
+  // A non-semantic instruction between two functions may only be used below it.
+  void pin_users(Inst inst) {
+    for (const Use use : inst.uses()) {
+      if (!use.user().is_global()) pinned_.insert(use.user().block().function());
+    }
+  }
+
   uint32_t facts_of(Function function) {
     if (facts_[function] == 0) facts_.set(function, examine(function));
     return facts_[function];
@@ -82,7 +94,7 @@ class Inliner {
 
   uint32_t examine(Function function) {
     if (!function.entry() || function.has_control(FunctionControlMask::DontInline) ||
-        calls_.closes_cycle(function))
+        calls_.closes_cycle(function) || pinned_.contains(function))
       return kKnown;
     for (const Inst parameter : function.parameters()) {
       if (parameter.has(Trait::Volatile, Trait::Coherent)) return kKnown;
@@ -259,6 +271,7 @@ class Inliner {
   SideTable<uint32_t> copy_cost_;
   SideTable<uint32_t> nesting_;
   SideTable<uint32_t> copies_;  // Of each function, once everything is inlined.
+  InstSet pinned_;
   bool watches_nesting_;
   uint64_t copied_ = 0;
   uint64_t copy_limit_ = kMaxCopies;  // Grows as the functions are visited.
