@@ -7,6 +7,10 @@ target_link_libraries(fuzz_tests PRIVATE fuzz_targets)
 target_compile_definitions(fuzz_tests PRIVATE
   SPUR_SAMPLE_MODULES="${PROJECT_SOURCE_DIR}/tools/training/modules")
 
+add_test(NAME fuzz.generated
+  COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/generated.py
+          --build ${PROJECT_BINARY_DIR} --programs $<IF:$<BOOL:${SPUR_CHECKED}>,4,200>)
+
 # Only the `fuzz` preset can build this.
 add_executable(spur_fuzz EXCLUDE_FROM_ALL libfuzzer.cpp)
 target_link_libraries(spur_fuzz PRIVATE fuzz_targets)

@@ -11,16 +11,20 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from ssa_programs import Program
+
 ROOT = Path(__file__).resolve().parents[2]
 ONE_MODULE = ("decoder", "validator", "optimizer", "recipes", "passes", "variants")
 SEVERAL_MODULES = ("linker", "stages")
 TARGETS = ("assembler", *ONE_MODULE, *SEVERAL_MODULES)
 MAX_BYTES = 8192
+GENERATED_SEEDS = 200
 SANITIZER_OPTIONS = {"UBSAN_OPTIONS": "halt_on_error=1:print_stacktrace=1"}
 
 
 def test_texts(build):
-    """The modules of the tests, in groups that belong together."""
+    """The modules of the tests, in groups that belong together, and some random ones."""
+    yield from ([Program(seed).text()] for seed in range(GENERATED_SEEDS))
     with tempfile.TemporaryDirectory() as sketches:
         environment = {**os.environ, "SPUR_SEED_FOLDER": sketches}
         subprocess.run(build / "tests/validate_tests", env=environment, capture_output=True)
