@@ -30,6 +30,11 @@ class FunctionGraph {
     const Inst& inst = *(blocks_[node].terminator - 1);
     return inst.is(Op::SelectionMerge, Op::LoopMerge) ? inst : kNothing;
   }
+  // For the two ends of a back edge.
+  void require_loop_header(Node from, Node to) const {
+    require(merge_instruction(to).is(Op::LoopMerge), terminator(from),
+            "branches back to {}, which is not a loop header", label(to));
+  }
 
  private:
   const Block* blocks_;
@@ -42,5 +47,6 @@ class FunctionGraph {
 
 // The rules of structured control flow.
 void check_structure(const Module& module, const FunctionGraph& graph);
+void check_unreachable_blocks(const FunctionGraph& graph);
 
 }  // namespace spur::val

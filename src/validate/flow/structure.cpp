@@ -32,6 +32,7 @@ class StructureCheck {
         require(blocks_[node].back_edge != 0, label(node), "heads a loop that has no back edge");
       if (construct.kind == Kind::Switch) check_fall_through(node);
     }
+    if (postorder.size() != graph_.size()) check_unreachable_blocks(graph_);
   }
 
  private:
@@ -131,8 +132,7 @@ class StructureCheck {
   void check_back_edge(Node from, Node header) {
     const Inst& branch = graph_.terminator(from);
     BlockFacts& loop = blocks_[header];
-    require(loop.continue_target != 0, branch, "branches back to {}, which is not a loop header",
-            label(header));
+    graph_.require_loop_header(from, header);
     const Node other = std::exchange(loop.back_edge, from);
     require(other == 0 || other == from, branch, "is a second back edge to {}, after that of {}",
             label(header), label(other));
