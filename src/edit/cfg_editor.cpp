@@ -1,5 +1,7 @@
 #include "edit/cfg_editor.hpp"
 
+#include <algorithm>
+
 #include "analysis/loop.hpp"
 #include "edit/blocks.hpp"
 #include "ir/builder.hpp"
@@ -9,7 +11,7 @@ namespace spur::ir {
 bool CfgEditor::keep_only_edge(Block block, Block taken) {
   const Terminator branch = block.terminator();
   const bool structured = block.module().features.is_structured();
-  if (branch.is_default_only_switch() && structured) return false;
+  if (structured && (branch.is_default_only_switch() || must_keep_edges())) return false;
 
   if (branch.is_conditional()) {
     const Block dropped = taken == branch.if_true() ? branch.if_false() : branch.if_true();
@@ -33,6 +35,12 @@ bool CfgEditor::keep_only_edge(Block block, Block taken) {
   }
   changed_ = true;
   return true;
+}
+
+// The answer is of the graph before the edits, and so is found before the first.
+bool CfgEditor::must_keep_edges() {
+  if (!has_undeclared_fork_) has_undeclared_fork_ = has_undeclared_fork(cfg_);
+  return *has_undeclared_fork_;
 }
 
 // A loop must keep a back edge, so an unreachable one replaces the real one. The continue construct
@@ -69,6 +77,20 @@ void CfgEditor::restore_exit_declarations() {
   for (const Block merge : released_merges_) {
     if (!merge.is_erased() && !cfg.header_merging_at(merge)) declare_first_exit(merge, cfg);
   }
+}
+
+bool has_undeclared_fork(const Cfg& cfg) {
+  return std::ranges::any_of(cfg.dominator_order(), [&](Block block) {
+    const Terminator branch = block.terminator();
+    const auto is_declared = [&](Block target) {
+      return cfg.header_merging_at(target) || cfg.header_continuing_at(target) ||
+             Cfg::is_back_edge(block, target) ||
+             cfg.immediate_dominator(target).terminator().is_switch();
+    };
+    return branch.is_conditional() && !block.merge().is(Op::SelectionMerge) &&
+           branch.if_true() != branch.if_false() && !is_declared(branch.if_true()) &&
+           !is_declared(branch.if_false());
+  });
 }
 
 bool has_no_fall_through(Block header, const Cfg& cfg) {

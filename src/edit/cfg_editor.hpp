@@ -2,6 +2,8 @@
 // phis and merge declarations, once.
 #pragma once
 
+#include <optional>
+
 #include "analysis/cfg.hpp"
 
 namespace spur::ir {
@@ -24,14 +26,20 @@ class CfgEditor {
   bool commit();
 
  private:
+  bool must_keep_edges();
   bool leave_loop_after_one_trip(Block latch, Block header);
   void restore_exit_declarations();
 
   const Cfg& cfg_;
   // The merge blocks of folded selections.
   Vec<Block> released_merges_;
+  std::optional<bool> has_undeclared_fork_;
   bool changed_ = false;
 };
+
+// Whether a branch with no merge instruction chooses between two ordinary blocks. Validators allow
+// that if an earlier branch names one of them, and so only for as long as that branch stays.
+bool has_undeclared_fork(const Cfg& cfg);
 
 // Whether each case of a switch is a block of its own, which only the header leads to.
 bool has_no_fall_through(Block header, const Cfg& cfg);

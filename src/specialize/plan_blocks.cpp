@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "analysis/cfg.hpp"
+#include "edit/cfg_editor.hpp"
 #include "specialize/plan.hpp"
 
 namespace spur::specializing {
@@ -14,6 +15,7 @@ using ir::Cfg;
 bool is_flexible(const Cfg& cfg) {
   const ir::Features& features = cfg.function().module().features;
   if (features.has_unknown_extension) return false;
+  if (features.is_structured() && ir::has_undeclared_fork(cfg)) return false;
   for (const ir::Block block : cfg.order()) {
     if (block.merge() && !features.is_structured()) return false;
     for (const ir::Block predecessor : cfg.predecessors(block)) {

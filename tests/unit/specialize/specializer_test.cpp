@@ -121,6 +121,44 @@ TEST_F(Prepared, ServesSeveralThreads) {
   EXPECT_EQ(other.get(), own);
 }
 
+// The second branch needs no merge instruction only because the first one names `%shared`.
+TEST(Variant, KeepsTheBranchThatDeclaresAnothersTarget) {
+  const Specializer specializer = value_of(Specializer::prepare(value_of(assemble(R"(
+OpCapability Shader
+OpMemoryModel Logical GLSL450
+OpEntryPoint GLCompute %main "main" %data
+OpExecutionMode %main LocalSize 1 1 1
+OpDecorate %is_on SpecId 0
+%void = OpTypeVoid
+%signature = OpTypeFunction %void
+%bool = OpTypeBool
+%pointer = OpTypePointer Workgroup %bool
+%is_on = OpSpecConstantTrue %bool
+%true = OpConstantTrue %bool
+%data = OpVariable %pointer Workgroup
+%main = OpFunction %void None %signature
+%entry = OpLabel
+%flag = OpLoad %bool %data
+OpSelectionMerge %join None
+OpBranchConditional %is_on %fork %shared
+%fork = OpLabel
+OpBranchConditional %flag %own %shared
+%own = OpLabel
+OpStore %data %true
+OpBranch %join
+%shared = OpLabel
+OpStore %data %is_on
+OpBranch %join
+%join = OpLabel
+OpReturn
+OpFunctionEnd
+)"))));
+  for (const uint64_t bits : {0, 1}) {
+    const auto variant = value_of(specializer.variant(std::vector<SpecValue>{{0, bits}}));
+    EXPECT_TRUE(validate(variant, TargetEnv::Vulkan1_3).empty());
+  }
+}
+
 TEST(CombineVariants, RefusesTooManyAtOnce) {
   const std::vector<SpecChoices> choices(80, {"a", {"0", "1"}});
   EXPECT_EQ(combine_variants(choices).error().kind, ErrorKind::LimitExceeded);
