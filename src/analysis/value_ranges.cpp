@@ -37,10 +37,7 @@ struct Cases {
 };
 
 // The bounds of the values of a 32-bit selector that lead to `target`.
-std::optional<Cases> cases_of(Terminator branch, Block target) {
-  if (branch.selector().type().width() != 32 || branch.default_target() == target ||
-      branch.operand_count() > 2 * kMaxCases)
-    return std::nullopt;
+Cases cases_of(Terminator branch, Block target) {
   Cases cases;
   for (uint32_t i = 2; i + 1 < branch.operand_count(); i += 2) {
     if (branch.operand(i + 1) == target)
@@ -185,11 +182,26 @@ ValueRanges::Context ValueRanges::along_edge(Block from, Block to) {
   const Context context = context_of(from);
   if (branch.is_conditional() && branch.if_true() != branch.if_false())
     return assuming(branch.selector(), branch.if_true() == to, context);
-  const std::optional<Cases> cases = branch.is_switch() ? cases_of(branch, to) : std::nullopt;
-  if (!cases) return context;
+  const bool is_modelled = branch.is_switch() && branch.selector().type().width() == 32 &&
+                           branch.operand_count() <= 2 * kMaxCases;
+  if (!is_modelled) return context;
+  if (branch.default_target() == to) return assuming_default(branch, context);
+  const Cases cases = cases_of(branch, to);
   const Handle selector = without_cast(branch.selector()).handle();
-  const Context above = add_guard({selector, 0, cases->least, kAtMost.swapped(), context});
-  return add_guard({selector, 0, cases->greatest, kAtMost, above});
+  const Context above = add_guard({selector, 0, cases.least, kAtMost.swapped(), context});
+  return add_guard({selector, 0, cases.greatest, kAtMost, above});
+}
+
+// Guards are searched from the innermost, so the first case comes first. Cases that count up from
+// the selector's least value then each raise it.
+ValueRanges::Context ValueRanges::assuming_default(Terminator branch, Context context) {
+  const Handle selector = without_cast(branch.selector()).handle();
+  for (uint32_t end = std::min(branch.operand_count(), 2 + 2 * kMaxTermsOfTest); end > 2;
+       end -= 2) {
+    if (branch.operand(end - 1) != branch.default_target())
+      context = add_guard({selector, 0, branch.word(end - 2), kEquals.negated(), context});
+  }
+  return context;
 }
 
 // Turns each guard so that `value` is on its left.
@@ -227,13 +239,30 @@ IntRange ValueRanges::find(Inst value, uint32_t lane, Context context) {
                    : is_as_defined ? define(value, width)
                                    : derive(value, width, lane, context);
   for_each_guard(value, context, [&](const Guard& guard) {
-    const IntRange other =
-        guard.right != 0 ? find(module_.at(guard.right), lane, guard.outer)
-                         : IntRange::any(width).with_bits(~guard.bits & guard.mask, guard.bits);
+    const IntRange other = by_later_guards(right_of(guard, width, lane), guard, lane, context);
     if (other.width() == width) range = range.where(guard.relation, other);
   });
   if (const auto phi = value.as<Phi>()) range = following(phi, range, context);
   --depth_;
+  return range;
+}
+
+// As it was known when the test was made.
+IntRange ValueRanges::right_of(const Guard& guard, uint32_t width, uint32_t lane) {
+  return guard.right != 0 ? find(module_.at(guard.right), lane, guard.outer)
+                          : IntRange::any(width).with_bits(~guard.bits & guard.mask, guard.bits);
+}
+
+// Narrows the range of the guard's right side, so that `p < q && q < 10` bounds `p`.
+IntRange ValueRanges::by_later_guards(IntRange range, const Guard& guard, uint32_t lane,
+                                      Context context) {
+  const Inst right = module_.at(guard.right);
+  if (steps_left_ == 0 || right.is_constant()) return range;
+  for_each_guard(right, context, [&](const Guard& later) {
+    if (later.outer <= guard.outer) return;
+    const IntRange other = right_of(later, range.width(), lane);
+    if (other.width() == range.width()) range = range.where(later.relation, other);
+  });
   return range;
 }
 
@@ -387,7 +416,10 @@ uint8_t ValueRanges::outcomes(Inst left, Inst right, uint32_t lane, Order order,
 uint8_t ValueRanges::tested_outcomes(Inst left, Inst right, Order order, Context context) {
   uint8_t possible = Relation::kAny;
   for_each_guard(without_cast(left), context, [&](const Guard& guard) {
-    if (guard.right == without_cast(right).handle()) possible &= guard.relation.outcomes_in(order);
+    const bool is_its_number = guard.right == 0 && guard.mask == UINT64_MAX &&
+                               right.is(Op::Constant) && Constant(right).bits() == guard.bits;
+    if (is_its_number || guard.right == without_cast(right).handle())
+      possible &= guard.relation.outcomes_in(order);
   });
   return possible;
 }

@@ -64,11 +64,14 @@ class ValueRanges {
   Context add_guard(Guard guard);
   Context assuming(Inst condition, bool holds, Context context);
   Context assuming_bits(Binary test, bool is_equal, Context context);
+  Context assuming_default(Terminator branch, Context context);
   Context along_edge(Block from, Block to);
   template <typename Visit>
   void for_each_guard(Inst value, Context context, Visit&& visit);
 
   IntRange find(Inst value, uint32_t lane, Context context);
+  IntRange right_of(const Guard& guard, uint32_t width, uint32_t lane);
+  IntRange by_later_guards(IntRange range, const Guard& guard, uint32_t lane, Context context);
   bool rests_on_guarded(Inst value, uint32_t reach) const;
   IntRange define(Inst value, uint32_t width);
   IntRange derive(Inst value, uint32_t width, uint32_t lane, Context context);
