@@ -1,6 +1,8 @@
 // Which instructions of a function run before which.
 #pragma once
 
+#include <optional>
+
 #include "analysis/cfg.hpp"
 
 namespace spur::ir {
@@ -36,6 +38,33 @@ class InstOrder {
       }
     }
     return false;
+  }
+
+  // The instructions and blocks that `match` and may be the last such to run up to one of `ends`.
+  // A null stands for none. There is no answer if `budget` runs out.
+  template <typename Matches>
+  std::optional<Vec<Inst>> latest_before(Vec<Inst> ends, uint32_t& budget,
+                                         Matches&& matches) const {
+    InstSet passed(cfg_.function().module());
+    Vec<Inst> latest;
+    while (!ends.empty()) {
+      const Inst inst = ends.pop();
+      if (!passed.insert(inst)) continue;
+      if (!inst.has(Trait::DebugInfo)) {
+        if (budget == 0) return std::nullopt;
+        --budget;
+      }
+      if (matches(inst)) {
+        latest.push_back(inst);
+      } else if (!inst.is(Op::Label)) {
+        ends.push_back(inst.previous() ? inst.previous() : inst.block());
+      } else if (inst == cfg_.function().entry()) {
+        latest.push_back({});
+      } else {
+        for (const Block block : cfg_.predecessors(Block(inst))) ends.push_back(block.last());
+      }
+    }
+    return latest;
   }
 
  private:

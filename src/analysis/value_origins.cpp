@@ -16,15 +16,18 @@ bool takes_leading_lanes(Shuffle shuffle) {
 
 class OriginFinder {
  public:
-  OriginFinder(const std::function<bool(Load)>& accept, uint32_t& budget)
-      : accept_(accept), budget_(budget) {}
+  OriginFinder(const OriginRules& rules, uint32_t& budget) : rules_(rules), budget_(budget) {}
 
   Place find(Inst value, uint32_t depth) {
     if (budget_ == 0 || depth == kMaxDepth || value.has(Trait::NonUniform)) return {};
     --budget_;
     if (const auto load = value.as<Load>())
-      return accept_(load) ? place_of(load.pointer()) : Place();
+      return rules_.accept(load) ? place_of(load.pointer()) : Place();
     if (const auto copy = value.as<Copy>()) return find(copy.source(), depth + 1);
+    if (value.is(Op::Phi, Op::Select) && rules_.choose) {
+      const Inst chosen = rules_.choose(value);
+      return chosen ? find(chosen, depth + 1) : Place();
+    }
     if (const auto shuffle = value.as<Shuffle>())
       return takes_leading_lanes(shuffle) ? find(shuffle.first(), depth + 1) : Place();
     if (const auto extract = value.as<Extract>()) {
@@ -49,7 +52,7 @@ class OriginFinder {
     return whole;
   }
 
-  const std::function<bool(Load)>& accept_;
+  const OriginRules& rules_;
   uint32_t& budget_;
 };
 
@@ -83,8 +86,8 @@ Place place_of(Inst pointer) {
   return place;
 }
 
-Place origin_of(Inst value, const std::function<bool(Load)>& accept, uint32_t& budget) {
-  return OriginFinder(accept, budget).find(value, 0);
+Place origin_of(Inst value, const OriginRules& rules, uint32_t& budget) {
+  return OriginFinder(rules, budget).find(value, 0);
 }
 
 }  // namespace spur::ir

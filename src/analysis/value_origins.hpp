@@ -23,9 +23,16 @@ struct Place {
 // Null unless `pointer` is a variable or an undecorated access chain into one.
 Place place_of(Inst pointer);
 
+struct OriginRules {
+  // Every load on the way must pass.
+  std::function<bool(Load)> accept;
+  // Optional. The input of a phi or a select to go on with, or null.
+  std::function<Inst(Inst)> choose;
+};
+
 // The place that `value` equals, or null. It may have another layout, and more elements after those
-// of `value`. Front ends convert between layouts element by element, which this sees through. Every
-// load on the way must be accepted, and each step takes one from `budget`.
-Place origin_of(Inst value, const std::function<bool(Load)>& accept, uint32_t& budget);
+// of `value`. Front ends convert between layouts element by element, which this sees through. Each
+// step takes one from `budget`.
+Place origin_of(Inst value, const OriginRules& rules, uint32_t& budget);
 
 }  // namespace spur::ir

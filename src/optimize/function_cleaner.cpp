@@ -11,6 +11,7 @@
 #include "passes/loops/exit_flags.hpp"
 #include "passes/loops/hoist.hpp"
 #include "passes/memory/borrowed_copies.hpp"
+#include "passes/memory/chosen_copies.hpp"
 #include "passes/memory/copy_propagation.hpp"
 #include "passes/memory/output_shadows.hpp"
 #include "passes/memory/promote.hpp"
@@ -96,6 +97,13 @@ bool FunctionCleaner::lift_variables() {
   return step("promotion", [&](ir::Function f) { return promote_variables(f, policy); }) || split;
 }
 
+bool FunctionCleaner::remove_copies() {
+  if (!ir::has_local_variables(function_)) return false;
+  return step("array copies", propagate_array_copies) ||
+         (policy_.finishes && !policy_.saves_size &&
+          step("chosen copies", propagate_chosen_copies));
+}
+
 // True if another run may find more.
 bool FunctionCleaner::simplify() {
   SimplifyResult result;
@@ -135,7 +143,7 @@ void FunctionCleaner::settle_values() {
     if (policy_.legalizes) again |= step("resource phis", resolve_resource_phis);
     if (chooses_structs_) again |= step("struct choices", split_struct_choices);
     if (again) continue;
-    again = ir::has_local_variables(function_) && step("array copies", propagate_array_copies);
+    again = remove_copies();
     if (policy_.finishes && range_rounds++ < kMaxRangeRounds) again |= use_ranges();
     if (!again) break;
   }

@@ -30,6 +30,7 @@ class FunctionCleaner {
   template <typename Work>
   bool step(std::string_view name, Work&& work);
   bool lift_variables();
+  bool remove_copies();
   bool simplify();
   bool use_ranges();
   void remove_dead_code();

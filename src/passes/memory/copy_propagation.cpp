@@ -13,6 +13,7 @@
 #include "edit/pointers.hpp"
 #include "edit/values.hpp"
 #include "passes/memory/constant_tables.hpp"
+#include "passes/memory/copy_sources.hpp"
 #include "passes/memory/originals.hpp"
 #include "passes/memory/versions.hpp"
 
@@ -20,20 +21,6 @@ namespace spur::passes {
 namespace {
 
 using namespace ir;
-
-// Before SPIR-V 1.4, a value changes its layout element by element.
-bool is_cheap_to_convert(Type from, Type to) {
-  constexpr uint32_t kMaxParts = 64;
-  if (from == to) return true;
-  Vec<Type> parts = {from};
-  for (uint32_t done = 0; done < parts.size(); ++done) {
-    const Type part = parts[done];
-    if (!part.is_struct() && !part.is_array()) continue;
-    if (part.element_count() > kMaxParts - parts.size()) return false;
-    for (uint32_t i = 0; i < part.element_count(); ++i) parts.push_back(part.element(i));
-  }
-  return !from.has(Trait::StorageOnly, Trait::Opaque) && can_convert_layout(from, to);
-}
 
 bool has_more_lanes(Type from, Type to) {
   return from.is_vector() && to.is_vector() && from.lane_type() == to.lane_type() &&
@@ -46,36 +33,12 @@ Inst leading_lanes(Inst vector, Type type, const Builder& builder) {
   return builder.make(Op::VectorShuffle, type, operands);
 }
 
-// Only a store of this invocation, or something that it does to synchronize, changes the memory.
-bool changes_only_by_writes(Load load, Variable root) {
-  using enum StorageClass;
-  return one_of(root.storage(), Uniform, StorageBuffer, Workgroup, Private, Function) &&
-         load.module().features.is_structured() && !is_coherent(load.pointer()) &&
-         !root.value_type().has(Trait::Opaque, Trait::LogicalPointer);
-}
-
-bool may_overwrite(Inst inst, Inst pointer) {
-  if (!effects_of(inst).has(Effect::Writes)) return false;
-  return !inst.is(Op::Store) || !is_plain_access(inst) || may_alias(Store(inst).pointer(), pointer);
-}
-
 bool may_be_copy(const Filling& filling) {
   return std::ranges::any_of(filling.fills, [](const Fill& fill) {
     return fill.store.value().is(Op::Load, Op::CompositeExtract, Op::CompositeConstruct,
                                  Op::VectorShuffle, Op::CopyObject, Op::CopyLogical);
   });
 }
-
-bool is_array_of_blocks(Type type) {
-  return type.without_arrays().has(Trait::Block, Trait::BufferBlock);
-}
-
-// An array of descriptors would need a capability for that.
-bool takes_computed_index(Type type) {
-  return !type.is_struct() && !type.has(Trait::Opaque) && !is_array_of_blocks(type);
-}
-
-Type indexed_type(Type type, Inst index) { return type.element(index_value(index).value_or(0)); }
 
 // Those that go on from the place that the first ones choose.
 std::span<const Inst> further_indexes(const VersionRead& read, const Original& original) {
@@ -133,9 +96,9 @@ class CopyPropagator {
   // Nothing unless it can serve all of the version's reads.
   std::optional<Original> readable_original(const Version& version, Variable copy) {
     Loads loads{.begin = version.begin};
-    std::optional<Original> original = Original::of(
-        version.fills, copy.value_type(), [&](Load load) { return accept_load(load, loads); },
-        budget_);
+    std::optional<Original> original =
+        Original::of(version.fills, copy.value_type(),
+                     {[&](Load load) { return accept_load(load, loads); }}, budget_);
     if (!original || original->place().variable == copy) return std::nullopt;
     for (const VersionRead& read : version.reads) {
       if (!can_choose_place(read, version, *original) || !can_load(read, loads, *original))
@@ -177,11 +140,9 @@ class CopyPropagator {
     return uniformity_->is_uniform(value);
   }
 
-  // Any index will do for a local variable, but not for every original.
   bool can_index(Type type, Inst index, StorageClass storage) {
-    if (type.is_struct()) return index.is(Op::Constant) && index.type().width() == 32;
-    if (!type.is_any_array() || index.is_global()) return true;
-    return !is_array_of_blocks(type) && (!needs_uniform_indexes(storage) || is_uniform(index));
+    return takes_index(type, index) && (!type.is_any_array() || index.is_global() ||
+                                        !needs_uniform_indexes(storage) || is_uniform(index));
   }
 
   // A driver may unroll a loop that steps through the copy, and then keeps that in registers.
@@ -253,20 +214,6 @@ class CopyPropagator {
                                : convert_layout(load, read.load.type(), builder);
     copy_value_decorations(read.load, converted);
     read.load.replace_with(converted);
-  }
-
-  static void erase_with_stores(const Filling& filling) {
-    Vec<Inst> values;
-    for (const Fill& fill : filling.fills) {
-      values.push_back(fill.store.value());
-      fill.store.erase();
-    }
-    Vec<Inst> pointers = {filling.variable};
-    for (uint32_t done = 0; done < pointers.size(); ++done) {
-      for (const Use use : pointers[done].uses()) pointers.push_back(use.user());
-    }
-    while (!pointers.empty()) pointers.pop().erase();
-    for (const Inst value : values) erase_if_unused(value);
   }
 
   InstOrder order_;

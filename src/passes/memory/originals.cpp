@@ -51,8 +51,8 @@ Inst stepped(Inst start, int64_t step, Inst count, const Builder& builder) {
 }  // namespace
 
 std::optional<Original> Original::of(std::span<const Fill> fills, Type type,
-                                     const std::function<bool(Load)>& accept, uint32_t& budget) {
-  const std::vector<Part> parts = parts_of(fills, accept, budget);
+                                     const OriginRules& rules, uint32_t& budget) {
+  const std::vector<Part> parts = parts_of(fills, rules, budget);
   if (parts.empty()) return std::nullopt;
   for (uint32_t levels = 0; levels <= kMaxChosenLevels; ++levels, type = type.element(0)) {
     std::optional<Original> original = at_depth(parts, levels);
@@ -66,12 +66,11 @@ std::optional<Original> Original::of(std::span<const Fill> fills, Type type,
 
 // Empty if any part has no origin.
 std::vector<Original::Part> Original::parts_of(std::span<const Fill> fills,
-                                               const std::function<bool(Load)>& accept,
-                                               uint32_t& budget) {
+                                               const OriginRules& rules, uint32_t& budget) {
   std::vector<Part> parts;
   for (const Fill& fill : fills) {
     const auto add = [&](const Place::Path& path, Inst value) {
-      parts.push_back({path, origin_of(value, accept, budget), fill.outermost_loop});
+      parts.push_back({path, origin_of(value, rules, budget), fill.outermost_loop});
       return parts.back().origin && parts.back().origin.path.size() <= kMaxPlaceLength;
     };
     const Inst value = fill.store.value();

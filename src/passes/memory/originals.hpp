@@ -11,9 +11,9 @@ namespace spur::passes {
 // gathered, as by `a[i] = lights[2 * i + 1].color`, has.
 class Original {
  public:
-  // `fills` cover `type` exactly. `accept` and `budget` are those of origin_of().
+  // `fills` cover `type` exactly. `rules` and `budget` are those of origin_of().
   static std::optional<Original> of(std::span<const Fill> fills, ir::Type type,
-                                    const std::function<bool(ir::Load)>& accept, uint32_t& budget);
+                                    const ir::OriginRules& rules, uint32_t& budget);
 
   // One of the places. The others differ from it where varies() says.
   const ir::Place& place() const { return place_; }
@@ -37,8 +37,8 @@ class Original {
     int64_t step;
   };
 
-  static std::vector<Part> parts_of(std::span<const Fill> fills,
-                                    const std::function<bool(ir::Load)>& accept, uint32_t& budget);
+  static std::vector<Part> parts_of(std::span<const Fill> fills, const ir::OriginRules& rules,
+                                    uint32_t& budget);
   static std::optional<Original> at_depth(std::vector<Part> parts, uint32_t levels);
   bool match_loops(std::span<const Part> parts);
   bool match_progression(std::span<const Part> parts);

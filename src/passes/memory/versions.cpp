@@ -9,7 +9,25 @@ namespace {
 
 using namespace ir;
 
-// A store to the part that a version began with begins the next.
+// Gives the load to the latest version that is complete on every way to it.
+bool assign_read(Load load, std::span<Version> versions, const InstOrder& order) {
+  constexpr uint32_t kMaxTries = 8;
+  std::optional<VersionRead> read = trace_read(load);
+  if (!read) return false;
+  auto next = std::ranges::partition_point(versions, [&](const Version& version) {
+    return order.position(version.end) < order.position(load);
+  });
+  for (uint32_t tries = 0; tries < kMaxTries && next != versions.begin(); ++tries) {
+    Version& version = *--next;
+    if (!order.precedes(version.end, load)) continue;
+    version.reads.push_back(std::move(*read));
+    return true;
+  }
+  return false;
+}
+
+}  // namespace
+
 std::vector<Version> divide_into_versions(std::span<Fill> fills) {
   std::vector<Version> versions;
   while (!fills.empty()) {
@@ -37,25 +55,6 @@ std::optional<VersionRead> trace_read(Load load) {
   }
   return read;
 }
-
-// Gives the load to the latest version that is complete on every way to it.
-bool assign_read(Load load, std::span<Version> versions, const InstOrder& order) {
-  constexpr uint32_t kMaxTries = 8;
-  std::optional<VersionRead> read = trace_read(load);
-  if (!read) return false;
-  auto next = std::ranges::partition_point(versions, [&](const Version& version) {
-    return order.position(version.end) < order.position(load);
-  });
-  for (uint32_t tries = 0; tries < kMaxTries && next != versions.begin(); ++tries) {
-    Version& version = *--next;
-    if (!order.precedes(version.end, load)) continue;
-    version.reads.push_back(std::move(*read));
-    return true;
-  }
-  return false;
-}
-
-}  // namespace
 
 Vec<Inst> Version::loads() const {
   Vec<Inst> loads;

@@ -21,7 +21,12 @@ struct Version {
   Vec<ir::Inst> loads() const;
 };
 
+// Nothing if its chains are very long.
+std::optional<VersionRead> trace_read(ir::Load load);
+
 void sort_by_time(std::span<Fill> fills, const ir::InstOrder& order);
+// Of sorted fills. A store to the part that a version began with begins the next.
+std::vector<Version> divide_into_versions(std::span<Fill> fills);
 // Whether each of the sorted fills ends before the next begins, unless they share their loop.
 bool is_one_sequence(std::span<const Fill> fills, const ir::InstOrder& order);
 

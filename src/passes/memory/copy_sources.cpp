@@ -1,0 +1,70 @@
+#include "passes/memory/copy_sources.hpp"
+
+#include "analysis/inst_effects.hpp"
+#include "analysis/memory.hpp"
+#include "edit/layout_conversion.hpp"
+#include "edit/values.hpp"
+
+namespace spur::passes {
+
+using namespace ir;
+
+namespace {
+
+bool is_array_of_blocks(Type type) {
+  return type.without_arrays().has(Trait::Block, Trait::BufferBlock);
+}
+
+}  // namespace
+
+bool is_cheap_to_convert(Type from, Type to) {
+  constexpr uint32_t kMaxParts = 64;
+  if (from == to) return true;
+  Vec<Type> parts = {from};
+  for (uint32_t done = 0; done < parts.size(); ++done) {
+    const Type part = parts[done];
+    if (!part.is_struct() && !part.is_array()) continue;
+    if (part.element_count() > kMaxParts - parts.size()) return false;
+    for (uint32_t i = 0; i < part.element_count(); ++i) parts.push_back(part.element(i));
+  }
+  return !from.has(Trait::StorageOnly, Trait::Opaque) && can_convert_layout(from, to);
+}
+
+bool changes_only_by_writes(Load load, Variable root) {
+  using enum StorageClass;
+  return one_of(root.storage(), Uniform, StorageBuffer, Workgroup, Private, Function) &&
+         load.module().features.is_structured() && !is_coherent(load.pointer()) &&
+         !root.value_type().has(Trait::Opaque, Trait::LogicalPointer);
+}
+
+bool may_overwrite(Inst inst, Inst pointer) {
+  if (!effects_of(inst).has(Effect::Writes)) return false;
+  return !inst.is(Op::Store) || !is_plain_access(inst) || may_alias(Store(inst).pointer(), pointer);
+}
+
+bool takes_computed_index(Type type) {
+  return !type.is_struct() && !type.has(Trait::Opaque) && !is_array_of_blocks(type);
+}
+
+bool takes_index(Type type, Inst index) {
+  if (type.is_struct()) return index.is(Op::Constant) && index.type().width() == 32;
+  return !type.is_any_array() || index.is_global() || !is_array_of_blocks(type);
+}
+
+Type indexed_type(Type type, Inst index) { return type.element(index_value(index).value_or(0)); }
+
+void erase_with_stores(const Filling& filling) {
+  Vec<Inst> values;
+  for (const Fill& fill : filling.fills) {
+    values.push_back(fill.store.value());
+    fill.store.erase();
+  }
+  Vec<Inst> pointers = {filling.variable};
+  for (uint32_t done = 0; done < pointers.size(); ++done) {
+    for (const Use use : pointers[done].uses()) pointers.push_back(use.user());
+  }
+  while (!pointers.empty()) pointers.pop().erase();
+  for (const Inst value : values) erase_if_unused(value);
+}
+
+}  // namespace spur::passes
