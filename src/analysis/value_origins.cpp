@@ -19,10 +19,17 @@ class OriginFinder {
   OriginFinder(const OriginRules& rules, uint32_t& budget) : rules_(rules), budget_(budget) {}
 
   Place find(Inst value, uint32_t depth) {
-    if (budget_ == 0 || depth == kMaxDepth || value.has(Trait::NonUniform)) return {};
+    if (budget_ == 0 || depth == kMaxDepth) return {};
     --budget_;
-    if (const auto load = value.as<Load>())
-      return rules_.accept(load) ? place_of(load.pointer()) : Place();
+    // A handle needs that decoration on each step to its use.
+    const bool is_handle = value.type().has(Trait::Opaque, Trait::LogicalPointer);
+    if (is_handle && value.has(Trait::NonUniform)) return {};
+    if (const auto load = value.as<Load>()) {
+      const Place place = rules_.accept(load) ? place_of(load.pointer()) : Place();
+      return is_handle && place.is_non_uniform ? Place() : place;
+    }
+    if (value.is(Op::Bitcast) && have_same_lane_bits(value.type(), Unary(value).input().type()))
+      return find(Unary(value).input(), depth + 1);
     if (const auto copy = value.as<Copy>()) return find(copy.source(), depth + 1);
     if (value.is(Op::Phi, Op::Select) && rules_.choose) {
       const Inst chosen = rules_.choose(value);
@@ -59,25 +66,35 @@ class OriginFinder {
 }  // namespace
 
 bool Place::operator==(const Place& other) const {
-  return variable == other.variable && std::ranges::equal(path, other.path);
+  return root == other.root && is_non_uniform == other.is_non_uniform &&
+         std::ranges::equal(path, other.path);
 }
 
 Type Place::type() const {
-  Type reached = variable.value_type();
+  Type reached = root_type();
   for (const Operand index : path) reached = reached.element(index.is_id ? 0 : index.value);
   return reached;
+}
+
+bool have_same_lane_bits(Type a, Type b) {
+  const auto is_number = [](Type type) { return type.lane_type().is(Op::TypeInt, Op::TypeFloat); };
+  return is_number(a) && is_number(b) && a.lanes() == b.lanes() &&
+         a.lane_type().width() == b.lane_type().width();
 }
 
 Place place_of(Inst pointer) {
   Vec<AccessChain, 4> chains;
   for (; pointer.as<AccessChain>(); pointer = chains.back().base()) {
-    if (chains.size() == kMaxDepth || pointer.has(Trait::NonUniform, Trait::OtherDecoration))
-      return {};
+    if (chains.size() == kMaxDepth || pointer.has(Trait::OtherDecoration)) return {};
     chains.push_back(AccessChain(pointer));
   }
-  Place place{pointer.as<Variable>()};
+  const bool is_address = pointer.type().is(Op::TypePointer) &&
+                          pointer.type().storage() == StorageClass::PhysicalStorageBuffer;
+  if (!pointer.is(Op::Variable) && !is_address) return {};
+  Place place{pointer};
   while (!chains.empty()) {
     const AccessChain chain = chains.pop();
+    place.is_non_uniform |= chain.has(Trait::NonUniform);
     for (uint32_t level = 0; level < chain.index_count(); ++level) {
       const std::optional<uint32_t> known = index_value(chain.index(level));
       place.path.push_back(known ? literal(*known) : Operand(chain.index(level)));

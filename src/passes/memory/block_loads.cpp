@@ -59,7 +59,7 @@ struct Ends {
 };
 
 bool is_fixed_part(const Place& place) {
-  Type type = place.variable.value_type();
+  Type type = place.root_type();
   for (const Operand index : place.path) {
     if (index.is_id || index.value >= type.element_count()) return false;
     type = type.element(index.value);
@@ -128,11 +128,11 @@ bool load_blocks_whole(Module& module) {
     const Block block = block_of[root_of(pointer)];
     if (!block) return;
     const Place place = place_of(pointer);
-    if (!value_of[place.variable]) {
+    if (!value_of[place.root]) {
       const Inst next = load.block() == block ? Inst(load) : block.terminator();
-      value_of.set(place.variable, Builder::before(next).load(place.variable));
+      value_of.set(place.root, Builder::before(next).load(place.root));
     }
-    OperandList operands = {value_of[place.variable]};
+    OperandList operands = {value_of[place.root]};
     operands.append(place.path);
     load.rewrite(Op::CompositeExtract, operands);
     erase_if_unused(pointer);

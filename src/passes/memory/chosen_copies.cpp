@@ -139,7 +139,7 @@ class ChosenCopyFinder {
     if (sharing_of(root) == Sharing::ReadOnly) return true;
     if (changing_roots_.size() <= kMaxSources && !changing_roots_.contains(root))
       changing_roots_.push_back(root);
-    return changing_roots_.size() <= kMaxSources && changes_only_by_writes(load, root);
+    return changing_roots_.size() <= kMaxSources && changes_only_by_writes(load);
   }
 
   static bool can_redirect_loads(const ChosenCopy& copy) {

@@ -15,7 +15,7 @@ using namespace ir;
 // Those of its path at which any index could stand.
 Vec<uint32_t, 4> noted_levels(const Place& place) {
   Vec<uint32_t, 4> levels;
-  Type type = place.variable.value_type();
+  Type type = place.root_type();
   for (uint32_t level = 0; level < place.path.size(); ++level) {
     if (takes_computed_index(type)) levels.push_back(level);
     type = type.element(place.path[level].is_id ? 0 : place.path[level].value);
@@ -31,7 +31,7 @@ Place shape_of(Place place) {
 bool can_be_noted(const Place& place) {
   return std::ranges::none_of(shape_of(place).path, &Operand::is_id) &&
          std::ranges::all_of(place.path, [&](Operand index) {
-           return !index.is_id || place.variable.at(index.value).type().width() == 32;
+           return !index.is_id || place.root.at(index.value).type().width() == 32;
          });
 }
 
@@ -73,8 +73,8 @@ void CopyNotes::declare(Function function, Type type) {
   while (notes_.size() < count_) notes_.push_back(add_variable(function, word));
   for (Source& source : sources_) {
     if (!source.constant) continue;
-    source.shape.variable = add_variable(function, type);
-    source.shape.variable.append_operand(source.constant);
+    source.shape.root = add_variable(function, type);
+    source.shape.root.append_operand(source.constant);
   }
 }
 
@@ -144,7 +144,7 @@ Inst CopyNotes::load_from(const Source& source, const VersionRead& read, Inst be
     indexes.push_back(index);
     type = indexed_type(type, index);
   }
-  const Inst root = source.shape.variable;
+  const Inst root = source.shape.root;
   const Load load =
       builder.load(indexes.empty() ? root : builder.access_chain(type, root, indexes));
   const Inst value = convert_layout(load, read.load.type(), builder);

@@ -36,7 +36,7 @@ Inst leading_lanes(Inst vector, Type type, const Builder& builder) {
 bool may_be_copy(const Filling& filling) {
   return std::ranges::any_of(filling.fills, [](const Fill& fill) {
     return fill.store.value().is(Op::Load, Op::CompositeExtract, Op::CompositeConstruct,
-                                 Op::VectorShuffle, Op::CopyObject, Op::CopyLogical);
+                                 Op::VectorShuffle, Op::CopyObject, Op::CopyLogical, Op::Bitcast);
   });
 }
 
@@ -99,7 +99,7 @@ class CopyPropagator {
     std::optional<Original> original =
         Original::of(version.fills, copy.value_type(),
                      {[&](Load load) { return accept_load(load, loads); }}, budget_);
-    if (!original || original->place().variable == copy) return std::nullopt;
+    if (!original || original->place().root == copy) return std::nullopt;
     for (const VersionRead& read : version.reads) {
       if (!can_choose_place(read, version, *original) || !can_load(read, loads, *original))
         return std::nullopt;
@@ -113,21 +113,26 @@ class CopyPropagator {
 
   bool accept_load(Load load, Loads& loads) const {
     const auto root = root_of(load.pointer()).as<Variable>();
-    if (!root || !is_plain_access(load)) return false;
+    const bool is_by_address =
+        load.pointer().type().storage() == StorageClass::PhysicalStorageBuffer;
+    if (!(root || is_by_address) || !is_plain_access(load)) return false;
     // Their places are alike, so one load speaks for all of its block.
     if (loads.one_per_block.empty() || loads.one_per_block.back().block() != load.block())
       loads.one_per_block.push_back(load);
     if (order_.precedes(load, loads.begin)) loads.begin = load;
     loads.has_scalar |= load.type().is_scalar();
-    if (sharing_of(root) == Sharing::ReadOnly || tables_.contains(root) ||
-        (filled_at_[root] && order_.precedes(filled_at_[root], load)))
+    if (root && (sharing_of(root) == Sharing::ReadOnly || tables_.contains(root) ||
+                 (filled_at_[root] && order_.precedes(filled_at_[root], load))))
       return true;
     loads.may_change = true;
-    return changes_only_by_writes(load, root);
+    return changes_only_by_writes(load);
   }
 
   // The innermost of the pointers that led to `load` that holds all of the original.
   static Inst enclosing_pointer(Load load, const Original& original) {
+    // An address may be indexed past its array.
+    if (original.place().storage() == StorageClass::PhysicalStorageBuffer)
+      return original.place().root;
     uint32_t length = 0;
     while (length < original.place().path.size() && !original.varies(length)) ++length;
     Inst pointer = load.pointer();
@@ -159,10 +164,10 @@ class CopyPropagator {
       if (!index.type().is_int() || index.type().width() != 32 ||
           steps_in_later_loop(index, version))
         return false;
-      Type type = place.variable.value_type();
+      Type type = place.root_type();
       for (uint32_t level = 0; level < place.path.size(); ++level) {
         if (original.varies(level) &&
-            !(takes_computed_index(type) && can_index(type, index, place.variable.storage())))
+            !(takes_computed_index(type) && can_index(type, index, place.storage())))
           return false;
         type = type.element(place.path[level].is_id ? 0 : place.path[level].value);
       }
@@ -175,13 +180,16 @@ class CopyPropagator {
     const Place& place = original.place();
     Type type = place.type();
     for (const Inst index : further_indexes(read, original)) {
-      if (!can_index(type, index, place.variable.storage())) return false;
+      if (!can_index(type, index, place.storage())) return false;
       type = indexed_type(type, index);
     }
     const bool can_convert = has_more_lanes(type, read.load.type())
                                  ? !loads.has_scalar
-                                 : type && is_cheap_to_convert(type, read.load.type());
-    if (!can_convert) return false;
+                                 : type && (have_same_lane_bits(type, read.load.type()) ||
+                                            is_cheap_to_convert(type, read.load.type()));
+    if (!can_convert ||
+        (place.storage() == StorageClass::PhysicalStorageBuffer && !least_alignment(type)))
+      return false;
     // An image is accessed where it is used, and that does not move.
     if (type.has(Trait::Opaque) || std::ranges::none_of(place.path, &Operand::is_id)) return true;
     return loads.one_per_block.size() <= kMaxBlocks &&
@@ -192,7 +200,7 @@ class CopyPropagator {
 
   void read_original(const VersionRead& read, const Original& original) {
     const Builder builder = Builder::before(read.load);
-    const Inst root = original.place().variable;
+    const Inst root = original.root_for(read.load);
     OperandList indexes = original.indexes_for(read.indexes, read.load);
     Type type = original.place().type();
     for (const Inst index : further_indexes(read, original)) {
@@ -201,14 +209,19 @@ class CopyPropagator {
     }
     const Inst pointer = indexes.empty() ? root : builder.access_chain(type, root, indexes);
     if (pointer != root) {
+      if (original.place().is_non_uniform) root.module().decorate(pointer, Decoration::NonUniform);
       for (const AccessChain chain : read.chains) copy_value_decorations(chain, pointer);
     }
-    if (read.load.type() == type) {
-      read.load.set_operand(0, pointer);
-      return;
+    OperandList operands = {pointer};
+    if (original.place().storage() == StorageClass::PhysicalStorageBuffer) {
+      operands.push_back(literal(MemoryAccessMask::Aligned));
+      operands.push_back(literal(least_alignment(type).value_or(1)));
     }
-    const Load load = builder.load(pointer);
+    if (read.load.type() == type) return read.load.set_operands(operands);
+    const Inst load = builder.make(Op::Load, type, operands);
     order_.add_beside(load, read.load);
+    // In place, since another read or place may have it as an index.
+    if (have_same_lane_bits(type, read.load.type())) return read.load.rewrite(Op::Bitcast, {load});
     const Inst converted = has_more_lanes(type, read.load.type())
                                ? leading_lanes(load, read.load.type(), builder)
                                : convert_layout(load, read.load.type(), builder);

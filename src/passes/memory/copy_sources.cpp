@@ -1,5 +1,7 @@
 #include "passes/memory/copy_sources.hpp"
 
+#include <algorithm>
+
 #include "analysis/inst_effects.hpp"
 #include "analysis/memory.hpp"
 #include "edit/layout_conversion.hpp"
@@ -30,11 +32,30 @@ bool is_cheap_to_convert(Type from, Type to) {
   return !from.has(Trait::StorageOnly, Trait::Opaque) && can_convert_layout(from, to);
 }
 
-bool changes_only_by_writes(Load load, Variable root) {
+std::optional<uint32_t> least_alignment(Type type) {
+  constexpr uint32_t kMaxParts = 64;
+  Vec<Type> parts = {type};
+  uint32_t bits = 0;
+  for (uint32_t done = 0; done < parts.size(); ++done) {
+    const Type part = parts[done];
+    if (part.is_pointer() || part.is(Op::TypeInt, Op::TypeFloat)) {
+      bits = std::max(bits, part.is_pointer() ? 64 : part.width());
+      continue;
+    }
+    const uint32_t count = part.is_struct() ? part.element_count() : 1;
+    if (!part.element(0) || parts.size() + count > kMaxParts) return std::nullopt;
+    for (uint32_t i = 0; i < count; ++i) parts.push_back(part.element(i));
+  }
+  return bits / 8;
+}
+
+bool changes_only_by_writes(Load load) {
   using enum StorageClass;
-  return one_of(root.storage(), Uniform, StorageBuffer, Workgroup, Private, Function) &&
+  const Type root = root_of(load.pointer()).type();
+  return one_of(root.storage(), Uniform, StorageBuffer, PhysicalStorageBuffer, Workgroup, Private,
+                Function) &&
          load.module().features.is_structured() && !is_coherent(load.pointer()) &&
-         !root.value_type().has(Trait::Opaque, Trait::LogicalPointer);
+         !root.pointee().has(Trait::Opaque, Trait::LogicalPointer);
 }
 
 bool may_overwrite(Inst inst, Inst pointer) {

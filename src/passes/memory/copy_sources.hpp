@@ -8,8 +8,12 @@ namespace spur::passes {
 // Before SPIR-V 1.4, a value changes its layout element by element.
 bool is_cheap_to_convert(ir::Type from, ir::Type to);
 
+// Every part of a buffer is aligned to its largest number, and an access by address must say so.
+// Nothing if the type has many parts.
+std::optional<uint32_t> least_alignment(ir::Type type);
+
 // Only a store of this invocation, or something that it does to synchronize, changes the memory.
-bool changes_only_by_writes(ir::Load load, ir::Variable root);
+bool changes_only_by_writes(ir::Load load);
 bool may_overwrite(ir::Inst inst, ir::Inst pointer);
 
 // An array of descriptors would need a capability for that.

@@ -69,7 +69,7 @@ std::optional<Fill> fill_of(Store store) {
   if (!place || place.path.size() > kMaxPathLength || place.type() != store.value().type())
     return std::nullopt;
   Fill fill{store, place.path, store, store, {}};
-  return take_in_loops(fill, place.variable.value_type()) ? std::optional(fill) : std::nullopt;
+  return take_in_loops(fill, place.root_type()) ? std::optional(fill) : std::nullopt;
 }
 
 // Whether the fills name each part of the type once from `level` down.

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "analysis/inst_effects.hpp"
+#include "analysis/legality.hpp"
+#include "analysis/memory.hpp"
 #include "analysis/scalar_evolution.hpp"
 #include "edit/cloner.hpp"
 
@@ -30,9 +32,9 @@ bool is_inside(Inst value, Block loop) {
 }
 
 bool is_computed_inside(const Place& place, Block loop) {
-  return std::ranges::any_of(place.path, [&](Operand index) {
-    return index.is_id && is_inside(place.variable.at(index.value), loop);
-  });
+  return is_inside(place.root, loop) || std::ranges::any_of(place.path, [&](Operand index) {
+           return index.is_id && is_inside(place.root.at(index.value), loop);
+         });
 }
 
 Inst start_of(Phi counter) {
@@ -57,7 +59,8 @@ std::optional<Original> Original::of(std::span<const Fill> fills, Type type,
   for (uint32_t levels = 0; levels <= kMaxChosenLevels; ++levels, type = type.element(0)) {
     std::optional<Original> original = at_depth(parts, levels);
     const Type found = original ? original->place_.type() : Type();
-    if (found && (found.op() == type.op() || (found.is_any_array() && type.is_array())))
+    if (found && (found.op() == type.op() || (found.is_any_array() && type.is_array()) ||
+                  have_same_lane_bits(found, type)))
       return original;
     if (!type.is_array()) break;
   }
@@ -109,15 +112,16 @@ bool Original::match_loops(std::span<const Part> parts) {
            (part.loop == loop_ ||
             !(is_computed_inside(place_, loop_) || is_computed_inside(place_, part.loop)));
   });
-  if (!are_alike) return false;
-  Module& module = place_.variable.module();
+  uint32_t fuel = kMaxIndexSteps;
+  // No counter is known yet, so the root is the same in every trip.
+  if (!are_alike || !can_repeat(place_.root, fuel)) return false;
+  Module& module = place_.root.module();
   for (const Operand index : parts[0].path) {
     const std::optional<Affine> counted = evolution_of_index(index, module);
     if (!index.is_id || !counted) return false;
     const auto [header, step] = counted->terms[0];
     counters_.push_back({Block(header), counted->constant, step});
   }
-  uint32_t fuel = kMaxIndexSteps;
   for (uint32_t level = 0; level < place_.path.size(); ++level) {
     const Operand index = place_.path[level];
     if (!index.is_id || !is_inside(module.at(index.value), loop_)) continue;
@@ -133,7 +137,7 @@ bool Original::match_progression(std::span<const Part> parts) {
   const auto level = static_cast<uint32_t>(
       std::ranges::mismatch(place_.path, last.origin.path).in1 - place_.path.begin());
   if (level == place_.path.size()) return false;
-  Module& module = place_.variable.module();
+  Module& module = place_.root.module();
   const std::optional<Affine> start = evolution_of_index(place_.path[level], module);
   for (const Part& part : parts) {
     if (part.path[0].is_id || part.origin.path.size() != place_.path.size() ||
@@ -161,12 +165,14 @@ const Original::Counter* Original::counter_at(Block header) const {
 // Whether the value that it had in any trip can be computed again after the loops.
 bool Original::can_repeat(Inst value, uint32_t& fuel) const {
   if (!is_inside(value, loop_)) return true;
-  if (fuel == 0 || !is_word(value)) return false;
+  if (fuel == 0 || value.type().has(Trait::Opaque)) return false;
   --fuel;
   if (const auto phi = value.as<Phi>()) {
-    return counter_at(phi.block()) && step_of(phi) != 0 && can_repeat(start_of(phi), fuel);
+    return is_word(phi) && counter_at(phi.block()) && step_of(phi) != 0 &&
+           can_repeat(start_of(phi), fuel);
   }
-  bool can = effects_of(value).is_pure() && !effects_of(value).has(Effect::Convergent);
+  bool can =
+      (effects_of(value).is_pure() || is_read_only_load(value)) && !depends_on_company(value);
   value.for_each_id([&](Inst operand) { can = can && can_repeat(operand, fuel); });
   return can;
 }
@@ -190,6 +196,8 @@ Inst Original::repeat(Inst value, std::span<const Inst> chosen, Inst before) con
   }
   return copy;
 }
+
+Inst Original::root_for(Inst before) const { return repeat(place_.root, {}, before); }
 
 OperandList Original::indexes_for(std::span<const Inst> chosen, Inst before) const {
   Module& module = before.module();

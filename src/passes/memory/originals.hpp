@@ -20,6 +20,8 @@ class Original {
   uint32_t levels() const { return levels_; }
   bool varies(uint32_t level) const { return (varying_ >> level & 1) != 0; }
 
+  // Computed again if the loops computed it.
+  ir::Inst root_for(ir::Inst before) const;
   // The ids that lead to the place that `chosen` choose, which are 32 bits wide.
   ir::OperandList indexes_for(std::span<const ir::Inst> chosen, ir::Inst before) const;
 
