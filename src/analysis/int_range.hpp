@@ -112,5 +112,8 @@ class IntRange {
 uint32_t ranged_operand_count(Op op);
 // Holds every result of one lane. An undefined result may be anything, so it gets no bounds.
 IntRange range_of_operation(Op op, uint32_t width, std::span<const IntRange> operands);
+// Holds every left operand for which a binary operation has such a result. `right` is the other
+// operand, if that is known.
+IntRange range_of_left_operand(Op op, const IntRange& result, std::optional<uint64_t> right);
 
 }  // namespace spur

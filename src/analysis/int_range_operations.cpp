@@ -132,6 +132,23 @@ IntRange bit_field(const IntRange& offset, const IntRange& count, uint32_t width
   return fits ? at_most(width, low_bits(most)) : IntRange::any(width);
 }
 
+// It is -1 if no bit is found.
+IntRange bit_position(Op op, const IntRange& x, uint32_t width) {
+  const bool seeks_one = op != Op::GlslFindSMsb || x.is_non_negative();
+  const uint64_t end = seeks_one ? std::bit_width(x.greatest(Unsigned)) : x.width();
+  const bool is_found = seeks_one && x.least(Unsigned) != 0;
+  return IntRange::any(width).within_run(is_found ? 0 : UINT64_MAX, is_found ? end - 1 : end);
+}
+
+IntRange dividend(const IntRange& quotient, uint64_t divisor) {
+  const uint32_t width = quotient.width();
+  if (divisor == 0) return IntRange::any(width);
+  const uint64_t most = low_bits(width) / divisor;
+  const uint64_t greatest = quotient.greatest(Unsigned);
+  return IntRange::between(width, Unsigned, std::min(quotient.least(Unsigned), most) * divisor,
+                           greatest < most ? (greatest + 1) * divisor - 1 : low_bits(width));
+}
+
 }  // namespace
 
 uint32_t ranged_operand_count(Op op) {
@@ -207,7 +224,7 @@ IntRange range_of_operation(Op op, uint32_t width, std::span<const IntRange> ope
     case Op::BitCount: return any.within_run(0, std::popcount(x.possible_ones()));
     case Op::GlslFindILsb:
     case Op::GlslFindUMsb:
-    case Op::GlslFindSMsb: return any.within_run(UINT64_MAX, x.width());
+    case Op::GlslFindSMsb: return bit_position(op, x, width);
 
     case Op::GlslUMin: return extreme(x, y, Unsigned, Relation::kLess);
     case Op::GlslUMax: return extreme(x, y, Unsigned, Relation::kGreater);
@@ -219,6 +236,27 @@ IntRange range_of_operation(Op op, uint32_t width, std::span<const IntRange> ope
 
     case Op::UConvert: return converted(x, width, Unsigned);
     case Op::SConvert: return converted(x, width, Signed);
+    default: return any;
+  }
+}
+
+IntRange range_of_left_operand(Op op, const IntRange& result, std::optional<uint64_t> right) {
+  constexpr uint8_t kAtMost = Relation::kLess | Relation::kEqual;
+  constexpr uint8_t kAtLeast = Relation::kGreater | Relation::kEqual;
+  const uint32_t width = result.width();
+  const IntRange any = IntRange::any(width);
+  switch (op) {
+    case Op::IAdd:
+    case Op::ISub:
+      return right ? sum(result, IntRange::exactly(width, *right), op == Op::IAdd) : any;
+    case Op::UDiv: return right ? dividend(result, *right) : any;
+    case Op::ShiftRightLogical:
+      return right && *right < width ? dividend(result, uint64_t{1} << *right) : any;
+    case Op::BitwiseOr:
+    case Op::GlslUMax: return any.where({Unsigned, kAtMost}, result);
+    case Op::GlslSMax: return any.where({Signed, kAtMost}, result);
+    case Op::GlslUMin: return any.where({Unsigned, kAtLeast}, result);
+    case Op::GlslSMin: return any.where({Signed, kAtLeast}, result);
     default: return any;
   }
 }

@@ -1,7 +1,6 @@
 #include "analysis/value_ranges.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <utility>
 
 namespace spur::ir {
@@ -12,79 +11,11 @@ constexpr uint32_t kDepthPerQuestion = 12;
 // How many operations a test's knowledge is carried through, where they stand before the test.
 constexpr uint32_t kReachOfGuards = 3;
 constexpr uint32_t kMaxGuardsSearched = 48;
-constexpr uint32_t kMaxTermsOfTest = 8;
 constexpr uint32_t kMaxPhiInputs = 8;
-constexpr uint32_t kMaxCases = 64;
-
-constexpr Relation kAtMost{Order::Unsigned, Relation::kLess | Relation::kEqual};
-
-// Signedness is no part of a value's bits.
-Inst without_cast(Inst value) {
-  if (!value.is(Op::Bitcast) || value.has(Trait::RelaxedPrecision)) return value;
-  const Type source = Unary(value).input().type().lane_type();
-  const bool keeps_lanes = source.is_int() && source.width() == value.type().lane_type().width();
-  return keeps_lanes ? Unary(value).input() : value;
-}
 
 // A device may keep only 16 bits of a relaxed value, and extend them either way.
 bool survives_relaxing(const IntRange& range) {
   return range.greatest(Order::Unsigned) <= INT16_MAX;
-}
-
-struct Cases {
-  uint32_t least = UINT32_MAX;
-  uint32_t greatest = 0;
-};
-
-// The bounds of the values of a 32-bit selector that lead to `target`.
-Cases cases_of(Terminator branch, Block target) {
-  Cases cases;
-  for (uint32_t i = 2; i + 1 < branch.operand_count(); i += 2) {
-    if (branch.operand(i + 1) == target)
-      cases = {std::min(cases.least, branch.word(i)), std::max(cases.greatest, branch.word(i))};
-  }
-  return cases;
-}
-
-// The bits of its left operand that `value` is, or 0.
-uint64_t selected_bits(Inst value) {
-  if (!value.is(Op::BitwiseAnd, Op::UMod) || value.has(Trait::RelaxedPrecision) ||
-      !Binary(value).right().is(Op::Constant))
-    return 0;
-  const uint64_t number = Constant(Binary(value).right()).bits();
-  return value.is(Op::BitwiseAnd) ? number : std::has_single_bit(number) ? number - 1 : 0;
-}
-
-// `x`, if that lane of `value` is `x + step`.
-Inst before_step(Inst value, int step, uint32_t lane) {
-  const Binary sum(without_cast(value));
-  if (!sum.is(Op::IAdd, Op::ISub) || sum.has(Trait::RelaxedPrecision) || !sum.right().is_constant())
-    return {};
-  const Inst term = sum.type().is_vector() ? Constant(sum.right()).element(lane) : sum.right();
-  const bool is_step =
-      term.is(Op::Constant) &&
-      sign_extend(Constant(term).bits(), term.type().width()) == (sum.is(Op::IAdd) ? step : -step);
-  return is_step ? sum.left() : Inst();
-}
-
-struct Term {
-  Inst test;
-  bool holds;
-};
-
-// Front ends spell `a && b` and `a || b` as a branch on `a` and a phi of both. Gives the input that
-// is `b`, if the phi can only have the value `holds` by way of it, and then `a` has that value too.
-std::optional<uint32_t> second_term(Phi phi, bool holds) {
-  if (phi.input_count() != 2 || phi.block().is_loop_header()) return std::nullopt;
-  for (const uint32_t first : {0U, 1U}) {
-    const Block fork = phi.predecessor(first);
-    const Terminator branch = fork.terminator();
-    if (fork.merge().is(Op::SelectionMerge) && fork.merge_block() == phi.block() &&
-        branch.is_conditional() && branch.selector() == phi.value(first) &&
-        branch.arm(!holds) == phi.block() && branch.arm(holds) != phi.block())
-      return 1 - first;
-  }
-  return std::nullopt;
 }
 
 }  // namespace
@@ -114,6 +45,14 @@ uint32_t ValueRanges::width_of(Type type) {
   return width <= 64 ? width : 0;
 }
 
+// Signedness is no part of a value's bits.
+Inst ValueRanges::without_cast(Inst value) {
+  if (!value.is(Op::Bitcast) || value.has(Trait::RelaxedPrecision)) return value;
+  const Type source = Unary(value).input().type().lane_type();
+  const bool keeps_lanes = source.is_int() && source.width() == value.type().lane_type().width();
+  return keeps_lanes ? Unary(value).input() : value;
+}
+
 IntRange ValueRanges::of(Inst value, uint32_t lane, Block block) {
   steps_left_ = kStepsPerQuestion;
   return find(value, lane, context_of(block));
@@ -130,78 +69,6 @@ bool ValueRanges::knows_more_at(Block block, Inst value) const {
 
 ValueRanges::Context ValueRanges::home_of(Inst value) const {
   return value.is_global() || value.is(Op::FunctionParameter) ? 0 : context_of(value.block());
-}
-
-ValueRanges::Context ValueRanges::add_guard(Guard guard) {
-  guarded_.insert(module_.at(guard.left));
-  if (guard.right != 0) guarded_.insert(module_.at(guard.right));
-  guards_.push_back(guard);
-  return guards_.size();
-}
-
-ValueRanges::Context ValueRanges::assuming(Inst condition, bool holds, Context context) {
-  Vec<Term, kMaxTermsOfTest + 2> terms = {{condition, holds}};
-  for (uint32_t done = 0; done < terms.size() && done < kMaxTermsOfTest; ++done) {
-    const auto [test, is_true] = terms[done];
-    if (test.is_constant() || test.is_undef()) continue;
-    context = add_guard({test.handle(), 0, is_true, kEquals, context});
-    if (const std::optional<Relation> relation = Relation::of(test.op())) {
-      if (test.has(Trait::RelaxedPrecision)) continue;
-      context = add_guard({without_cast(Binary(test).left()).handle(),
-                           without_cast(Binary(test).right()).handle(), 0,
-                           is_true ? *relation : relation->negated(), context});
-      if (test.is(Op::IEqual, Op::INotEqual))
-        context = assuming_bits(Binary(test), test.is(Op::IEqual) == is_true, context);
-    } else if (test.is(Op::LogicalNot)) {
-      terms.push_back({Unary(test).input(), !is_true});
-    } else if (is_true ? test.is(Op::LogicalAnd, Op::All) : test.is(Op::LogicalOr, Op::Any)) {
-      test.for_each_id([&, side = is_true](Inst part) { terms.push_back({part, side}); });
-    } else if (const auto phi = test.as<Phi>(); phi && module_.features.is_structured()) {
-      if (const std::optional<uint32_t> second = second_term(phi, is_true)) {
-        terms.push_back({phi.value(1 - *second), is_true});
-        terms.push_back({phi.value(*second), is_true});
-      }
-    }
-  }
-  return context;
-}
-
-// A test of `x & mask` also says something about `x`.
-ValueRanges::Context ValueRanges::assuming_bits(Binary test, bool is_equal, Context context) {
-  const Inst masked = without_cast(test.left());
-  const uint64_t mask = selected_bits(masked);
-  if (mask == 0 || !test.right().is_constant()) return context;
-  const uint64_t bits = Constant(test.right()).bits();
-  if ((bits & ~mask) != 0 || !(is_equal || std::has_single_bit(mask))) return context;
-  return add_guard({without_cast(Binary(masked).left()).handle(), 0, is_equal ? bits : bits ^ mask,
-                    kEquals, context, mask});
-}
-
-ValueRanges::Context ValueRanges::along_edge(Block from, Block to) {
-  const Terminator branch = from.terminator();
-  const Context context = context_of(from);
-  if (branch.is_conditional() && branch.if_true() != branch.if_false())
-    return assuming(branch.selector(), branch.if_true() == to, context);
-  const bool is_modelled = branch.is_switch() && branch.selector().type().width() == 32 &&
-                           branch.operand_count() <= 2 * kMaxCases;
-  if (!is_modelled) return context;
-  if (branch.default_target() == to) return assuming_default(branch, context);
-  const Cases cases = cases_of(branch, to);
-  const Handle selector = without_cast(branch.selector()).handle();
-  const Context above = add_guard({selector, 0, cases.least, kAtMost.swapped(), context});
-  return add_guard({selector, 0, cases.greatest, kAtMost, above});
-}
-
-// Guards are searched from the innermost, so the first case comes first. Cases that count up from
-// the selector's least value then each raise it.
-ValueRanges::Context ValueRanges::assuming_default(Terminator branch, Context context) {
-  const Handle selector = without_cast(branch.selector()).handle();
-  for (uint32_t end = std::min(branch.operand_count(), 2 + 2 * kMaxTermsOfTest); end > 2;
-       end -= 2) {
-    if (branch.operand(end - 1) != branch.default_target())
-      context = add_guard({selector, 0, branch.word(end - 2), kEquals.negated(), context});
-  }
-  return context;
 }
 
 // Turns each guard so that `value` is on its left.
@@ -422,6 +289,18 @@ uint8_t ValueRanges::tested_outcomes(Inst left, Inst right, Order order, Context
       possible &= guard.relation.outcomes_in(order);
   });
   return possible;
+}
+
+// `x`, if that lane of `value` is `x + step`.
+Inst ValueRanges::before_step(Inst value, int step, uint32_t lane) {
+  const Binary sum(without_cast(value));
+  if (!sum.is(Op::IAdd, Op::ISub) || sum.has(Trait::RelaxedPrecision) || !sum.right().is_constant())
+    return {};
+  const Inst term = sum.type().is_vector() ? Constant(sum.right()).element(lane) : sum.right();
+  const bool is_step =
+      term.is(Op::Constant) &&
+      sign_extend(Constant(term).bits(), term.type().width()) == (sum.is(Op::IAdd) ? step : -step);
+  return is_step ? sum.left() : Inst();
 }
 
 // After `i < n`, neither `i + 1` nor `n - 1` wraps around, and so `i + 1 <= n` and `i <= n - 1`.

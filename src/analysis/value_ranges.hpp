@@ -58,11 +58,15 @@ class ValueRanges {
   };
 
   static uint32_t width_of(Type type);
+  static Inst without_cast(Inst value);
+  static Inst before_step(Inst value, int step, uint32_t lane);
 
   Context context_of(Block block) const { return contexts_[Cfg::index(block)]; }
   Context home_of(Inst value) const;
   Context add_guard(Guard guard);
   Context assuming(Inst condition, bool holds, Context context);
+  Context assuming_operands(Binary test, Relation relation, Context context);
+  Context assuming_range(Inst value, const IntRange& range, Context context);
   Context assuming_bits(Binary test, bool is_equal, Context context);
   Context assuming_default(Terminator branch, Context context);
   Context along_edge(Block from, Block to);

@@ -104,6 +104,32 @@ TEST(IntRange, HoldsEveryResultOfEveryOperation) {
   }
 }
 
+TEST(IntRange, HoldsEveryOperandThatGivesAResult) {
+  Examples examples;
+  uint32_t bounded = 0;
+  for (const Op op : opcodes_with([](Op each) { return ranged_operand_count(each) == 2; })) {
+    for (int trial = 0; trial < 300; ++trial) {
+      const uint32_t width = one_of(op, Op::LogicalAnd, Op::LogicalOr) ? 1 : examples.width();
+      const Example sides[] = {examples.of_width(width), examples.of_width(width)};
+      const IntRange others = examples.of_width(width).range;
+      std::vector<Lane> chosen;
+      const auto check = [&] {
+        const Outcome<uint64_t> value = evaluate_integer_lane(op, width, chosen);
+        if (!value) return;
+        const IntRange exact = IntRange::exactly(width, *value);
+        const IntRange result = trial % 2 == 0 ? exact : exact.united_with(others);
+        const IntRange left = range_of_left_operand(op, result, chosen[1].bits);
+        bounded += left.is_any() ? 0 : 1;
+        ASSERT_TRUE(left.contains(chosen[0].bits)) << raw(op) << " at width " << width;
+        ASSERT_TRUE(range_of_left_operand(op, result, std::nullopt).contains(chosen[0].bits));
+      };
+      for_each_choice(sides, chosen, check);
+      if (HasFailure()) return;
+    }
+  }
+  EXPECT_GT(bounded, 0U);
+}
+
 TEST(IntRange, KeepsEveryValueThatPassesAComparison) {
   Examples examples;
   for (const Op op : opcodes_with([](Op each) { return Relation::of(each).has_value(); })) {
