@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/inst_effects.hpp"
 #include "analysis/memory.hpp"
 #include "analysis/nesting.hpp"
 #include "analysis/scalar_evolution.hpp"
@@ -65,6 +66,8 @@ class ChosenCopyFinder {
  public:
   explicit ChosenCopyFinder(Function function)
       : function_(function), order_(Cfg::of(function)), budget_(8 * order_.size() + 1024) {}
+
+  const InstOrder& order() const { return order_; }
 
   std::optional<ChosenCopy> find(Filling filling) {
     ChosenCopy copy{.filling = std::move(filling)};
@@ -170,6 +173,22 @@ class ChosenCopyFinder {
   Vec<Inst, 8> changing_roots_;
 };
 
+struct Redirection {
+  Load load;
+  const CopyNotes* notes;
+};
+
+// A switch splits its block, and in this order no instruction moves twice.
+std::vector<Redirection> last_to_first(std::span<const ChosenCopy> copies, const InstOrder& order) {
+  std::vector<Redirection> all;
+  for (const ChosenCopy& copy : copies) {
+    for (const Inst load : copy.loads) all.push_back({Load(load), &copy.notes});
+  }
+  std::ranges::stable_sort(all, std::greater(),
+                           [&](const Redirection& each) { return order.position(each.load); });
+  return all;
+}
+
 }  // namespace
 
 bool propagate_chosen_copies(Function function) {
@@ -187,16 +206,16 @@ bool propagate_chosen_copies(Function function) {
     if (std::optional<ChosenCopy> copy = finder->find(std::move(*filling)))
       copies.push_back(std::move(*copy));
   }
-  if (copies.empty() || (may_nest_too_deep(module) && deepest_nesting(function) >= kMaxNesting))
+  if (!finder || copies.empty() ||
+      (may_nest_too_deep(module) && deepest_nesting(function) >= kMaxNesting))
     return false;
+  const std::vector<Redirection> redirections = last_to_first(copies, finder->order());
   // One copy may be chosen by what is loaded from another, so no load goes before all are noted.
   for (ChosenCopy& copy : copies) {
     copy.notes.declare(function, copy.filling.variable.value_type());
     for (const auto& [value, before] : copy.assignments) copy.notes.write(value, before);
   }
-  for (const ChosenCopy& copy : copies) {
-    for (const Inst load : copy.loads) copy.notes.redirect(Load(load));
-  }
+  for (const auto [load, notes] : redirections) notes->redirect(load);
   for (const ChosenCopy& copy : copies) erase_with_stores(copy.filling);
   return true;
 }
