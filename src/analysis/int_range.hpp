@@ -62,6 +62,9 @@ class IntRange {
   uint64_t greatest(Order order) const { return bounds_[raw(order)].high ^ bias(order); }
   // From the least to the greatest.
   uint64_t span(Order order) const { return bounds_[raw(order)].high - bounds_[raw(order)].low; }
+  Order tighter_order() const {
+    return span(Order::Signed) < span(Order::Unsigned) ? Order::Signed : Order::Unsigned;
+  }
   uint64_t zeros() const { return zeros_; }
   uint64_t ones() const { return ones_; }
   uint64_t possible_ones() const { return ~zeros_ & mask(); }

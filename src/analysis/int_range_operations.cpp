@@ -9,10 +9,6 @@ namespace {
 
 using enum Order;
 
-Order tighter_order(const IntRange& range) {
-  return range.span(Signed) < range.span(Unsigned) ? Signed : Unsigned;
-}
-
 IntRange at_most(uint32_t width, uint64_t greatest) {
   return IntRange::between(width, Unsigned, 0, greatest);
 }
@@ -25,8 +21,8 @@ IntRange with_low_bits(const IntRange& result, const IntRange& x, const IntRange
 }
 
 IntRange sum(const IntRange& x, const IntRange& y, bool subtracts) {
-  const Order x_order = tighter_order(x);
-  const Order y_order = tighter_order(y);
+  const Order x_order = x.tighter_order();
+  const Order y_order = y.tighter_order();
   IntRange result = IntRange::any(x.width());
   if (x.span(x_order) < low_bits(x.width()) - y.span(y_order)) {
     const uint64_t start = x.least(x_order) + (subtracts ? -y.greatest(y_order) : y.least(y_order));
@@ -121,7 +117,7 @@ IntRange magnitude(const IntRange& x) {
 }
 
 IntRange converted(const IntRange& x, uint32_t width, Order order) {
-  if (width < x.width()) order = tighter_order(x);
+  if (width < x.width()) order = x.tighter_order();
   const uint64_t start = order == Signed ? sign_extend(x.least(order), x.width()) : x.least(order);
   return IntRange::any(width).within_run(start, x.span(order)).with_bits(x.zeros(), x.ones());
 }

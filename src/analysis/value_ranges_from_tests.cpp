@@ -114,9 +114,8 @@ ValueRanges::Context ValueRanges::assuming_operands(Binary test, Relation relati
 
 ValueRanges::Context ValueRanges::assuming_range(Inst value, const IntRange& range,
                                                  Context context) {
-  using enum Order;
   const IntRange any = IntRange::any(range.width());
-  const Order order = range.span(Signed) < range.span(Unsigned) ? Signed : Unsigned;
+  const Order order = range.tighter_order();
   const Relation at_most{order, Relation::kLess | Relation::kEqual};
   const Handle bounded = without_cast(value).handle();
   if (range.least(order) != any.least(order))

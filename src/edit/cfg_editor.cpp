@@ -80,6 +80,7 @@ void CfgEditor::restore_exit_declarations() {
 }
 
 bool has_undeclared_fork(const Cfg& cfg) {
+  if (!cfg.function().module().features.is_structured()) return false;
   return std::ranges::any_of(cfg.dominator_order(), [&](Block block) {
     const Terminator branch = block.terminator();
     const auto is_declared = [&](Block target) {

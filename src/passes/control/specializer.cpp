@@ -356,7 +356,7 @@ class Specializer::Copier {
 Specializer::Specializer(Function function, const fold::Folder& folder)
     : function_(function), folder_(folder) {
   const Cfg& cfg = Cfg::of(function);
-  if (function.module().features.is_structured() && has_undeclared_fork(cfg)) return;
+  if (has_undeclared_fork(cfg)) return;
   for (const Block block : cfg.order()) {
     const bool is_continue_target = static_cast<bool>(cfg.header_continuing_at(block));
     // A continue construct must lead to its back edge, so it is copied whole or not at all.
