@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/inst_effects.hpp"
 #include "ir/images.hpp"
 
 namespace spur::ir {
@@ -172,6 +173,11 @@ bool may_alias(Inst first, Inst second) {
   const Inst b = root_of(second);
   if (a == b) return !paths_diverge(first, second, a);
   return !a.type().is_pointer() || !b.type().is_pointer() || roots_may_alias(a, b);
+}
+
+bool may_overwrite(Inst inst, Inst pointer) {
+  if (!effects_of(inst).has(Effect::Writes)) return false;
+  return !inst.is(Op::Store) || !is_plain_access(inst) || may_alias(Store(inst).pointer(), pointer);
 }
 
 }  // namespace spur::ir

@@ -37,5 +37,7 @@ bool may_receive(Inst inst);
 
 // False only if the two certainly name disjoint memory.
 bool may_alias(Inst first, Inst second);
+// Whether `inst` may write that memory, or let another invocation's write show.
+bool may_overwrite(Inst inst, Inst pointer);
 
 }  // namespace spur::ir

@@ -1,5 +1,6 @@
 // Instructions that only pass a value or a pointer on.
 #include "fold/rewrites.hpp"
+#include "ir/chain.hpp"
 
 namespace spur::fold {
 namespace {
@@ -59,6 +60,12 @@ Inst fold_access_chain(AccessChain chain) {
   if (inner.has(Trait::NonUniform) && !chain.has(Trait::NonUniform))
     chain.module().decorate(chain, Decoration::NonUniform);
   return rewritten(chain, inner.op() == chain.op() ? chain.op() : Op::AccessChain, operands);
+}
+
+Inst fold_pointer_step(Inst chain) {
+  const bool stays =
+      Chain(chain).index_count() == 0 && splat_bits(Chain(chain).element()) == uint64_t{0};
+  return stays ? fold_copy(chain) : Inst();
 }
 
 }  // namespace spur::fold

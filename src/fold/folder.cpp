@@ -33,6 +33,7 @@ Inst apply_rules(Inst inst, const FloatPolicy& policy) {
       return inst.type().is_vector() ? regroup_lanes(inst) : fold_aggregate_insert(Insert(inst));
     case Op::CompositeConstruct:
       if ((result = fold_reassembly(inst))) return result;
+      if (inst.type().is_matrix() && (result = fold_transposition(inst))) return result;
       return inst.type().is_vector() ? regroup_lanes(inst) : fold_aggregate_construct(inst);
     case Op::VectorExtractDynamic:
     case Op::VectorInsertDynamic: return fold_dynamic_index(inst);
@@ -41,6 +42,8 @@ Inst apply_rules(Inst inst, const FloatPolicy& policy) {
     case Op::CopyLogical: return fold_logical_copy(inst);
     case Op::AccessChain:
     case Op::InBoundsAccessChain: return fold_access_chain(AccessChain(inst));
+    case Op::PtrAccessChain:
+    case Op::InBoundsPtrAccessChain: return fold_pointer_step(inst);
 
     case Op::Bitcast: return fold_bitcast(inst);
     case Op::SConvert:

@@ -14,6 +14,8 @@ ir::Inst fold_aggregate_construct(ir::Inst construct);
 ir::Inst fold_aggregate_insert(ir::Insert insert);
 // A construct of all the elements of one composite, each extracted on its own.
 ir::Inst fold_reassembly(ir::Inst construct);
+// A construct of a matrix whose rows are other vectors.
+ir::Inst fold_transposition(ir::Inst construct);
 
 ir::Inst fold_dynamic_index(ir::Inst inst);
 ir::Inst fold_select(ir::Select select, const FloatPolicy& policy);
@@ -31,6 +33,7 @@ ir::Inst fold_conversion(ir::Inst conversion, const FloatPolicy& policy);
 ir::Inst fold_copy(ir::Inst copy);
 ir::Inst fold_logical_copy(ir::Inst copy);
 ir::Inst fold_access_chain(ir::AccessChain chain);
+ir::Inst fold_pointer_step(ir::Inst chain);
 
 ir::Inst fold_image(ir::Inst image);
 ir::Inst fold_constant_offset(ir::Inst access);

@@ -45,6 +45,12 @@ Inst Builder::insert(Inst object, Inst composite, Operands indexes) const {
   return make(Op::CompositeInsert, composite.type(), operands);
 }
 
+Inst Builder::leading_lanes(Type type, Inst vector) const {
+  OperandList operands = {vector, vector};
+  for (uint32_t lane = 0; lane < type.lanes(); ++lane) operands.push_back(literal(lane));
+  return make(Op::VectorShuffle, type, operands);
+}
+
 Phi add_phi(Block block, Type type, Operands inputs) {
   return Phi(add_first(block, Op::Phi, type, inputs));
 }

@@ -32,6 +32,8 @@ class Builder {
     return extract(composite.type().element(index), composite, {literal(index)});
   }
   Inst insert(Inst object, Inst composite, Operands indexes) const;
+  // As many as `type` has.
+  Inst leading_lanes(Type type, Inst vector) const;
   Terminator jump(Block target) const { return Terminator(make(Op::Branch, {}, {target})); }
 
  private:

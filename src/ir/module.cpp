@@ -136,6 +136,10 @@ Type Module::vector_type(Type component, uint32_t lanes) {
   return lanes == 1 ? component : Type(intern(Op::TypeVector, {}, {component, literal(lanes)}));
 }
 
+Type Module::matrix_type(Type column, uint32_t columns) {
+  return Type(intern(Op::TypeMatrix, {}, {column, literal(columns)}));
+}
+
 Type Module::pointer_type(StorageClass storage, Type pointee) {
   return Type(intern(Op::TypePointer, {}, {literal(storage), pointee}));
 }

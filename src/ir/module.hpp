@@ -137,6 +137,7 @@ class Module : public Graph {
   Type float_type(uint32_t width);
   // With one lane, the component itself.
   Type vector_type(Type component, uint32_t lanes);
+  Type matrix_type(Type column, uint32_t columns);
   Type pointer_type(StorageClass storage, Type pointee);
   // A scalar; `bits` beyond its width are dropped. For a vector, that value in every lane.
   Constant constant(Type type, uint64_t bits);

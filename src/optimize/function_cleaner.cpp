@@ -17,6 +17,7 @@
 #include "passes/memory/promote.hpp"
 #include "passes/memory/resource_phis.hpp"
 #include "passes/memory/scalar_replacement.hpp"
+#include "passes/memory/transposed_copies.hpp"
 #include "passes/scalar/branch_sharing.hpp"
 #include "passes/scalar/constant_propagation.hpp"
 #include "passes/scalar/dead_code.hpp"
@@ -36,6 +37,9 @@ using namespace passes;
 constexpr uint32_t kMaxValueRounds = 12;
 constexpr uint32_t kMaxRangeRounds = 2;
 constexpr uint32_t kMaxControlRounds = 3;
+
+constexpr SimplifyPolicy kMergeRepeats{
+    .numbers_values = true, .spans_blocks = true, .memory = TrackedMemory::ReadOnly};
 
 }  // namespace
 
@@ -78,9 +82,13 @@ bool FunctionCleaner::clean(ir::Function function) {
 }
 
 void FunctionCleaner::finish() {
-  if (!policy_.saves_size) {
-    step("hoisting",
-         [](ir::Function f) { return hoist_loop_invariants(f, Hoisting::WithinRegisters); });
+  const auto hoist = [](ir::Function f) {
+    return hoist_loop_invariants(f, Hoisting::WithinRegisters);
+  };
+  // What leaves a loop may repeat what left another, or what follows it.
+  if (!policy_.saves_size && step("hoisting", hoist)) {
+    step("repeats",
+         [&](ir::Function f) { return passes::simplify(f, folder_, kMergeRepeats).changed; });
   }
   step("shortcuts", [&](ir::Function f) { return take_shortcuts(f, policy_.saves_size); });
   if (policy_.saves_size) step("sharing", share_across_branches);
@@ -100,6 +108,7 @@ bool FunctionCleaner::lift_variables() {
 bool FunctionCleaner::remove_copies() {
   if (!ir::has_local_variables(function_)) return false;
   return step("array copies", propagate_array_copies) ||
+         step("transposed copies", read_through_transposed_copies) ||
          (policy_.finishes && !policy_.saves_size &&
           step("chosen copies", propagate_chosen_copies));
 }

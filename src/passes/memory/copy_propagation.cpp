@@ -27,12 +27,6 @@ bool has_more_lanes(Type from, Type to) {
          from.lanes() > to.lanes() && !from.has(Trait::StorageOnly);
 }
 
-Inst leading_lanes(Inst vector, Type type, const Builder& builder) {
-  OperandList operands = {vector, vector};
-  for (uint32_t lane = 0; lane < type.lanes(); ++lane) operands.push_back(literal(lane));
-  return builder.make(Op::VectorShuffle, type, operands);
-}
-
 bool may_be_copy(const Filling& filling) {
   return std::ranges::any_of(filling.fills, [](const Fill& fill) {
     return fill.store.value().is(Op::Load, Op::CompositeExtract, Op::CompositeConstruct,
@@ -223,7 +217,7 @@ class CopyPropagator {
     // In place, since another read or place may have it as an index.
     if (have_same_lane_bits(type, read.load.type())) return read.load.rewrite(Op::Bitcast, {load});
     const Inst converted = has_more_lanes(type, read.load.type())
-                               ? leading_lanes(load, read.load.type(), builder)
+                               ? builder.leading_lanes(read.load.type(), load)
                                : convert_layout(load, read.load.type(), builder);
     copy_value_decorations(read.load, converted);
     read.load.replace_with(converted);

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "analysis/inst_effects.hpp"
 #include "analysis/memory.hpp"
 #include "edit/layout_conversion.hpp"
 #include "edit/values.hpp"
@@ -56,11 +55,6 @@ bool changes_only_by_writes(Load load) {
                 Function) &&
          load.module().features.is_structured() && !is_coherent(load.pointer()) &&
          !root.pointee().has(Trait::Opaque, Trait::LogicalPointer);
-}
-
-bool may_overwrite(Inst inst, Inst pointer) {
-  if (!effects_of(inst).has(Effect::Writes)) return false;
-  return !inst.is(Op::Store) || !is_plain_access(inst) || may_alias(Store(inst).pointer(), pointer);
 }
 
 bool takes_computed_index(Type type) {

@@ -14,7 +14,6 @@ std::optional<uint32_t> least_alignment(ir::Type type);
 
 // Only a store of this invocation, or something that it does to synchronize, changes the memory.
 bool changes_only_by_writes(ir::Load load);
-bool may_overwrite(ir::Inst inst, ir::Inst pointer);
 
 // An array of descriptors would need a capability for that.
 bool takes_computed_index(ir::Type type);

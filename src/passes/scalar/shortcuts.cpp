@@ -78,6 +78,25 @@ bool narrow_load(Extract extract) {
   return true;
 }
 
+// An `inout` parameter is written back even if nothing changed it. For an output, that it is
+// written at all may matter.
+bool drop_write_back(Store store) {
+  constexpr uint32_t kMaxDistance = 32;
+  const auto load = store.value().as<Load>();
+  if (!load || load.pointer() != store.pointer() || load.block() != store.block() ||
+      !is_plain_access(load) || !is_plain_access(store) || is_coherent(store.pointer()) ||
+      store.pointer().type().storage() == StorageClass::Output)
+    return false;
+  uint32_t steps = 0;
+  for (Inst inst = store.previous(); inst != load; inst = inst.previous()) {
+    if (!inst || may_overwrite(inst, store.pointer())) return false;
+    if (!inst.has(Trait::DebugInfo) && ++steps > kMaxDistance) return false;
+  }
+  store.erase();
+  erase_if_unused(load);
+  return true;
+}
+
 }  // namespace
 
 bool take_shortcuts(Function function, bool saves_size) {
@@ -88,6 +107,7 @@ bool take_shortcuts(Function function, bool saves_size) {
       case Op::AccessChain:
       case Op::InBoundsAccessChain: changed |= bypass_chain(AccessChain(inst), saves_size); break;
       case Op::CompositeExtract: changed |= !saves_size && narrow_load(Extract(inst)); break;
+      case Op::Store: changed |= drop_write_back(Store(inst)); break;
       default: break;
     }
   });

@@ -4,9 +4,8 @@
 
 namespace spur::passes {
 
-// Where a vector is put together from like operations on scalars, or products are summed, does the
-// operations on vectors, if that takes fewer instructions. Leaves the scalars for dead code
-// removal.
+// Where a vector is put together or stored from like operations on scalars, or products are summed,
+// does the operations on vectors, if that takes fewer instructions. May leave dead code.
 bool vectorize(ir::Function function, const fold::Folder& folder);
 
 }  // namespace spur::passes
