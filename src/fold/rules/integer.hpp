@@ -9,6 +9,8 @@ inline constexpr Rule kIntegerArithmetic[] = {
     {iadd(x, 0), x},
     {iadd(isub(x, y), y), x},
     {iadd(x, ineg(y)), isub(x, y)},
+    {iadd(inot(x), 1), ineg(x)},
+    {iadd(iadd(x, c1), iadd(y, c2)), iadd(iadd(x, y), iadd(c1, c2))},
     {iadd(iadd(x, c1), c2), iadd(x, iadd(c1, c2))},
     {iadd(isub(x, c1), c2), iadd(x, isub(c2, c1))},
     {iadd(isub(c1, x), c2), isub(iadd(c1, c2), x)},
