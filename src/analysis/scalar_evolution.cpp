@@ -90,10 +90,10 @@ struct Line {
 constexpr int64_t kLongest = int64_t{1} << 32;
 
 std::optional<Line> line_of(Inst value, const Loop& loop, bool is_signed) {
-  if (!has_evolution(value) || value.type().width() > 32) return std::nullopt;
+  if (!has_evolution(value)) return std::nullopt;
   Affine form = evolution_of(value);
   const int64_t step = form.take(loop.header);
-  if (!form.terms.empty()) return std::nullopt;
+  if (!form.terms.empty() || form.width > 32) return std::nullopt;
   const int64_t span = int64_t{1} << form.width;
   const int64_t lowest = is_signed ? -span / 2 : 0;
   const int64_t start = form.constant < lowest ? form.constant + span : form.constant;

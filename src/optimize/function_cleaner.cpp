@@ -17,7 +17,6 @@
 #include "passes/memory/promote.hpp"
 #include "passes/memory/resource_phis.hpp"
 #include "passes/memory/scalar_replacement.hpp"
-#include "passes/memory/transposed_copies.hpp"
 #include "passes/scalar/branch_sharing.hpp"
 #include "passes/scalar/constant_propagation.hpp"
 #include "passes/scalar/dead_code.hpp"
@@ -108,7 +107,6 @@ bool FunctionCleaner::lift_variables() {
 bool FunctionCleaner::remove_copies() {
   if (!ir::has_local_variables(function_)) return false;
   return step("array copies", propagate_array_copies) ||
-         step("transposed copies", read_through_transposed_copies) ||
          (policy_.finishes && !policy_.saves_size &&
           step("chosen copies", propagate_chosen_copies));
 }

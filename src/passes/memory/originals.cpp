@@ -18,6 +18,8 @@ constexpr uint32_t kMaxChosenLevels = 3;
 // Each read repeats them.
 constexpr uint32_t kMaxIndexSteps = 12;
 
+bool is_usable(const Place& origin) { return origin && origin.path.size() <= kMaxPlaceLength; }
+
 bool is_word(Inst value) { return value.type().is_int() && value.type().width() == 32; }
 
 std::optional<Affine> evolution_of_index(Operand index, Module& module) {
@@ -52,6 +54,10 @@ Inst stepped(Inst start, int64_t step, Inst count, const Builder& builder) {
 
 }  // namespace
 
+bool Column::is_same_throughout() const {
+  return std::ranges::count(values, values[0]) == values.size() && !is_inside(values[0], loop);
+}
+
 std::optional<Original> Original::of(std::span<const Fill> fills, Type type,
                                      const OriginRules& rules, uint32_t& budget) {
   const std::vector<Part> parts = parts_of(fills, rules, budget);
@@ -67,6 +73,19 @@ std::optional<Original> Original::of(std::span<const Fill> fills, Type type,
   return std::nullopt;
 }
 
+std::optional<Original> Original::of(const Column& column, const OriginRules& rules,
+                                     uint32_t& budget) {
+  std::vector<Part> parts;
+  for (const Inst value : column.values) {
+    const Place::Path element = {literal(parts.size())};
+    parts.push_back(
+        {column.loop ? column.counters : element, origin_of(value, rules, budget), column.loop});
+    if (!is_usable(parts.back().origin)) return std::nullopt;
+  }
+  const uint32_t levels = parts[0].path.size();
+  return at_depth(std::move(parts), levels);
+}
+
 // Empty if any part has no origin.
 std::vector<Original::Part> Original::parts_of(std::span<const Fill> fills,
                                                const OriginRules& rules, uint32_t& budget) {
@@ -74,7 +93,7 @@ std::vector<Original::Part> Original::parts_of(std::span<const Fill> fills,
   for (const Fill& fill : fills) {
     const auto add = [&](const Place::Path& path, Inst value) {
       parts.push_back({path, origin_of(value, rules, budget), fill.outermost_loop});
-      return parts.back().origin && parts.back().origin.path.size() <= kMaxPlaceLength;
+      return is_usable(parts.back().origin);
     };
     const Inst value = fill.store.value();
     if (fill.path.empty() && value.is(Op::CompositeConstruct) && value.type().is_array()) {

@@ -6,6 +6,16 @@
 
 namespace spur::passes {
 
+// The same part of every element of an array. Either the values are listed, one for each element,
+// or one value stands for all trips of a nest of loops.
+struct Column {
+  Vec<ir::Inst> values;
+  ir::Place::Path counters;  // Of those loops, in the order of the array's indexes.
+  ir::Block loop;            // The outermost of them, or null.
+
+  bool is_same_throughout() const;
+};
+
 // The memory that some fills copy. The first `levels()` indexes into the copy choose a place there,
 // and any further ones go on from that place. A plain copy has no such levels; one that is
 // gathered, as by `a[i] = lights[2 * i + 1].color`, has.
@@ -14,6 +24,8 @@ class Original {
   // `fills` cover `type` exactly. `rules` and `budget` are those of origin_of().
   static std::optional<Original> of(std::span<const Fill> fills, ir::Type type,
                                     const ir::OriginRules& rules, uint32_t& budget);
+  static std::optional<Original> of(const Column& column, const ir::OriginRules& rules,
+                                    uint32_t& budget);
 
   // One of the places. The others differ from it where varies() says.
   const ir::Place& place() const { return place_; }
