@@ -27,6 +27,12 @@ bool is_volatile_image_access(Inst inst) {
          inst.module().features.has_volatile_decoration;
 }
 
+// Before legalization, it may name a variable that holds one image after another.
+bool reads_image_variable(TexelPointer texel) {
+  const Type operand = texel.image().type();
+  return operand.is_pointer() && is_internal(operand.storage());
+}
+
 }  // namespace
 
 Effects refined_effects(Inst inst) {
@@ -41,6 +47,8 @@ Effects refined_effects(Inst inst) {
     const auto extended = inst.as<ExtInst>();
     return extended ? effects_of_extended(extended) : general;
   }
+  if (inst.is(Op::ImageTexelPointer) && reads_image_variable(TexelPointer(inst)))
+    return {Effect::Reads};
   const grammar::Entry* entry = grammar::find(inst.op());
   if (entry && entry->op_class == OpClass::Image && is_volatile_image_access(inst))
     return kAnyEffect;

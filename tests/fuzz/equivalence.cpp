@@ -59,11 +59,8 @@ Pipeline pipeline_of(std::span<const std::string> flags) {
 
 void expect_valid(const Words& output, TargetEnv env, std::string_view work) {
   for (const ValidationError& error : validate(output, env)) {
-    // The input broke these rules too, but by way of memory that the validator cannot follow.
-    if (error.message.ends_with("cannot depend on ViewIndex") ||
-        (work.starts_with("--legalize-hlsl") &&
-         error.message.find("pointers into different buffers") != std::string::npos))
-      continue;
+    // The input broke this rule too, but by way of memory that the validator cannot follow.
+    if (error.message.ends_with("cannot depend on ViewIndex")) continue;
     throw Finding{fmt::format("{}: {}\n{}", work, error.message, error.instruction)};
   }
 }
@@ -92,10 +89,13 @@ void check_recipes(std::string_view input) {
   const std::optional<TargetEnv> env = valid_env(module);
   if (!env) return;
   for (const std::string_view recipe : kRecipes) {
-    const Result<Words> output = optimize(module, pipeline_of({{std::string(recipe)}}),
-                                          {.env = *env, .validate_input = false});
+    const Result<Words> output = optimize(
+        module, pipeline_of({{std::string(recipe)}}),
+        {.env = *env, .validate_input = false, .validate_output = recipe == "--legalize-hlsl"});
     const std::string work = fmt::format("{} for {}", recipe, describe(*env).name);
     if (!output && output.error().kind == ErrorKind::LimitExceeded) continue;
+    // The validator cannot see that a variable holds no resource, or one of several.
+    if (!output && output.error().message.starts_with("cannot legalize")) continue;
     if (!output) throw Finding{fmt::format("{}: {}", work, output.error().message)};
     if (*output == module) continue;
     expect_valid(*output, *env, work);
