@@ -96,11 +96,36 @@ class UseGraph {
   InstSet seen_;
 };
 
+// The usual module after inlining: one function, and no variable that another's initializer names.
+std::optional<EntryPointUses> uses_of_only_function(Module& module) {
+  const auto entry_point = (*module.section(Section::EntryPoints).begin()).as<EntryPoint>();
+  if (!entry_point || entry_point.next() || entry_point.function().previous() ||
+      entry_point.function().next())
+    return std::nullopt;
+  Vec<Inst, 32> variables;
+  for (const Inst global : module.globals()) {
+    if (!global.is(Op::Variable, Op::UntypedVariableKHR)) continue;
+    if (AnyVariable(global).initializer().is(Op::Variable, Op::UntypedVariableKHR))
+      return std::nullopt;
+    for (const Use use : global.uses()) {
+      if (use.user().is_global()) continue;
+      variables.push_back(global);
+      break;
+    }
+  }
+  std::ranges::sort(variables, {}, &Inst::handle);
+  return EntryPointUses{entry_point, {variables.begin(), variables.end()}};
+}
+
 }  // namespace
 
 std::vector<EntryPointUses> variables_of_entry_points(Module& module) {
-  UseGraph graph(module);
   std::vector<EntryPointUses> uses;
+  if (std::optional<EntryPointUses> only = uses_of_only_function(module)) {
+    uses.push_back(std::move(*only));
+    return uses;
+  }
+  UseGraph graph(module);
   for (const auto entry_point : module.section<EntryPoint>(Section::EntryPoints))
     uses.push_back({entry_point, graph.variables_of(entry_point.function())});
   return uses;

@@ -108,6 +108,7 @@ class ArrayFlattener {
 }  // namespace
 
 bool flatten_descriptor_arrays(Module& module, OnObstacle on_obstacle) {
+  if (!module.may_contain(Op::TypeArray)) return false;
   bool changed = false;
   for (const Variable variable : global_variables(module)) {
     const Type type = variable.value_type();

@@ -1,6 +1,5 @@
 #include "passes/memory/pointer_types.hpp"
 
-#include "analysis/call_graph.hpp"
 #include "analysis/cfg.hpp"
 #include "edit/layout_conversion.hpp"
 #include "ir/builder.hpp"
@@ -69,22 +68,21 @@ bool fix_store(Store store) {
 
 Retyping fix_pointer_types(Module& module) {
   Retyping result;
-  result.changed = for_each_live_function(module, [&](Function function) {
-    bool changed = false;
+  for (const Function function : module.functions()) {
+    if (!function.entry()) continue;
     for (const Block block : Cfg::of(function).dominator_order()) {
       for (const Inst inst : block.insts()) {
         const bool is_pointer = inst.type().is(Op::TypePointer);
         result.unsettled |= is_pointer && !inst.is(Op::Variable, Op::AccessChain);
         switch (inst.op()) {
-          case Op::Load: changed |= fix_load(Load(inst)); break;
-          case Op::Store: changed |= fix_store(Store(inst)); break;
+          case Op::Load: result.changed |= fix_load(Load(inst)); break;
+          case Op::Store: result.changed |= fix_store(Store(inst)); break;
           case Op::Variable: break;
-          default: changed |= is_pointer && fix_pointer(inst);
+          default: result.changed |= is_pointer && fix_pointer(inst);
         }
       }
     }
-    return changed;
-  });
+  }
   return result;
 }
 
