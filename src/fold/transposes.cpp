@@ -14,6 +14,7 @@ using namespace ir;
 // unless the vector is put together from such lanes.
 OperandList address_of_lane(Inst vector, uint32_t lane) {
   if (const auto shuffle = vector.as<Shuffle>(); shuffle && lane < shuffle.lane_count()) {
+    if (shuffle.first().type().has_unknown_lanes()) return {};
     const uint32_t selector = shuffle.selector(lane);
     const uint32_t first_lanes = shuffle.first().type().lanes();
     if (selector < first_lanes) return {shuffle.first(), literal(selector)};
