@@ -55,7 +55,8 @@ Inst stepped(Inst start, int64_t step, Inst count, const Builder& builder) {
 }  // namespace
 
 bool Column::is_same_throughout() const {
-  return std::ranges::count(values, values[0]) == values.size() && !is_inside(values[0], loop);
+  return std::ranges::all_of(values, [&](Inst value) { return value == values[0]; }) &&
+         !is_inside(values[0], loop);
 }
 
 std::optional<Original> Original::of(std::span<const Fill> fills, Type type,
