@@ -104,9 +104,8 @@ std::optional<EntryPointUses> uses_of_only_function(Module& module) {
     return std::nullopt;
   Vec<Inst, 32> variables;
   for (const Inst global : module.globals()) {
-    if (!global.is(Op::Variable, Op::UntypedVariableKHR)) continue;
-    if (AnyVariable(global).initializer().is(Op::Variable, Op::UntypedVariableKHR))
-      return std::nullopt;
+    if (!is_global_variable(global)) continue;
+    if (is_global_variable(AnyVariable(global).initializer())) return std::nullopt;
     for (const Use use : global.uses()) {
       if (use.user().is_global()) continue;
       variables.push_back(global);

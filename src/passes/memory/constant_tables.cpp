@@ -16,12 +16,8 @@ constexpr uint32_t kMaxFills = 1 << 15;
 Inst assemble(std::span<const Fill> fills, Type type, uint32_t level = 0) {
   if (fills.front().path.size() == level) return fills.front().store.value();
   OperandList elements;
-  while (!fills.empty()) {
-    size_t count = 1;
-    while (count < fills.size() && fills[count].path[level] == fills[0].path[level]) ++count;
-    elements.push_back(assemble(fills.first(count), type.element(elements.size()), level + 1));
-    fills = fills.subspan(count);
-  }
+  while (!fills.empty())
+    elements.push_back(assemble(take_part(fills, level), type.element(elements.size()), level + 1));
   return type.module().composite_constant(type, elements);
 }
 

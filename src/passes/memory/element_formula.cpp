@@ -27,15 +27,6 @@ bool lists_members(Inst value) {
          value.operand_count() == value.type().element_count();
 }
 
-// Takes the fills of the first part off `fills`, which are sorted.
-std::span<const Fill> take_part(std::span<const Fill>& fills, uint32_t level) {
-  size_t count = 1;
-  while (count < fills.size() && fills[count].path[level] == fills[0].path[level]) ++count;
-  const std::span<const Fill> part = fills.first(count);
-  fills = fills.subspan(count);
-  return part;
-}
-
 // The literals of an OpCompositeExtract for the leading indexes that can be such.
 OperandList fixed_path(Type type, std::span<const Inst> indexes) {
   OperandList path;

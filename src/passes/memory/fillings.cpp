@@ -120,6 +120,14 @@ bool overlap(const Fill& a, const Fill& b) {
   return in_a == a.path.end() || in_b == b.path.end();
 }
 
+std::span<const Fill> take_part(std::span<const Fill>& fills, uint32_t level) {
+  size_t count = 1;
+  while (count < fills.size() && fills[count].path[level] == fills[0].path[level]) ++count;
+  const std::span<const Fill> part = fills.first(count);
+  fills = fills.subspan(count);
+  return part;
+}
+
 bool sort_into_cover(std::span<Fill> fills, Type type) {
   // All counters are alike.
   const auto key = [](Operand index) { return index.is_id ? UINT32_MAX : index.value; };

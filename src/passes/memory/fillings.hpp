@@ -27,6 +27,9 @@ std::optional<Filling> find_filling(ir::Variable variable);
 // Whether two fills store some part that is the same.
 bool overlap(const Fill& a, const Fill& b);
 
+// Takes those of the first part at `level` off `fills`, which are sorted by path.
+std::span<const Fill> take_part(std::span<const Fill>& fills, uint32_t level);
+
 // Sorts the fills by path, and says whether they store each part of the type once. A constant may
 // be stored to its part several times.
 bool sort_into_cover(std::span<Fill> fills, ir::Type type);
