@@ -17,7 +17,7 @@ Vec<uint32_t, 4> noted_levels(const Place& place) {
   Vec<uint32_t, 4> levels;
   Type type = place.root_type();
   for (uint32_t level = 0; level < place.path.size(); ++level) {
-    if (takes_computed_index(type)) levels.push_back(level);
+    if (takes_computed_index(type, place.storage())) levels.push_back(level);
     type = type.element(place.path[level].is_id ? 0 : place.path[level].value);
   }
   return levels;
@@ -61,7 +61,7 @@ bool CopyNotes::can_serve(const VersionRead& read) const {
     if (source.constant) return true;
     Type type = source.shape.type();
     for (const Inst index : read.indexes) {
-      if (!takes_index(type, index)) return false;
+      if (!takes_index(type, source.shape.storage(), index)) return false;
       type = indexed_type(type, index);
     }
     return type && is_cheap_to_convert(type, read.load.type());

@@ -12,8 +12,9 @@ using namespace ir;
 
 namespace {
 
-bool is_array_of_blocks(Type type) {
-  return type.without_arrays().has(Trait::Block, Trait::BufferBlock);
+bool is_array_of_buffers(Type type, StorageClass storage) {
+  return holds_descriptors(storage) && type.is_any_array() &&
+         type.without_arrays().has(Trait::Block, Trait::BufferBlock);
 }
 
 }  // namespace
@@ -57,13 +58,13 @@ bool changes_only_by_writes(Load load) {
          !root.pointee().has(Trait::Opaque, Trait::LogicalPointer);
 }
 
-bool takes_computed_index(Type type) {
-  return !type.is_struct() && !type.has(Trait::Opaque) && !is_array_of_blocks(type);
+bool takes_computed_index(Type type, StorageClass storage) {
+  return !type.is_struct() && !type.has(Trait::Opaque) && !is_array_of_buffers(type, storage);
 }
 
-bool takes_index(Type type, Inst index) {
+bool takes_index(Type type, StorageClass storage, Inst index) {
   if (type.is_struct()) return index.is(Op::Constant) && index.type().width() == 32;
-  return !type.is_any_array() || index.is_global() || !is_array_of_blocks(type);
+  return index.is_global() || !is_array_of_buffers(type, storage);
 }
 
 Type indexed_type(Type type, Inst index) { return type.element(index_value(index).value_or(0)); }

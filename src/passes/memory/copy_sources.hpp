@@ -16,9 +16,9 @@ std::optional<uint32_t> least_alignment(ir::Type type);
 bool changes_only_by_writes(ir::Load load);
 
 // An array of descriptors would need a capability for that.
-bool takes_computed_index(ir::Type type);
+bool takes_computed_index(ir::Type type, StorageClass storage);
 // Any index will do for a local variable, but not for every original.
-bool takes_index(ir::Type type, ir::Inst index);
+bool takes_index(ir::Type type, StorageClass storage, ir::Inst index);
 ir::Type indexed_type(ir::Type type, ir::Inst index);
 
 // The variable must have no loads left.

@@ -94,10 +94,9 @@ bool OriginalReader::is_uniform(Inst value) {
 }
 
 bool OriginalReader::can_index(Type type, Inst index, StorageClass storage) {
-  // Its blocks are vertices, not descriptors.
-  if (storage == StorageClass::Input && type.is_array()) return true;
-  return takes_index(type, index) && (!type.is_any_array() || index.is_global() ||
-                                      !needs_uniform_indexes(storage) || is_uniform(index));
+  return takes_index(type, storage, index) &&
+         (!type.is_any_array() || index.is_global() || !needs_uniform_indexes(storage) ||
+          is_uniform(index));
 }
 
 // A driver may unroll a loop that steps through the copy, and then keeps that in registers.
@@ -111,15 +110,15 @@ bool OriginalReader::can_choose_place(const OriginalRead& read, const Original& 
                                       const Version& version) {
   if (read.indexes.size() < original.levels()) return false;
   const Place& place = original.place();
-  const bool is_input = place.storage() == StorageClass::Input;
+  const StorageClass storage = place.storage();
   for (const Inst index : std::span(read.indexes).first(original.levels())) {
     if (!index.type().is_int() || index.type().width() != 32 ||
-        (!is_input && steps_in_later_loop(index, version)))
+        (storage != StorageClass::Input && steps_in_later_loop(index, version)))
       return false;
     Type type = place.root_type();
     for (uint32_t level = 0; level < place.path.size(); ++level) {
-      const bool takes_any = takes_computed_index(type) || (is_input && type.is_array());
-      if (original.varies(level) && !(takes_any && can_index(type, index, place.storage())))
+      if (original.varies(level) &&
+          !(takes_computed_index(type, storage) && can_index(type, index, storage)))
         return false;
       type = type.element(place.path[level].is_id ? 0 : place.path[level].value);
     }
