@@ -36,9 +36,9 @@ class ReferenceCheck {
         reject("{} uses id {}, which belongs to another function", value.id());
       if (is_lenient) {
         // A non-semantic instruction may name any id, but no pass expects that of a block, or of a
-        // function's value from outside.
+        // function's value from outside. One that looks ahead must still do so.
         if (value.is(Op::Label) || (!function_ && !value.is_global()))
-          user_.set_operand(i, user_.type());
+          user_.set_operand(i, source_.op() == Op::ExtInst ? user_.type() : user_);
       } else if (takes_label(source_.op(), i)) {
         check_block(value);
       } else if (function_ && value.is(Op::Label)) {

@@ -11,6 +11,7 @@
 #include "optimize/pass_table.hpp"
 #include "optimize/size_guard.hpp"
 #include "optimize/validation.hpp"
+#include "passes/module/forward_references.hpp"
 #include "spur/optimize.hpp"
 #include "support/failure.hpp"
 
@@ -118,6 +119,9 @@ std::vector<uint32_t> run(std::span<const uint32_t> words, const Pipeline& pipel
                          ? observer.uncounted_step(step.pass->flag, module, work)
                          : observer.step(step.pass->flag, module, work);
     if (guard) guard->undo_growth();
+    // The pass may have replaced what an instruction looked ahead to.
+    if (module.edited && module.features.has(Extension::SPV_KHR_relaxed_extended_instruction))
+      passes::fix_forward_references(module);
     if (options.on_idle_flag) report_idleness(*step.pass, context, options);
     if (options.validate_after_each_pass)
       validation.check_result(ir::write(module, options.max_id_bound), step.pass->flag);

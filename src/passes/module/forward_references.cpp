@@ -8,6 +8,23 @@ namespace spur::passes {
 
 using namespace ir;
 
+namespace {
+
+// True if that changed it.
+bool mark(Inst inst, bool looks_ahead) {
+  const bool is_marked = inst.has(Trait::ForwardRefs) || inst.is(Op::ExtInstWithForwardRefsKHR);
+  if (looks_ahead == is_marked) return false;
+  if (looks_ahead) require(inst.module(), Extension::SPV_KHR_relaxed_extended_instruction);
+  if (inst.has(Trait::DebugInfo)) {
+    inst.edit().traits ^= raw(Trait::ForwardRefs);
+  } else {
+    inst.rewrite(is_marked ? Op::ExtInst : Op::ExtInstWithForwardRefsKHR, inst.raw_operands());
+  }
+  return true;
+}
+
+}  // namespace
+
 bool fix_forward_references(Module& module) {
   bool has_non_semantic_set = false;
   for (const Inst import : module.section(Section::Imports))
@@ -16,28 +33,23 @@ bool fix_forward_references(Module& module) {
   InstSet is_defined(module);
   bool changed = false;
   const auto fix = [&](Inst inst) {
-    if (!is_non_semantic(extended_set_of(inst))) return;
-    bool looks_ahead = false;
-    inst.for_each_id([&](Inst operand) {
-      looks_ahead |= !operand.is(Op::ExtInstImport) && is_non_semantic(extended_set_of(operand)) &&
-                     !is_defined.contains(operand);
-    });
-    const bool is_marked = inst.has(Trait::ForwardRefs) || inst.is(Op::ExtInstWithForwardRefsKHR);
-    if (looks_ahead != is_marked) {
-      changed = true;
-      if (looks_ahead) require(module, Extension::SPV_KHR_relaxed_extended_instruction);
-      if (inst.has(Trait::DebugInfo)) {
-        inst.edit().traits ^= raw(Trait::ForwardRefs);
-      } else {
-        inst.rewrite(is_marked ? Op::ExtInst : Op::ExtInstWithForwardRefsKHR, inst.raw_operands());
-      }
+    if (is_non_semantic(extended_set_of(inst))) {
+      bool looks_ahead = false;
+      inst.for_each_id([&](Inst operand) {
+        looks_ahead |=
+            !is_before_globals(section_of(operand.op())) && !is_defined.contains(operand);
+      });
+      changed |= mark(inst, looks_ahead);
     }
     is_defined.insert(inst);
   };
   for (const Inst global : module.globals()) fix(global);
   for (const Inst inst : module.section(Section::Functions)) {
     fix(inst);
-    if (const auto function = inst.as<Function>()) for_each_inst(function, fix);
+    const auto function = inst.as<Function>();
+    if (!function) continue;
+    for (const Inst parameter : function.parameters()) is_defined.insert(parameter);
+    for_each_inst(function, fix);
   }
   return changed;
 }
