@@ -11,6 +11,12 @@ bool is_internable(Op op) {
   return effects(op).has(Effect::IsType, Effect::IsConstant) || op == Op::Undef;
 }
 
+// Decorations set a declaration apart, unless it is of a type that cannot have a twin.
+bool stands_for_its_operands(Inst global) {
+  return !global.is_decorated() ||
+         (effects(global.op()).has(Effect::IsType) && !may_be_declared_again(global.op()));
+}
+
 bool supports_arithmetic(Type scalar, const Features& features) {
   if (scalar.is_int() && scalar.width() == 8) return features.has(Capability::Int8);
   if (scalar.width() != 16) return true;
@@ -97,7 +103,7 @@ uint32_t& Module::interned_cell(Op op, Type type, const Words& operands) {
   return interned_.find_or_add(hash, [&](Handle handle) {
     const Inst known = at(handle);
     return known.op() == op && known.type() == type && !known.is_erased() &&
-           !known.is_decorated() &&
+           stands_for_its_operands(known) &&
            std::ranges::equal(known.slots(), operands,
                               [](const Slot& a, const auto& b) { return a.value == b.value; });
   });
@@ -106,7 +112,7 @@ uint32_t& Module::interned_cell(Op op, Type type, const Words& operands) {
 void Module::index_globals() {
   globals_are_indexed_ = true;
   for (const Inst global : globals()) {
-    if (!global.has(Trait::Untracked) || global.is_decorated()) continue;
+    if (!global.has(Trait::Untracked) || !stands_for_its_operands(global)) continue;
     uint32_t& cell = interned_cell(global.op(), global.type(), global.slots());
     if (cell == 0) cell = global.handle();
   }

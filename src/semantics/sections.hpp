@@ -26,6 +26,12 @@ enum class Section : uint8_t {
 };
 inline constexpr uint32_t kSectionLimit = raw(Section::Graphs) + 1;
 
+// Of the other types, a module has at most one with the same operands, whatever its decorations.
+constexpr bool may_be_declared_again(Op type) {
+  return one_of(type, Op::TypeArray, Op::TypeRuntimeArray, Op::TypeNodePayloadArrayAMDX,
+                Op::TypeStruct, Op::TypePointer, Op::TypeUntypedPointerKHR);
+}
+
 constexpr bool is_before_globals(Section section) {
   return section != Section::GlobalsOrFunctions && section < Section::Globals;
 }

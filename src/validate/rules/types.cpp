@@ -188,11 +188,6 @@ bool waives_unique_types(const Module& module) {
   return false;
 }
 
-bool may_repeat(const Type& type) {
-  return type.is(Op::TypeArray, Op::TypeRuntimeArray, Op::TypeNodePayloadArrayAMDX, Op::TypeStruct,
-                 Op::TypePointer, Op::TypeUntypedPointerKHR);
-}
-
 uint32_t hash_of(const Type& type) {
   uint32_t hash = type.words[0];
   for (uint32_t at = 2; at < type.word_count; ++at) hash = hash * 0x9E3779B1 + type.words[at];
@@ -205,7 +200,7 @@ bool may_have_twins(const Module& module) {
   constexpr uint32_t kBits = 1024;
   EnumSet<Bit, kBits> seen;
   for (const TypeInfo& info : module.types) {
-    if (may_repeat(*info.type)) continue;
+    if (may_be_declared_again(info.type->op)) continue;
     const auto bit = static_cast<Bit>(hash_of(*info.type) % kBits);
     if (seen.contains(bit)) return true;
     seen.insert(bit);
@@ -268,7 +263,7 @@ void check_unique_types(Module& module) {
   seen.reset(std::min(module.types.size(), 24U));
   for (const TypeInfo& info : module.types) {
     const Type& type = *info.type;
-    if (may_repeat(type)) continue;
+    if (may_be_declared_again(type.op)) continue;
     uint32_t& first = seen.find_or_add(hash_of(type), [&](uint32_t index) {
       const Type& other = module.by_index[index];
       return other.words[0] == type.words[0] &&
