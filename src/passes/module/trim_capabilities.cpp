@@ -125,6 +125,18 @@ class Trimmer {
     for (const Extension extension : entry->extensions()) needed_extensions_.insert(extension);
   }
 
+  // A subgroup reduction has a capability for each kind of operation, and any of them enables it.
+  bool operation_enables(uint32_t operation, const grammar::Entry& opcode) const {
+    const std::span<const Capability> options = opcode.capabilities();
+    const auto serves_both = [&](Capability capability) {
+      return module_.features.has(capability) && std::ranges::count(options, capability) != 0;
+    };
+    return opcode.op_class == OpClass::NonUniform && options.size() > 1 &&
+           std::ranges::any_of(
+               grammar::family(OperandKind::GroupOperation).find(operation)->capabilities(),
+               serves_both);
+  }
+
   // Only the encoded form tells which kind each operand has.
   void note_grammar() {
     const std::vector<uint32_t> words = write(module_, UINT32_MAX);
@@ -136,9 +148,8 @@ class Trimmer {
       bool is_decided_by_operation = false;
       for (uint32_t i = inst.first_operand(); i < inst.word_count(); ++i) {
         if (inst.op() != Op::ReadClockKHR) note_operand(view, kinds[i], inst.word(i));
-        is_decided_by_operation |= kinds[i] == OperandKind::GroupOperation &&
-                                   entry->op_class == OpClass::NonUniform &&
-                                   entry->capabilities().size() > 1;
+        is_decided_by_operation |=
+            kinds[i] == OperandKind::GroupOperation && operation_enables(inst.word(i), *entry);
       }
       if (!is_decided_by_operation) note(entry);
       if (inst.op() == Op::ExtInst && grammar::family(inst.ext_set()))
