@@ -128,7 +128,8 @@ class MemberRemover {
   void note_global(Inst global) {
     if (const auto type = global.as<Type>()) {
       if (lacks_offsets(type)) lacks_offsets_.insert(type);
-      if (type.is_pointer() && type.storage() == StorageClass::PhysicalStorageBuffer)
+      if (type.is(Op::TypeNodePayloadArrayAMDX) ||
+          (type.is_pointer() && type.storage() == StorageClass::PhysicalStorageBuffer))
         use_whole(type);
       if (nested_ == NestedStructs::KeepTheirLayout && type.has(Trait::Block, Trait::BufferBlock))
         type.for_each_id([&](Inst member) { keep_layout(Type(member)); });
