@@ -1,5 +1,6 @@
 #include "semantics/decoration_targets.hpp"
 
+#include "semantics/effects.hpp"
 #include "support/bits.hpp"
 
 namespace spur::grammar {
@@ -34,6 +35,9 @@ const char* missed_target(Decoration decoration, Op op) {
       return unless(one_of(op, Op::TypeArray, Op::TypeRuntimeArray, Op::TypePointer,
                            Op::TypeUntypedPointerKHR),
                     "an array or pointer type");
+    case Decoration::BuiltIn:
+      return unless(is_variable || effects(op).has(Effect::IsConstant, Effect::IsSpecConstant),
+                    "a variable or a constant");
     case Invariant:
     case Constant:
     case Location:

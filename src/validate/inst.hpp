@@ -378,8 +378,9 @@ inline const Type& data_type(const Inst& variable) {
 }
 
 inline bool same_lanes(const Type& a, const Type& b) {
-  return a.lanes == b.lanes || a.holds(Content::SpecSizedVector) ||
-         b.holds(Content::SpecSizedVector);
+  return a.lanes == b.lanes ||
+         (a.is(kVector) && b.is(kVector) &&
+          (a.holds(Content::SpecSizedVector) || b.holds(Content::SpecSizedVector)));
 }
 
 // Whether both are known, and differ.

@@ -76,7 +76,11 @@ class ListCheck {
 
   void add_varying(const Inst& variable, StorageClass storage) {
     const Type& type = data_type(variable);
-    if (type.is(Role::BuiltInBlock)) only_one(storage, "lists more than one {} block of built-ins");
+    if (type.is(Role::BuiltInBlock)) {
+      require(type.has(Decoration::Block), variable,
+              "[Location-04919] a struct of built-ins must be a Block");
+      only_one(storage, "lists more than one {} block of built-ins");
+    }
     add_built_in(variable.decorations, storage);
     const Type& block = module_.innermost(type);
     if (block.is(Role::BuiltInBlock)) {
@@ -100,6 +104,9 @@ class ListCheck {
           "[Offset-04716] the members of an output can have an Offset only for transform feedback");
     }
     if (!module_.is_vulkan) return;
+    require(
+        !type.is(Role::BuiltInBlock) || !variable.has(Decoration::Location, Decoration::Component),
+        variable, "[Location-04915] a block of built-ins cannot have a Location or a Component");
     check_interpolation(variable, type, storage);
     if (type.is_array() && type.element().is_array()) check_nested_arrays(variable, storage);
   }
@@ -187,11 +194,9 @@ void check_resource(const Module& module, const GlobalVariable& global) {
           "[Uniform-06676] the struct of a Uniform variable must be a Block or a BufferBlock");
   if ((!is_buffer && storage != UniformConstant) || variable.has(Decoration::BuiltIn)) return;
   if (!is_used && !variable.has(Decoration::DescriptorSet, Decoration::Binding)) return;
-  module.check_extra_if(!is_used && module.minor_version < 4, [&] {
-    for (const Decoration needed : {Decoration::DescriptorSet, Decoration::Binding})
-      require(variable.has(needed), variable, "[UniformConstant-06677] a resource needs a {}",
-              needed);
-  });
+  for (const Decoration needed : {Decoration::DescriptorSet, Decoration::Binding})
+    require(variable.has(needed), variable, "[UniformConstant-06677] a resource needs a {}",
+            needed);
 }
 
 // Each of up to 64 entry points is a bit.

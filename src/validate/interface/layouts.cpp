@@ -291,7 +291,7 @@ void demand_accessed_type(LayoutCheck& layouts, const Inst& inst) {
     return demand(inst, inst.type().pointee());
   if (!inst.is(Role::Derived) && !inst.is(Op::UntypedArrayLengthKHR)) return;
   const Inst& first = inst.link(3);
-  if (first.is(Role::TypeName)) return demand(inst.link(4), first);
+  if (first.is(Role::TypeName)) return layouts.demand(first, inst.link(4).type().storage());
   demand(first, first.type().pointee());
 }
 

@@ -98,10 +98,7 @@ class LocationCheck {
         is_arrayed(entry.model, storage, variable.has(Patch), variable.has(PerVertexKHR))
             ? declared.without_array()
             : declared;
-    if (type.is(Role::BuiltInBlock)) {
-      return require(type.has(Decoration::Block) || type != declared, variable,
-                     "[Location-04919] a struct of built-ins must be a Block");
-    }
+    if (type.is(Role::BuiltInBlock)) return;
     require(!variable.has(Index) || entry.stage == kFragment, variable,
             "Index is for a fragment shader's outputs");
 
@@ -123,7 +120,7 @@ class LocationCheck {
 
   void add_tile_image(const Inst& variable) {
     const std::optional<uint32_t> location = variable.decorations.value(Location);
-    require(location, variable, "[TileImageEXT-08723] a tile image needs a Location");
+    if (!location) return;
     claims_.push_back({Space::TileImage, 0, kAllComponents, *location,
                        *location + data_type(variable).length().value_or(1), &variable});
   }

@@ -19,7 +19,9 @@ void check_use(const Module& module, const Inst& user, StorageClass storage) {
       if (module.is_vulkan)
         only(kWorkgroupStages, "[None-04645] a {1} shader has no Workgroup memory");
       return;
-    case TileImageEXT: return only(kFragment, "[None-08720] a {1} shader has no tile images");
+    case TileImageEXT:
+      if (module.is_vulkan) only(kFragment, "[None-08720] a {1} shader has no tile images");
+      return;
     case RayPayloadKHR:
       return only(kTracingStages, "[RayPayloadKHR-04698] a {1} shader has no outgoing ray payload");
     case IncomingRayPayloadKHR:
@@ -60,8 +62,7 @@ void check_storage_stages(Module& module) {
   for (const auto& function : module.functions) {
     for (const Inst* inst = function.inst + 1; inst->is(Op::FunctionParameter); ++inst)
       check_use(module, *inst, inst->type().storage());
-    if (module.is_vulkan && overlap(function.stages, kMeshExt))
-      check_mesh_reads(module, *function.inst);
+    if (overlap(function.stages, kMeshExt)) check_mesh_reads(module, *function.inst);
   }
 }
 

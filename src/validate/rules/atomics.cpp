@@ -21,25 +21,22 @@ bool is_barrier(const Inst& inst) {
                  Op::ControlBarrierArriveINTEL, Op::ControlBarrierWaitINTEL);
 }
 
-void check_vulkan_semantics(Operand semantics, uint32_t bits, Operand scope) {
-  const Inst& inst = *semantics.user;
+// The memory model brings these rules into any environment.
+bool has_vulkan_semantics(const Module& module) {
+  return module.is_vulkan || module.memory_model == MemoryModel::Vulkan;
+}
+
+void check_vulkan_semantics(Operand semantics, uint32_t bits) {
   const bool is_ordered = (bits & kOrders) != 0;
   require(!has_any(bits, SequentiallyConsistent), semantics,
-          "[MemorySemantics-10866] cannot be SequentiallyConsistent");
-  require(!inst.is(Op::AtomicStore) || !acquires(bits), semantics,
-          "[MemorySemantics-10867] of a store cannot acquire");
-  require(!inst.is(Op::AtomicLoad) || !releases(bits), semantics,
-          "[MemorySemantics-10868] of a load cannot release");
-  require(!inst.is(Op::MemoryBarrier) || is_ordered, semantics,
+          "[MemorySemantics-10866] cannot be SequentiallyConsistent in Vulkan or its memory model");
+  require(!semantics.user->is(Op::MemoryBarrier) || is_ordered, semantics,
           "[MemorySemantics-10869] must acquire or release");
-
   require(!is_ordered || (bits & kVulkanMemories) != 0, semantics,
           "[MemorySemantics-10870] orders memory, so it must name Uniform, Workgroup, Image or "
           "Output memory");
   require(is_ordered || (bits & kVulkanMemories) == 0, semantics,
           "[MemorySemantics-10871] names a kind of memory, so it must acquire or release");
-  require(!is_ordered || scope->integer() != raw(Scope::Invocation), semantics,
-          "[None-04641] must be relaxed, because the scope is Invocation");
 }
 
 // The bits, if they are known.
@@ -67,9 +64,13 @@ std::optional<uint32_t> check_semantics(const Module& module, Operand semantics,
     require(!inst.is(Op::ControlBarrierWaitINTEL) || !releases(bits), semantics,
             "[MemorySemantics-13557] cannot release");
   });
-  if (module.is_vulkan) check_vulkan_semantics(semantics, bits, scope);
-  require(!has_any(bits, SequentiallyConsistent) || module.memory_model != MemoryModel::Vulkan,
-          semantics, "cannot be SequentiallyConsistent with the Vulkan memory model");
+  require(!inst.is(Op::AtomicStore) || !acquires(bits), semantics,
+          "[MemorySemantics-10867] of a store cannot acquire");
+  require(!inst.is(Op::AtomicLoad) || !releases(bits), semantics,
+          "[MemorySemantics-10868] of a load cannot release");
+  if (has_vulkan_semantics(module)) check_vulkan_semantics(semantics, bits);
+  require(!module.is_vulkan || (bits & kOrders) == 0 || scope->integer() != raw(Scope::Invocation),
+          semantics, "[None-04641] must be relaxed, because the scope is Invocation");
   require(!inst.is(Op::AtomicFlagClear) || !acquires(bits), semantics, "of a clear cannot acquire");
   require(!has_any(bits, MakeAvailable) || releases(bits), semantics,
           "[MemorySemantics-10872] must release to make available");
@@ -90,7 +91,7 @@ void check_unequal_semantics(const Module& module, Operand semantics, Operand sc
   const bool is_stronger =
       has_any(extra, SequentiallyConsistent) || (acquires(*unequal) && (*equal & kOrders) == 0);
   require(!is_stronger, semantics, "[UnequalMemorySemantics-10876] cannot be stronger than Equal");
-  require(!module.is_vulkan || (extra & kVulkanMemories) == 0, semantics,
+  require(!has_vulkan_semantics(module) || (extra & kVulkanMemories) == 0, semantics,
           "[UnequalMemorySemantics-10877] cannot name memory that Equal does not");
   require(!has_any(extra, MakeVisible), semantics,
           "[UnequalMemorySemantics-10878] cannot make visible unless Equal does");
@@ -185,9 +186,8 @@ void check_atomic(const Module& module, const Inst& inst) {
       return check_barrier_memory(module, second);
     case Op::ControlBarrierArriveINTEL:
     case Op::ControlBarrierWaitINTEL:
-      if (module.is_vulkan)
-        require_stages(module, inst, kCompute,
-                       "[SplitBarrierEXT-13552] a {1} shader has no split barriers");
+      require_stages(module, inst, kCompute | kKernel,
+                     "[SplitBarrierEXT-13552] a {1} shader has no split barriers");
       check_execution_scope(module, first);
       return check_barrier_memory(module, second);
     case Op::MemoryBarrier: return check_barrier_memory(module, first);

@@ -172,8 +172,8 @@ void check_constant(const Module& module, const Inst& inst) {
     case ConstantSizeOfEXT:
       require(inst.type().is(kInt32) || inst.type().is(kInt.bits(64)), inst.result(),
               "must be a 32- or 64-bit integer");
-      return require(inst.operand(0)->holds(Content::Descriptor) && !inst.operand(0)->is_array() &&
-                         !inst.operand(0)->is(TypeStruct),
+      return require(inst.operand(0)->is(TypeBufferEXT, TypeImage, TypeSampler,
+                                         TypeAccelerationStructureKHR, TypeTensorARM),
                      inst.operand(0), "must be a descriptor type");
     case Undef: check_undefined_descriptor(module, inst); [[fallthrough]];
     case PoisonKHR: require(!inst.type().is(kVoid), inst.result(), "cannot be void"); break;

@@ -19,6 +19,10 @@ struct MatrixShape {
         use(type.link(6).integer()) {}
 
   bool is_for(CooperativeMatrixUse wanted) const { return !known_to_differ(use, raw(wanted)); }
+  bool is_factor() const {
+    return is_for(CooperativeMatrixUse::MatrixAKHR) || is_for(CooperativeMatrixUse::MatrixBKHR);
+  }
+  bool is_accumulator() const { return is_for(CooperativeMatrixUse::MatrixAccumulatorKHR); }
 
   std::optional<uint64_t> scope;
   std::optional<uint64_t> rows;
@@ -32,6 +36,18 @@ Pattern matrix_for(const Inst& inst) {
   return is_nv ? declared_by(TypeCooperativeMatrixNV) : kKhrMatrix;
 }
 
+void require_workgroup_size_before(const Module& module, const Type& type) {
+  for (const val::EntryPoint& entry : module.entry_points) {
+    const Inst& ids = module.find_mode(*entry.function, ExecutionMode::LocalSizeId);
+    require(ids || module.find_mode(*entry.function, ExecutionMode::LocalSize), type,
+            "a matrix of Workgroup scope needs a LocalSize or a LocalSizeId for {}",
+            *entry.function);
+    for (const Inst* size : ids.links_from(3))
+      require(size->index < type.index, type,
+              "a matrix of Workgroup scope must come after the workgroup's size, {}", *size);
+  }
+}
+
 void check_matrix_type(const Module& module, const Type& type) {
   const auto [component, scope] = type.operands<2>();
   expect_type(component, kNumber);
@@ -43,25 +59,18 @@ void check_matrix_type(const Module& module, const Type& type) {
     require_capability(module, type, Capability::Float8CooperativeMatrixEXT,
                        "a matrix of 8-bit floats");
   const std::optional<uint64_t> value = scope->integer();
-  require(!module.is_vulkan || !value || type.is(TypeCooperativeMatrixNV) ||
-              one_of(*value, raw(Scope::Workgroup), raw(Scope::Subgroup)),
-          scope, "[Scope-12243] must be Workgroup or Subgroup");
-  if (value != raw(Scope::Workgroup)) return;
-  for (const Inst* mode : module.modes) {
-    if (mode->word(2) != raw(ExecutionMode::LocalSizeId)) continue;
-    for (const Inst* size : mode->links_from(3))
-      require(size->index < type.index, type,
-              "a matrix of Workgroup scope must come after the workgroup's size, {}", *size);
-  }
+  require(!value || one_of(*value, raw(Scope::Workgroup), raw(Scope::Subgroup)), scope,
+          "[Scope-12243] must be Workgroup or Subgroup");
+  if (value == raw(Scope::Workgroup)) require_workgroup_size_before(module, type);
 }
 
 const Type& check_storage(const Module& module, Operand pointer) {
   using enum StorageClass;
   const Type& type = check_accessed_pointer(module, pointer);
+  const bool is_free =
+      !module.is_vulkan && pointer.user->is(CooperativeMatrixLoadKHR, CooperativeMatrixStoreKHR);
   require(
-      one_of(type.storage(), Workgroup, StorageBuffer, PhysicalStorageBuffer) ||
-          (!module.is_vulkan && module.has(spur::Capability::Kernel)),
-      pointer,
+      is_free || one_of(type.storage(), Workgroup, StorageBuffer, PhysicalStorageBuffer), pointer,
       "[Pointer-08973] must point into Workgroup, StorageBuffer or PhysicalStorageBuffer memory");
   return type;
 }
@@ -138,10 +147,10 @@ void check_multiply_add(const Inst& inst) {
   agree("M", {a.rows, c.rows, result.rows});
   agree("N", {b.columns, c.columns, result.columns});
   agree("K", {a.columns, b.rows});
-  require(a.is_for(MatrixAKHR) && b.is_for(MatrixBKHR) && c.is_for(MatrixAccumulatorKHR) &&
-              result.is_for(MatrixAccumulatorKHR),
-          inst,
-          "the uses must be MatrixAKHR, MatrixBKHR, and MatrixAccumulatorKHR for C and the result");
+  require(
+      a.is_for(MatrixAKHR) && b.is_for(MatrixBKHR) && c.is_accumulator() && result.is_accumulator(),
+      inst,
+      "the uses must be MatrixAKHR, MatrixBKHR, and MatrixAccumulatorKHR for C and the result");
 }
 
 // The callback's type, once it is known to return `returned` and to take `count` parameters.
@@ -159,6 +168,7 @@ void check_reduce(const Inst& inst) {
   signature(inst, kKhrMatrix, {kKhrMatrix.same_component()});
   const MatrixShape from(matrix.type());
   const MatrixShape to(inst.type());
+  require(from.is_accumulator() && to.is_accumulator(), inst, "is for accumulators");
   const uint32_t mask = reduce.literal();
   require(mask != 0 && mask <= raw(k2x2), inst, "reduces rows, columns, both, or 2x2 blocks");
   const auto scaled = [mask](std::optional<uint64_t> size) {
@@ -251,9 +261,16 @@ void check_transposition(const Inst& inst) {
 }
 
 void check_change_of_use(const Module& module, const Inst& inst) {
-  signature(inst, kKhrMatrix, {kKhrMatrix.same_width()});
-  if (inst.is(CooperativeMatrixTransposeNV)) return check_transposition(inst);
+  signature(inst, kKhrMatrix, {kKhrMatrix.same_component()});
+  const MatrixShape from(inst.operand(0).type());
+  const MatrixShape to(inst.type());
+  if (inst.is(CooperativeMatrixTransposeNV)) {
+    check_transposition(inst);
+    return require(from.is_accumulator() && to.is_for(CooperativeMatrixUse::MatrixBKHR), inst,
+                   "can only transpose an accumulator into a MatrixBKHR");
+  }
   check_cooperative_conversion(module, inst);
+  require(!from.use || from.use != to.use, inst, "must change the use");
 }
 
 void check_offset(Operand offset) {
@@ -273,6 +290,9 @@ void check_vector_access(const Module& module, const Inst& inst) {
 void check_vector_multiply(const Module& module, const Inst& inst) {
   const auto [input, interpretation] = inst.operands<2>();
   signature(inst, kIdVector, {kIdVector, kConstant32});
+  const Type& component = inst.type().element();
+  require(component.is(kNumber.bits(32)) || component.is(kFloat.bits(16)), inst.result(),
+          "must be made of 32-bit numbers or of 16-bit floats");
   const uint32_t m = inst.is(CooperativeVectorMatrixMulAddNV) ? 8 : 5;
   for (uint32_t array = 2; array < m; array += 3) {
     check_memory_pointer(module, inst.operand(array), true);
@@ -332,7 +352,8 @@ void check_array_conversion(const Inst& inst, Operand matrix, Operand array) {
   require(element == component || element.is(kUint32), array,
           "must be an array of {} or of 32-bit unsigned integers", component);
   if (!shape.use) return;
-  const bool accumulates = shape.is_for(CooperativeMatrixUse::MatrixAccumulatorKHR);
+  const bool accumulates = shape.is_accumulator();
+  require(accumulates || shape.is_factor(), matrix, "must be a factor or an accumulator");
   require(component.is(kInt.bits(accumulates ? 32 : 8)) || component.is(kFloat32) ||
               component.is(kFloat.bits(16)),
           matrix, "cannot be converted with components of type {}", component);
@@ -354,19 +375,18 @@ void check_same_cooperative_shape(const Inst& inst, const Type& a, const Type& b
 }
 
 void check_cooperative_conversion(const Module& module, const Inst& inst) {
-  constexpr auto kAccumulator = CooperativeMatrixUse::MatrixAccumulatorKHR;
   const Type& input = inst.operand(0).type();
   const MatrixShape from(input);
   const MatrixShape to(inst.type());
   if (inst.has(Decoration::CooperativeMatrixTransposeEXT)) {
     check_transposition(inst);
-    return require(from.is_for(kAccumulator) && to.use != raw(kAccumulator), inst,
+    return require(from.is_accumulator() && to.is_factor(), inst,
                    "can only transpose an accumulator into a MatrixAKHR or a MatrixBKHR");
   }
   const bool goes_both_ways = module.has(spur::Capability::CooperativeMatrixConversionsEXT);
   const bool may_change_use =
-      (goes_both_ways && to.is_for(kAccumulator)) ||
-      (from.is_for(kAccumulator) &&
+      (goes_both_ways && from.is_factor() && to.is_accumulator()) ||
+      (from.is_accumulator() && to.is_factor() &&
        (goes_both_ways || module.has(spur::Capability::CooperativeMatrixConversionsNV)));
   if (may_change_use) return check_same_size(inst, inst.type(), input);
   check_same_cooperative_shape(inst, inst.type(), input);

@@ -16,6 +16,7 @@ enum Kind : uint8_t {
   kSize,
   kSizeOrNone,
   kSource,
+  kUnit,
   kLexicalScope,
   kDebugType,
   kTypeOrNone,
@@ -90,6 +91,7 @@ void check_operand(Operand operand, Kind kind) {
       return must_be(def.is(Op::Constant) || is_debug(def, DebugInfoNone),
                      "an OpConstant or DebugInfoNone");
     case kSource: return must_be(is_debug(def, DebugSource), "a DebugSource");
+    case kUnit: return must_be(is_debug(def, DebugCompilationUnit), "a DebugCompilationUnit");
     case kLexicalScope:
       return must_be(
           is_debug(def, DebugCompilationUnit, DebugFunction, DebugLexicalBlock, DebugTypeComposite),
@@ -248,7 +250,7 @@ void check_debug_info(const Inst& inst) {
     case DebugOperation: return check_operands(inst, {}, kNumber32);
     case DebugExpression: return check_operands(inst, {}, kOperation);
     case DebugLine: return check_operands(inst, {kSource}, kNumber32);
-    case DebugEntryPoint: return check_operands(inst, {kFunction, kAnything, kString, kString});
+    case DebugEntryPoint: return check_operands(inst, {kFunction, kUnit, kString, kString});
     default: return;
   }
 }

@@ -93,9 +93,10 @@ class Decorated {
     if (holds) return;
     // From a group, a decoration that makes no promise about behaviour is ignored where it does not
     // apply.
-    const bool is_ignored = source().link(1).is(Op::DecorationGroup) &&
-                            !one_of(kind_, NoSignedWrap, NoUnsignedWrap, NonWritable, NonReadable,
-                                    Decoration::Uniform, Decoration::FPRoundingMode);
+    const bool is_ignored =
+        source().link(1).is(Op::DecorationGroup) &&
+        !one_of(kind_, NoSignedWrap, NoUnsignedWrap, NonWritable, NonReadable, RelaxedPrecision,
+                Decoration::Block, BufferBlock, Decoration::Uniform, Decoration::FPRoundingMode);
     require(is_ignored, source(), "{} is for {}, which {} is not", kind_, what, target_);
   }
 

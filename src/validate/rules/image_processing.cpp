@@ -23,6 +23,15 @@ void require_decorated(const Module& module, Operand operand, uint32_t part,
           "must be loaded from a variable decorated with {}", decoration);
 }
 
+void require_undecorated(const Module& module, Operand image) {
+  const Inst& load = image->is(Op::SampledImage) ? *image->operand(0) : *image;
+  module.check_extra_if(!load.link(3).is_variable(), [&] {
+    require(!source_has(module, *image, 0, WeightTextureQCOM, BlockMatchTextureQCOM) &&
+                !source_has(module, *image, 1, BlockMatchSamplerQCOM),
+            image, "is decorated for image processing, so only those instructions can use it");
+  });
+}
+
 void check_processing(const Module& module, const Inst& inst) {
   const auto [target, coordinates, reference] = inst.operands<3>();
   switch (inst.op) {
@@ -42,10 +51,7 @@ void check_processing(const Module& module, const Inst& inst) {
         require_decorated(module, image, 0, BlockMatchTextureQCOM);
       return;
     case Op::SampledImage: return;
-    default:
-      require(!source_has(module, *target, 0, WeightTextureQCOM, BlockMatchTextureQCOM) &&
-                  !source_has(module, *target, 1, BlockMatchSamplerQCOM),
-              target, "is decorated for image processing, so only those instructions can use it");
+    default: return require_undecorated(module, target);
   }
 }
 

@@ -66,12 +66,14 @@ void check_texel(const Module& module, const Inst& inst, const Image& image, Tex
 
 void check_coordinate(const Module& module, Operand coordinate, const Image& image,
                       TexelAccess access) {
-  const bool takes_integers =
-      coordinate.user->is(Op::ImageSampleExplicitLod) && module.has(Capability::Kernel);
-  const Pattern kind = access.is(Fetch)                           ? kInts
-                       : takes_integers || access.is(Read, Write) ? kNumbers
-                                                                  : kFloats;
+  const bool has_level = coordinate.user->is(Op::ImageSampleExplicitLod);
+  const Pattern kind = access.is(Fetch)                      ? kInts
+                       : has_level || access.is(Read, Write) ? kNumbers
+                                                             : kFloats;
   expect(coordinate, kind.bits(32));
+  require_extra(module,
+                !has_level || coordinate.type().is(kFloats) || module.has(Capability::Kernel),
+                coordinate, "must be made of floats, except in a kernel");
   // Storage accesses address a cube by face, which shares a coordinate with the layer.
   const bool by_face = image.dim == Dim::Cube && access.is(Read, Write);
   const uint32_t needed = by_face ? 3 : image.plane_size() + image.arrayed + access.is_projective;
@@ -92,8 +94,7 @@ void check_storage_access(const Module& module, Operand operand, const Image& im
     const bool is_origin = point.is(Op::ConstantNull) ||
                            (point.is(Op::ConstantComposite) && point.link(3).integer() == 0 &&
                             point.link(4).integer() == 0);
-    require(!module.is_vulkan || is_origin, operand.next(),
-            "[SubpassData-04660] must be the constant (0, 0)");
+    require(is_origin, operand.next(), "[SubpassData-04660] must be the constant (0, 0)");
   } else if (module.is_vulkan && image.format == ImageFormat::Unknown) {
     require_capability(
         module, inst,
@@ -210,8 +211,7 @@ void check_query(const Module& module, const Inst& inst) {
   }
   require(image.dim != Dim::TileImageDataEXT, operand, "cannot be a tile image");
   require(!operand->is(Op::Load) ||
-              operand->link(3).type().storage() != StorageClass::TileAttachmentQCOM ||
-              !module.is_vulkan,
+              operand->link(3).type().storage() != StorageClass::TileAttachmentQCOM,
           operand, "[TileAttachmentQCOM-10697] is a tile attachment, which cannot be queried");
   switch (inst.op) {
     case Op::ImageQuerySizeLod:

@@ -170,7 +170,7 @@ void check_buffer_pointer(const Module& module, const Inst& inst) {
   require(one_of(inst.type().storage(), Uniform, StorageBuffer), inst.result(),
           "must be a Uniform or StorageBuffer pointer");
   const Inst& root = module.root_of(*buffer);
-  require(buffer.type().is(Op::TypeUntypedPointerKHR) &&
+  require(buffer.type().is(Op::TypeUntypedPointerKHR) && !root.is(Op::BufferPointerEXT) &&
               (!root.is_variable() ||
                root.decorations.value(Decoration::BuiltIn) == raw(BuiltIn::ResourceHeapEXT)),
           buffer, "must be an untyped pointer into the resource heap");
@@ -297,7 +297,7 @@ Operand check_memory_operands(const Module& module, Operand mask, Access access,
     const uint32_t alignment = parameter.literal();
     require(std::has_single_bit(alignment), inst, "the alignment, {}, is not a power of two",
             alignment);
-    if (is_physical && module.is_vulkan && object.is(Role::TypeName)) {
+    if (is_physical && object.is(Role::TypeName)) {
       const uint32_t widest = module.types[object.slot].widest_scalar;
       require(alignment >= widest, inst,
               "[PhysicalStorageBuffer64-06314] the alignment, {}, is less than the {} bytes of the "

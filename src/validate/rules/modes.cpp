@@ -135,9 +135,11 @@ void check_execution_mode(const Module& module, const Inst& inst) {
   require(stages - allowed == kNoStage, inst, "{} is for {} shaders, not for a {} shader", mode,
           allowed, stages - allowed);
   if (module.is_vulkan) check_vulkan_mode(module, inst, mode, stages);
-  require(mode != TileShadingRateQCOM ||
-              (std::has_single_bit(inst.word(3)) && std::has_single_bit(inst.word(4))),
-          inst, "the x and y rates must be powers of two");
+  if (mode != TileShadingRateQCOM) return;
+  module.check_extra_if(!module.is_vulkan, [&] {
+    require(std::has_single_bit(inst.word(3)) && std::has_single_bit(inst.word(4)), inst,
+            "the x and y rates must be powers of two");
+  });
 }
 
 }  // namespace

@@ -185,14 +185,21 @@ void check_ray_query(const Inst& inst) {
   check_ray(inst.operand(4));
 }
 
+// These have no EXT form.
+bool takes_either_hit_object(const Inst& inst) {
+  return inst.is(HitObjectGetClusterIdNV, HitObjectIsSphereHitNV, HitObjectIsLSSHitNV,
+                 HitObjectGetSpherePositionNV, HitObjectGetSphereRadiusNV,
+                 HitObjectGetLSSPositionsNV, HitObjectGetLSSRadiiNV);
+}
+
 void check_hit_object(const Module& module, const Inst& inst) {
   const auto [object, second, third, fourth] = inst.operands<4>();
   require_stages(module, inst, kTracingStages);
-  require(object.type().pointee().is(TypeHitObjectNV, TypeHitObjectEXT), object,
-          "must point to a hit object");
-  // NV instructions that have no EXT form take both types.
-  require(!grammar::name(inst.op).ends_with("EXT") || object.type().pointee().is(TypeHitObjectEXT),
-          object, "must point to an OpTypeHitObjectEXT");
+  const Type& pointee = object.type().pointee();
+  require(pointee.is(TypeHitObjectNV, TypeHitObjectEXT), object, "must point to a hit object");
+  const Op wanted = grammar::name(inst.op).ends_with("EXT") ? TypeHitObjectEXT : TypeHitObjectNV;
+  require(pointee.is(wanted) || takes_either_hit_object(inst), object, "must point to an {}",
+          wanted);
   if (check_property(inst)) return;
   switch (inst.op) {
     case HitObjectTraceRayNV:
@@ -230,9 +237,7 @@ void check_hit_object(const Module& module, const Inst& inst) {
 
 void check_ray_tracing(const Module& module, const Inst& inst) {
   const auto [first, second, third] = inst.operands<3>();
-  require(!module.is_vulkan || !overlap(module.stages_of(inst), kReconvergesMaximally) ||
-              !repacks(inst),
-          inst,
+  require(!overlap(module.stages_of(inst), kReconvergesMaximally) || !repacks(inst), inst,
           "[MaximallyReconvergesKHR-09565] may regroup the invocations, which "
           "MaximallyReconvergesKHR forbids");
   if (inst.is(TraceRayKHR, RayQueryInitializeKHR))

@@ -1,4 +1,5 @@
 // Variables.
+#include "semantics/storage.hpp"
 #include "validate/rules/chapters.hpp"
 
 namespace spur::val {
@@ -109,9 +110,10 @@ void check_vulkan_runtime_array(const Module& module, const Variable& variable) 
 }
 
 // Offsets, strides and locations do not follow specialization. The letter of the rule also forbids
-// such an array at the end of a block, where it moves nothing and is common.
+// such an array where it moves nothing and is common: at the end of a block, and in a payload.
 void check_specialized_arrays(const Module& module, const Variable& variable) {
-  if (one_of(variable.storage, StorageClass::Function, Private) ||
+  if (one_of(variable.storage, StorageClass::Function, Private, TaskPayloadWorkgroupEXT) ||
+      is_ray_payload(variable.storage) ||
       (variable.storage == Workgroup && !variable.type.has(Decoration::Block)))
     return;
   const Type* inner = &variable.type.without_array();
@@ -144,28 +146,34 @@ void check_vulkan_resource(const Variable& variable) {
     case PushConstant:
       return require(variable.type.is(Op::TypeStruct), inst,
                      "[PushConstant-06808] push constants must be a struct");
-    case TileImageEXT:
-      return require(
-          resource.is(Op::TypeImage) && resource.operand(1).as<Dim>() == Dim::TileImageDataEXT,
-          inst, "[None-08724] TileImageEXT memory holds only tile images");
-    case TileAttachmentQCOM:
-      require(!resource.is(Op::TypeImage) || resource.operand(1).as<Dim>() == Dim::k2D, inst,
-              "[OpTypeImage-10693] a tile attachment must be two-dimensional");
-      require(!resource.is(Op::TypeImage) || resource.operand(5).literal() != 0, inst,
-              "[OpTypeImage-10694] a tile attachment must have Sampled 1 or 2");
-      return require(
-          inst.has(Decoration::DescriptorSet) && inst.has(Decoration::Binding), inst,
-          "[TileAttachmentQCOM-10695] a tile attachment needs a DescriptorSet and a Binding");
     default: return;
   }
+}
+
+[[gnu::noinline]] void check_tile_memory(const Variable& variable) {
+  const Inst& inst = variable.inst;
+  const Type& resource = variable.type.without_array();
+  const bool is_image = resource.is(Op::TypeImage);
+  const Dim dim = resource.operand(1).as<Dim>();
+  if (variable.storage == TileImageEXT) {
+    return require(is_image && dim == Dim::TileImageDataEXT, inst,
+                   "[None-08724] TileImageEXT memory holds only tile images");
+  }
+  require(!is_image || dim == Dim::k2D, inst,
+          "[OpTypeImage-10693] a tile attachment must be two-dimensional");
+  require(!is_image || resource.operand(5).literal() != 0, inst,
+          "[OpTypeImage-10694] a tile attachment must have Sampled 1 or 2");
+  require(inst.has(Decoration::DescriptorSet) && inst.has(Decoration::Binding), inst,
+          "[TileAttachmentQCOM-10695] a tile attachment needs a DescriptorSet and a Binding");
 }
 
 void check_vulkan_untyped(const Variable& variable) {
   const Inst& inst = variable.inst;
   require(variable.storage == UniformConstant, inst,
           "[OpUntypedVariableKHR-11167] needs a Data Type");
-  require(inst.has(Decoration::BuiltIn), inst,
-          "[OpUntypedVariableKHR-11347] needs a Data Type, unless it is a descriptor heap");
+  require(one_of(inst.decorations.value(Decoration::BuiltIn), raw(BuiltIn::SamplerHeapEXT),
+                 raw(BuiltIn::ResourceHeapEXT)),
+          inst, "[OpUntypedVariableKHR-11347] needs a Data Type, unless it is a descriptor heap");
 }
 
 void check_vulkan(const Module& module, const Variable& variable) {
@@ -173,6 +181,8 @@ void check_vulkan(const Module& module, const Variable& variable) {
   const Type& type = variable.type;
   const StorageClass storage = variable.storage;
   if (type && storage != StorageClass::Function) check_vulkan_resource(variable);
+  require(storage != TileImageEXT || inst.has(Decoration::Location), inst,
+          "[TileImageEXT-08723] a tile image needs a Location");
   if (!one_of(storage, Input, Output)) {
     require(!inst.has(Decoration::Invariant) && (inst.block != 0 || !type.is(Role::InvariantBlock)),
             inst, "[Invariant-04677] only inputs and outputs can be Invariant");
@@ -225,12 +235,13 @@ void check_declaration(const Variable& variable) {
               one_of(variable.storage, StorageClass::Function, Private),
           inst, "only Function and Private variables can hold 4- and 6-bit floats");
 
-  const bool is_cooperative =
-      type.holds(Content::CooperativeMatrix) ||
-      (type.holds(Content::IdSizedVector) && !module.has(Capability::LongVectorEXT));
-  require(!is_cooperative || !module.is_shader() ||
-              one_of(variable.storage, StorageClass::Function, Private),
-          inst, "only Function and Private variables can hold cooperative matrices and vectors");
+  if (!module.is_shader() || one_of(variable.storage, StorageClass::Function, Private)) return;
+  require(!type.holds(Content::CooperativeMatrix), inst,
+          "only Function and Private variables can hold cooperative matrices");
+  module.check_extra_if(!module.is_vulkan, [&] {
+    require(!type.holds(Content::IdSizedVector) || module.has(Capability::LongVectorEXT), inst,
+            "only Function and Private variables can hold cooperative vectors");
+  });
 }
 
 }  // namespace
@@ -244,6 +255,7 @@ void check_variable(const Module& module, const Inst& inst) {
   check_declaration(variable);
   if (type.holds(Content::Bool)) check_booleans(module, variable);
   if (type.holds(Content::LogicalPointer)) check_held_pointer(module, variable);
+  if (one_of(variable.storage, TileImageEXT, TileAttachmentQCOM)) check_tile_memory(variable);
   if (module.is_vulkan) check_vulkan(module, variable);
   if (type.is(kPointer) || type.holds(Content::Narrow8, Content::Narrow16, Content::SubByteFloat,
                                       Content::CooperativeMatrix, Content::IdSizedVector))
