@@ -8,6 +8,7 @@
 #include "execute/compute.hpp"
 #include "execute/opencl.hpp"
 #include "execute/pipes.hpp"
+#include "execute/specialized_sizes.hpp"
 #include "semantics/effects.hpp"
 #include "semantics/layout.hpp"
 
@@ -129,6 +130,12 @@ void Declarations::declare_type(const InstView& inst) {
       break;
     default: make_scalar(type, ScalarKind::Handle, 64); break;
   }
+  if (one_of(type.op, Op::TypeVectorIdEXT, Op::TypeCooperativeMatrixKHR,
+             Op::TypeCooperativeMatrixNV)) {
+    type.has_specialized_size = std::ranges::any_of(inst.words().subspan(3), [&](uint32_t size) {
+      return effects(view_.definition(size)->op()).has(Effect::IsSpecConstant);
+    });
+  }
   // The walks over a type recurse.
   if (type.depth > 255) unsupported("types nested more than 255 deep");
 }
@@ -215,6 +222,7 @@ void Declarations::declare_constant(const InstView& inst, const Specialization& 
   }
   FloatUnit floats;
   try {
+    require_matching_sizes(operation);
     if (!compute({operation, registers_.data()}, floats))
       compute_stand_in({operation, registers_.data()}, floats);
   } catch (const Halt&) {

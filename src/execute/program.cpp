@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "execute/block_order.hpp"
+#include "execute/specialized_sizes.hpp"
 #include "execute/step_kinds.hpp"
 #include "semantics/sections.hpp"
 #include "semantics/storage.hpp"
@@ -232,6 +233,7 @@ class Lowering {
 
   const Instruction& resolve(const InstView& source) {
     Instruction& inst = program_.instructions.emplace_back(declarations_.resolve(source));
+    require_matching_sizes(inst);
     require_values(view_, inst);
     inst.loop = loop_;
     inst.floats = program_.modes.licence_of(inst, source.result_id());

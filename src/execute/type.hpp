@@ -64,6 +64,7 @@ struct Type {
   std::vector<Member> members;
   uint32_t rows = 1;  // Of a cooperative matrix, which each invocation holds whole, row by row.
   uint32_t depth = 0;
+  bool has_specialized_size = false;  // Of a vector or a cooperative matrix.
 
   uint64_t size = 0;
   uint64_t alignment = 1;
