@@ -34,6 +34,12 @@ uint32_t stride_index(Inst inst) {
   return index < inst.operand_count() ? index : 0;
 }
 
+// A narrow stride could overflow, and nothing says whether three lanes take the room of four.
+bool can_count_stride_in_bytes(Inst access) {
+  return access.operand(stride_index(access)).type().width() >= 32 &&
+         access.operand(0).type().pointee().lanes() != 3;
+}
+
 // A typed pointer's stride counts elements, and an untyped one's counts bytes.
 void count_stride_in_bytes(Inst access) {
   const Inst stride = access.operand(stride_index(access));
@@ -45,8 +51,7 @@ void count_stride_in_bytes(Inst access) {
 }
 
 bool accepts_untyped_pointers(Inst inst) {
-  // In bytes, a narrow stride could overflow.
-  if (stride_index(inst) != 0) return inst.operand(stride_index(inst)).type().width() >= 32;
+  if (stride_index(inst) != 0) return can_count_stride_in_bytes(inst);
   if (inst.is(Op::Store)) return !Store(inst).value().decoration(Decoration::FPRoundingMode);
   const grammar::Entry* entry = grammar::find(inst.op());
   return untyped_form(inst.op()) != Op::Nop || is_plain_copy(inst) || inst.has(Trait::DebugInfo) ||
