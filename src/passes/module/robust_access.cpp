@@ -131,9 +131,9 @@ bool clamp_chain(Chain chain) {
       if (!indexes_heap(chain))
         clamped = clamp_to_value(builder, index, runtime_length(builder, chain, level));
     } else if (type.is(Op::TypeArray, Op::TypeVectorIdEXT)) {
-      const auto length = type.length().as<Constant>();
-      clamped = length ? clamp_to_constant(builder, index, length.bits())
-                       : clamp_to_value(builder, index, type.length());
+      const Inst length = type.operand(1);
+      clamped = length.as<Constant>() ? clamp_to_constant(builder, index, Constant(length).bits())
+                                      : clamp_to_value(builder, index, length);
     } else if (!type.is_struct()) {
       refuse(fmt::format("an access chain leads into {}", grammar::name(type.op())));
     }
@@ -171,6 +171,8 @@ void clamp_texel_pointer(Inst pointer) {
   const uint32_t first = pointer.is(Op::ImageTexelPointer) ? 0 : 1;
   const uint32_t coordinate = first + 1, sample = first + 2;
   const Inst source = pointer.operand(first);
+  if (source.type().storage() == StorageClass::TileAttachmentQCOM)
+    refuse("a shader cannot ask how large a tile attachment is");
   const Inst image = builder.make(
       Op::Load, first == 0 ? source.type().pointee() : Type(pointer.operand(0)), {source});
   copy_value_decorations(source, image);
