@@ -276,9 +276,10 @@ class MemberRemover {
 }  // namespace
 
 bool remove_dead_members(Module& module, NestedStructs nested) {
-  // A kernel's layout is implicit, and untyped pointers may see any member.
+  // A kernel's layout is implicit, and untyped pointers, as into a heap, may see any member.
   return module.features.is_structured() && module.may_contain(Op::TypeStruct) &&
-         !module.may_contain(Op::TypeUntypedPointerKHR, Op::TypeStructContinuedINTEL) &&
+         !module.may_contain(Op::TypeUntypedPointerKHR, Op::MemberDecorateIdEXT,
+                             Op::TypeStructContinuedINTEL) &&
          MemberRemover(module, nested).run();
 }
 
