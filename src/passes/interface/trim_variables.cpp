@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/legality.hpp"
 #include "edit/declarations.hpp"
 #include "passes/interface/stage_variables.hpp"
 
@@ -56,9 +57,11 @@ Vec<StageVariable> candidates(Module& module) {
 
 bool may_trim(StageVariable stage, bool vertex_only) {
   using enum ExecutionModel;
+  const bool is_input = stage.variable.storage() == StorageClass::Input;
+  // A member that is never read may still switch on sample shading.
+  if (is_input && !may_delete_unused_variable(stage.variable)) return false;
   // Arrays must match between stages, so only those at the pipeline's two ends may shrink.
-  const ExecutionModel outer_stage =
-      stage.variable.storage() == StorageClass::Input ? Vertex : Fragment;
+  const ExecutionModel outer_stage = is_input ? Vertex : Fragment;
   for (const Use use : stage.variable.uses()) {
     if (!use.user().is(Op::EntryPoint)) continue;
     const ExecutionModel model = EntryPoint(use.user()).model();
