@@ -6,7 +6,7 @@ namespace spur::execute {
 namespace {
 
 bool pairs_its_numbers(const Instruction& inst) {
-  if (inst.set == ExtSet::Glsl || inst.opencl) return true;
+  if (one_of(inst.set, ExtSet::Glsl, ExtSet::OpenCl)) return true;
   return !one_of(inst.op, Op::Bitcast, Op::CooperativeMatrixReduceNV) &&
          one_of(grammar::find(inst.op)->op_class, OpClass::Arithmetic, OpClass::Bit,
                 OpClass::RelationalAndLogical, OpClass::Conversion);
