@@ -94,16 +94,18 @@ IntRange ValueRanges::find(Inst value, uint32_t lane, Context context) {
     return scalar && scalar.is_constant() ? IntRange::exactly(width, Constant(scalar).bits())
                                           : IntRange::any(width);
   }
+  const uint32_t own_lane = value.type().is_vector() ? lane : 0;
   const bool is_as_defined =
-      !is_guessing_ && !value.type().is_vector() &&
+      !is_guessing_ && own_lane < kDefinedLanes &&
       (context == home_of(value) || !rests_on_guarded(value, kReachOfGuards));
-  const uint32_t known = is_as_defined ? defined_ordinal_[value] : 0;
+  const uint32_t lanes = is_as_defined ? defined_ordinal_[value] : 0;
+  const uint32_t known = lanes != 0 ? defined_lanes_[lanes - 1][own_lane] : 0;
   if (steps_left_ == 0 || depth_ == kDepthPerQuestion)
     return known != 0 ? defined_ranges_[known - 1] : IntRange::any(width);
   --steps_left_;
   ++depth_;
   IntRange range = known != 0      ? defined_ranges_[known - 1]
-                   : is_as_defined ? define(value, width)
+                   : is_as_defined ? define(value, width, own_lane)
                                    : derive(value, width, lane, context);
   for_each_guard(value, context, [&](const Guard& guard) {
     const IntRange other = by_later_guards(right_of(guard, width, lane), guard, lane, context);
@@ -143,13 +145,17 @@ bool ValueRanges::rests_on_guarded(Inst value, uint32_t reach) const {
   });
 }
 
-// Each value is defined once, so it may take steps of its own.
-IntRange ValueRanges::define(Inst value, uint32_t width) {
+// Each lane is defined once, so it may take steps of its own.
+IntRange ValueRanges::define(Inst value, uint32_t width, uint32_t lane) {
   const uint32_t steps_left = std::exchange(steps_left_, kStepsPerQuestion);
-  const IntRange range = derive(value, width, 0, home_of(value));
+  const IntRange range = derive(value, width, lane, home_of(value));
   steps_left_ = steps_left;
   defined_ranges_.push_back(range);
-  defined_ordinal_.set(value, defined_ranges_.size());
+  if (defined_ordinal_[value] == 0) {
+    defined_lanes_.push_back({});
+    defined_ordinal_.set(value, defined_lanes_.size());
+  }
+  defined_lanes_[defined_ordinal_[value] - 1][lane] = defined_ranges_.size();
   return range;
 }
 

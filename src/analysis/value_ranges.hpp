@@ -1,8 +1,10 @@
 // The range of an integer or a Boolean at a place in a function. It comes from the operations that
 // made the value, the tests that lead to the place, the loops that carry the value, and the
 // workgroup's size. Nothing is computed until it is asked for. A question takes bounded time, apart
-// from the scalars that it is the first to need, each of which is worked out once.
+// from the lanes that it is the first to need, each of which is worked out once.
 #pragma once
+
+#include <array>
 
 #include "analysis/built_in_ranges.hpp"
 #include "analysis/cfg.hpp"
@@ -30,6 +32,7 @@ class ValueRanges {
 
  private:
   static constexpr uint32_t kStepsPerQuestion = 40;
+  static constexpr uint32_t kDefinedLanes = 4;
   static constexpr Relation kEquals{Order::Unsigned, Relation::kEqual};
 
   // One more than the index of the innermost guard; 0 if there is none.
@@ -77,7 +80,7 @@ class ValueRanges {
   IntRange right_of(const Guard& guard, uint32_t width, uint32_t lane);
   IntRange by_later_guards(IntRange range, const Guard& guard, uint32_t lane, Context context);
   bool rests_on_guarded(Inst value, uint32_t reach) const;
-  IntRange define(Inst value, uint32_t width);
+  IntRange define(Inst value, uint32_t width, uint32_t lane);
   IntRange derive(Inst value, uint32_t width, uint32_t lane, Context context);
   IntRange of_result(Inst value, uint32_t width, uint32_t lane, Context context);
   IntRange of_operation(Inst value, uint32_t width, uint32_t lane, Context context);
@@ -101,8 +104,10 @@ class ValueRanges {
   InstSet guarded_;
   SideTable<uint32_t> loop_phi_ordinal_;
   Vec<LoopPhi, 4> loop_phis_;
-  // What holds of a scalar where it is defined, and so wherever it is used.
+  // What holds of a lane where it is defined, and so wherever it is used. Each of the first two
+  // holds ordinals in the next.
   SideTable<uint32_t> defined_ordinal_;
+  Vec<std::array<uint32_t, kDefinedLanes>, 32> defined_lanes_;
   Vec<IntRange, 32> defined_ranges_;
   bool is_guessing_ = false;
   uint32_t steps_left_ = 0;
