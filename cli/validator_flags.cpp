@@ -57,7 +57,8 @@ void declare_validator_flags(Options& options, ValidateOptions& settings) {
                settings.scalar_block_layout);
   options.flag("--workgroup-scalar-block-layout", "Allow scalar layout in Workgroup blocks",
                settings.workgroup_scalar_block_layout);
-  options.flag("--skip-block-layout", "Allow any offsets and strides", settings.skip_block_layout);
+  options.flag("--skip-block-layout", "Allow any offsets and strides, or none",
+               settings.skip_block_layout);
   options.flag("--allow-localsizeid", "Allow LocalSizeId before Vulkan 1.3",
                settings.allow_local_size_id);
   options.flag("--allow-offset-texture-operand", "Allow the Offset image operand outside gathers",

@@ -48,7 +48,7 @@ struct ValidateOptions {
   bool uniform_buffer_standard_layout = false;
   bool scalar_block_layout = false;
   bool workgroup_scalar_block_layout = false;
-  // Offsets and strides may have any value.
+  // Offsets and strides may have any value, or be missing.
   bool skip_block_layout = false;
 
   // Vulkan's maintenance4 feature, which Vulkan 1.3 implies.

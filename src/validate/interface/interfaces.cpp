@@ -193,7 +193,9 @@ void check_resource(const Module& module, const GlobalVariable& global) {
   require(storage != Uniform || type.is_block(), variable,
           "[Uniform-06676] the struct of a Uniform variable must be a Block or a BufferBlock");
   if ((!is_buffer && storage != UniformConstant) || variable.has(Decoration::BuiltIn)) return;
-  if (!is_used && !variable.has(Decoration::DescriptorSet, Decoration::Binding)) return;
+  if (!is_used && (module.options.before_hlsl_legalization ||
+                   !variable.has(Decoration::DescriptorSet, Decoration::Binding)))
+    return;
   for (const Decoration needed : {Decoration::DescriptorSet, Decoration::Binding})
     require(variable.has(needed), variable, "[UniformConstant-06677] a resource needs a {}",
             needed);

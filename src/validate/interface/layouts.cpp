@@ -31,7 +31,6 @@ class LayoutCheck {
   explicit LayoutCheck(Module& module)
       : module_(module),
         options_(module.options),
-        checks_values_(!options_.skip_block_layout),
         is_relaxed_(options_.relax_block_layout || module.env.api_version >= 11) {}
 
   // `type` is an object in `storage`.
@@ -152,8 +151,7 @@ class LayoutCheck {
     const uint64_t stride = stride_of(array).value_or(0);
     for (uint64_t element = 0; element < std::min(array.length().value_or(1), kVec4Size); ++element)
       place(array.element(), rules, shifted(placements, element * stride));
-    if (checks_values_ && !module_.innermost(array).is(kMatrix))
-      check_strides(array, array, {}, rules);
+    if (!module_.innermost(array).is(kMatrix)) check_strides(array, array, {}, rules);
   }
 
   struct Member {
@@ -178,7 +176,6 @@ class LayoutCheck {
       place(type.member(number), rules, shifted(placements, offset.value_or(0)));
       if (offset) members.push_back({*offset, number});
     }
-    if (!checks_values_) return;
     const auto order = [](const Member& member) { return std::pair(member.offset, member.number); };
     if (!std::ranges::is_sorted(members, {}, order)) std::ranges::sort(members, {}, order);
     uint64_t free_from = 0;
@@ -239,7 +236,6 @@ class LayoutCheck {
 
   Module& module_;
   const ValidateOptions& options_;
-  const bool checks_values_;
   const bool is_relaxed_;
   Vec<Measure, 64> measures_;  // By slot. Only those of aggregates are filled in.
 };
@@ -313,7 +309,7 @@ void check_explicit_layouts(Module& module) {
       module.contains(Op::TypeUntypedPointerKHR)) {
     for (const Inst& inst : module.insts) demand_accessed_type(layouts, inst);
   }
-  layouts.run();
+  if (!module.options.skip_block_layout) layouts.run();
 }
 
 }  // namespace spur::val

@@ -17,7 +17,8 @@ void set_option(Options& options, const std::string& name, uint32_t value) {
       {"relax-struct-store", &Options::relax_struct_store},
       {"relax-logical-pointer", &Options::relax_logical_pointer},
       {"before-hlsl-legalization", &Options::before_hlsl_legalization},
-      {"scalar-block-layout", &Options::scalar_block_layout}};
+      {"scalar-block-layout", &Options::scalar_block_layout},
+      {"skip-block-layout", &Options::skip_block_layout}};
   const std::map<std::string, uint32_t*> numbers = {
       {"max-errors", &options.max_errors},
       {"max-struct-members", &options.limits.struct_members},
