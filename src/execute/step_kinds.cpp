@@ -75,6 +75,23 @@ StepKind kind_of(const Instruction& inst) {
   return is_arithmetic ? StepKind::Compute : StepKind::Effect;
 }
 
+bool may_be_ill_typed(Op op) {
+  using enum Op;
+  const grammar::Entry* entry = grammar::find(op);
+  return (entry && one_of(entry->op_class, OpClass::Pipe, OpClass::DeviceSideEnqueue)) ||
+         one_of(op, SizeOf, GenericPtrMemSemantics, GroupBroadcast, GroupNonUniformPartitionEXT,
+                GroupNonUniformQuadAllKHR, GroupNonUniformQuadAnyKHR, SubgroupBallotKHR,
+                SubgroupAllKHR, SubgroupAnyKHR, SubgroupAllEqualKHR, SubgroupFirstInvocationKHR,
+                SubgroupReadInvocationKHR);
+}
+
+bool has_fitting_result(const Instruction& inst) {
+  if (one_of(inst.op, Op::SubgroupFirstInvocationKHR, Op::SubgroupReadInvocationKHR))
+    return inst.type == inst.operands[0].type;
+  const bool is_ballot = one_of(inst.op, Op::SubgroupBallotKHR, Op::GroupNonUniformPartitionEXT);
+  return inst.type->cells >= (is_ballot ? 4 : 1);
+}
+
 }  // namespace
 
 Step step_for(const Instruction& inst) {
@@ -82,19 +99,15 @@ Step step_for(const Instruction& inst) {
 }
 
 void require_values(const binary::View& view, const Instruction& inst) {
-  const grammar::Entry* entry = grammar::find(inst.op);
-  const bool is_partition = inst.op == Op::GroupNonUniformPartitionEXT;
-  if (!(entry && one_of(entry->op_class, OpClass::Pipe, OpClass::DeviceSideEnqueue)) &&
-      !is_partition && !one_of(inst.op, Op::SizeOf, Op::GenericPtrMemSemantics, Op::GroupBroadcast))
-    return;
+  if (!may_be_ill_typed(inst.op)) return;
   const binary::InstView& source = view.instructions()[inst.index];
   const bool names_kernel =
       inst.op == Op::EnqueueKernel || grammar::name(inst.op).starts_with("OpGetKernel");
   const auto is_value = [](const Operand& it) { return it.first != 0 && it.type->cells != 0; };
-  const uint32_t least_cells = is_partition ? 4 : source.type_id() != 0 ? 1 : 0;
   if (inst.operands.size() + (names_kernel ? 1 : 0) !=
           source.word_count() - source.first_operand() ||
-      !std::ranges::all_of(inst.operands, is_value) || inst.type->cells < least_cells)
+      !std::ranges::all_of(inst.operands, is_value) ||
+      (source.type_id() != 0 && !has_fitting_result(inst)))
     unsupported(
         fmt::format("{} with operands or a result of the wrong kind", grammar::name(inst.op)));
 }

@@ -101,12 +101,7 @@ void check_group(const Module& module, const Inst& inst) {
     case GroupNonUniformRotateKHR: return check_rotate(inst);
     case GroupNonUniformQuadAllKHR:
     case GroupNonUniformQuadAnyKHR:
-    case SubgroupAllKHR:
-    case SubgroupAnyKHR: return signature(inst, kBool, {kBool});
-    case SubgroupAllEqualKHR: return signature(inst, kBool, {kScalars});
-    case SubgroupBallotKHR: return signature(inst, kIntVector.bits(32).of(4), {kBool});
-    case SubgroupFirstInvocationKHR:
-    case SubgroupReadInvocationKHR: return signature(inst, kAnyType, {kSame, kInt});
+      return module.check_extra([&] { signature(inst, kBool, {kBool}); });
     case GroupFAdd:
     case GroupFMin:
     case GroupFMax: return check_group_reduction(inst, kFloats);
