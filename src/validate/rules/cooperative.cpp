@@ -67,6 +67,7 @@ void check_matrix_type(const Module& module, const Type& type) {
 const Type& check_storage(const Module& module, Operand pointer) {
   using enum StorageClass;
   const Type& type = check_accessed_pointer(module, pointer);
+  // As in SPIRV-Tools, only these two may use other memory, and only outside Vulkan.
   const bool is_free =
       !module.is_vulkan && pointer.user->is(CooperativeMatrixLoadKHR, CooperativeMatrixStoreKHR);
   require(
