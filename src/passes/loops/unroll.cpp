@@ -2,6 +2,8 @@
 // chosen ones are replaced by their trips.
 #include "passes/loops/unroll.hpp"
 
+#include <algorithm>
+
 #include "analysis/call_graph.hpp"
 #include "analysis/scalar_evolution.hpp"
 #include "analysis/value_ranges.hpp"
@@ -15,12 +17,10 @@ namespace {
 
 using namespace ir;
 
-constexpr uint32_t kMaxTrips = 4096;
 constexpr uint32_t kMaxUnrolledSize = 1 << 17;
 constexpr uint32_t kMaxCopies = 1 << 18;
 // Up to this growth, losing the counter and the branches is gain enough.
 constexpr uint32_t kShortGrowth = 64;
-constexpr uint32_t kMaxFillingTrips = 256;
 
 // Whether the code before the test, which runs once more than the rest, is all that is repeated.
 bool shrinks(const Loop& loop, TripBound trips) {
@@ -44,11 +44,7 @@ uint64_t repeats_by_outer_loops(const Loop& loop, UnrollForecast& forecast) {
   Block header = loop.cfg.loop(loop.header);
   for (uint32_t level = 0; header && level < kMaxLevels && repeats < kMaxUnrolledSize;
        ++level, header = loop.cfg.loop(header)) {
-    const std::optional<Loop> outer = Loop::at(header, loop.cfg);
-    if (!outer || !is_marked_for_unrolling(outer->header)) continue;
-    const auto trips = bound_trips(*outer, kMaxTrips);
-    if (trips && trips->stays <= kMaxTrips && forecast.of(*outer, *trips).gain != Gain::None)
-      repeats *= trips->stays;
+    repeats *= forecast.copies_of(header);
   }
   return repeats;
 }
@@ -115,12 +111,14 @@ bool LoopUnroller::run(Function function) {
     const bool is_marked =
         unrolling_ != Unrolling::Shrinking && is_marked_for_unrolling(loop.header);
     if (unrolling_ == Unrolling::Marked && !is_marked) return false;
-    const bool may_gain =
-        is_marked || (unrolling_ != Unrolling::Shrinking && forecast.may_gain_unmarked(loop));
-    const std::optional<TripBound> trips = bound_trips(loop, may_gain ? kMaxTrips : 1);
+    const uint32_t most_trips = is_marked ? kMaxUnrolledTrips
+                                : unrolling_ == Unrolling::Shrinking
+                                    ? 0
+                                    : forecast.most_trips_unmarked(loop);
+    const std::optional<TripBound> trips = bound_trips(loop, std::max(most_trips, 1U));
     if (!trips) return false;
     const bool is_free = shrinks(loop, *trips);
-    if (!(is_free || may_gain) || !copier.can_copy(loop, *trips)) return false;
+    if ((!is_free && most_trips == 0) || !copier.can_copy(loop, *trips)) return false;
     const Verdict verdict = is_free     ? Verdict::Unroll
                             : is_marked ? judge_marked(loop, *trips, forecast)
                                         : judge_unmarked(loop, *trips, forecast);
@@ -132,8 +130,8 @@ bool LoopUnroller::run(Function function) {
 
 LoopUnroller::Verdict LoopUnroller::judge_marked(const Loop& loop, TripBound trips,
                                                  UnrollForecast& forecast) {
-  if (trips.stays > kMaxTrips) {
-    refuse_unrolling(loop, kMaxTrips, "trips");
+  if (trips.stays > kMaxUnrolledTrips) {
+    refuse_unrolling(loop, kMaxUnrolledTrips, "trips");
     return Verdict::Keep;
   }
   if (uint64_t{loop.size(kMaxUnrolledSize / trips.stays)} * trips.stays > kMaxUnrolledSize) {
@@ -159,12 +157,11 @@ LoopUnroller::Verdict LoopUnroller::judge_marked(const Loop& loop, TripBound tri
 
 LoopUnroller::Verdict LoopUnroller::judge_unmarked(const Loop& loop, TripBound trips,
                                                    UnrollForecast& forecast) {
-  if (trips.stays > kMaxTrips) return Verdict::Keep;
+  if (trips.stays > kMaxUnrolledTrips) return Verdict::Keep;
   const bool is_needed =
       unrolling_ == Unrolling::Legalizing && forecast.of(loop, trips).gain == Gain::LocalResource;
-  const bool is_wanted = trips.stays <= kMaxFillingTrips && forecast.fills_in_vain(loop, trips);
-  return (is_needed || is_wanted) && spend_on_copies(loop, trips.stays) ? Verdict::Unroll
-                                                                        : Verdict::Keep;
+  const bool is_wanted = is_needed || forecast.fills_in_vain(loop, trips);
+  return is_wanted && spend_on_copies(loop, trips.stays) ? Verdict::Unroll : Verdict::Keep;
 }
 
 bool LoopUnroller::spend_on_copies(const Loop& loop, uint64_t copies) {

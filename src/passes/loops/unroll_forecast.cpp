@@ -12,6 +12,8 @@ namespace {
 
 using namespace ir;
 
+constexpr uint32_t kMaxFillingTrips = 256;
+
 bool holds_resources(Type type) { return type.has(Trait::Opaque, Trait::LogicalPointer); }
 
 bool is_local_variable(Inst root) { return root.is(Op::Variable) && !root.is_global(); }
@@ -76,7 +78,9 @@ UnrollForecast::UnrollForecast(const Cfg& cfg, bool legalizes)
     : cfg_(cfg),
       legalizes_(legalizes),
       foreseen_(cfg.function().module()),
-      indexing_(cfg.function().module()) {
+      indexing_(cfg.function().module()),
+      access_counts_(cfg.function().module()),
+      copies_(cfg.function().module()) {
   const Vec<Variable> locals = local_variables(cfg.function());
   has_locals_ = !locals.empty();
   has_local_resources_ = legalizes && std::ranges::any_of(locals, [](Variable variable) {
@@ -84,9 +88,10 @@ UnrollForecast::UnrollForecast(const Cfg& cfg, bool legalizes)
                          });
 }
 
-bool UnrollForecast::may_gain_unmarked(const Loop& loop) const {
-  return !loop.has_control(LoopControlMask::DontUnroll) &&
-         (has_local_resources_ || (has_locals_ && !filled_arrays(loop).empty()));
+uint32_t UnrollForecast::most_trips_unmarked(const Loop& loop) const {
+  if (loop.has_control(LoopControlMask::DontUnroll)) return 0;
+  if (has_local_resources_) return kMaxUnrolledTrips;
+  return has_locals_ && !filled_arrays(loop).empty() ? kMaxFillingTrips : 0;
 }
 
 bool UnrollForecast::has_foreseen_operands(Inst inst) const {
@@ -103,7 +108,7 @@ void UnrollForecast::foresee_constants() {
     const std::optional<Loop> loop = Loop::at(block, cfg_);
     // An inner loop's count may follow from the outer one's counter.
     const bool may_unroll =
-        loop && (is_marked_for_unrolling(loop->header) || may_gain_unmarked(*loop)) &&
+        loop && (is_marked_for_unrolling(loop->header) || most_trips_unmarked(*loop) != 0) &&
         ((cfg_.loop(block) && foreseen_.contains(cfg_.loop(block))) || bound_trips(*loop, 0));
     if (may_unroll) foreseen_.insert(block);
     for (const Inst inst : block.insts()) {
@@ -141,6 +146,17 @@ bool UnrollForecast::has_foreseen_indexes(Inst variable) {
     indexing_.set(variable, all ? Indexing::Foreseen : Indexing::Variable);
   }
   return indexing_[variable] == Indexing::Foreseen;
+}
+
+// Each loop that fills the variable looks at all of them.
+bool UnrollForecast::has_few_accesses(Inst variable) {
+  constexpr uint32_t kMaxAccesses = 256;
+  if (access_counts_[variable] == 0) {
+    uint32_t count = 0;
+    all_accesses(variable, [&](Use) { return ++count <= kMaxAccesses; });
+    access_counts_.set(variable, count);
+  }
+  return access_counts_[variable] <= kMaxAccesses;
 }
 
 Gain UnrollForecast::gain_of_index(AccessChain chain) {
@@ -208,11 +224,26 @@ UnrollOutcome UnrollForecast::of(const Loop& loop, TripBound trips) {
   return outcome;
 }
 
+uint32_t UnrollForecast::copies_of(Block header) {
+  if (copies_[header] == 0) {
+    const std::optional<Loop> loop =
+        is_marked_for_unrolling(header) ? Loop::at(header, cfg_) : std::nullopt;
+    const auto trips = loop ? bound_trips(*loop, kMaxUnrolledTrips) : std::nullopt;
+    const bool gains =
+        trips && trips->stays <= kMaxUnrolledTrips && of(*loop, *trips).gain != Gain::None;
+    copies_.set(header, gains ? std::max(trips->stays, 1U) : 1);
+  }
+  return copies_[header];
+}
+
 bool UnrollForecast::fills_in_vain(const Loop& loop, TripBound trips) {
   constexpr uint32_t kMaxSurvivingSize = 32;
+  if (!trips.is_exact || trips.stays > kMaxFillingTrips) return false;
   const Vec<Inst> arrays = filled_arrays(loop);
+  if (!std::ranges::all_of(arrays, [&](Inst array) { return has_few_accesses(array); }))
+    return false;
   // Where nothing is read, the whole loop is dead.
-  if (!trips.is_exact || std::ranges::none_of(arrays, is_ever_read)) return false;
+  if (std::ranges::none_of(arrays, is_ever_read)) return false;
   const UnrollOutcome outcome = of(loop, trips);
   for (const Phi phi : loop.header.phis()) {
     if (!foreseen_.contains(phi)) return false;

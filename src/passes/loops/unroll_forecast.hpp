@@ -7,6 +7,8 @@
 
 namespace spur::passes {
 
+inline constexpr uint32_t kMaxUnrolledTrips = 4096;
+
 enum class Gain : uint8_t {
   None,
   // A branch is decided, a local array can become values, or an operand that is better constant
@@ -27,8 +29,10 @@ class UnrollForecast {
   UnrollForecast(const ir::Cfg& cfg, bool legalizes);
 
   UnrollOutcome of(const ir::Loop& loop, ir::TripBound trips);
-  // A quick test that spares counting the trips of most loops that have no hint.
-  bool may_gain_unmarked(const ir::Loop& loop) const;
+  // The trips of the loop at `header`, if it is marked and gains by unrolling; otherwise 1.
+  uint32_t copies_of(ir::Block header);
+  // Past so many, a loop that has no hint cannot gain. It is 0 for most, which spares counting.
+  uint32_t most_trips_unmarked(const ir::Loop& loop) const;
   // Whether the loop only fills local arrays, and so few elements are read that the trips which
   // survive take hardly more room than the loop.
   bool fills_in_vain(const ir::Loop& loop, ir::TripBound trips);
@@ -42,6 +46,7 @@ class UnrollForecast {
   }
   bool has_foreseen_operands(ir::Inst inst) const;
   bool has_foreseen_indexes(ir::Inst variable);
+  bool has_few_accesses(ir::Inst variable);
   Gain gain_at(ir::Use use);
   Gain gain_of_index(ir::AccessChain chain);
 
@@ -53,6 +58,8 @@ class UnrollForecast {
   // The values that are constants once every loop that may be unrolled is.
   ir::InstSet foreseen_;
   ir::SideTable<Indexing> indexing_;
+  ir::SideTable<uint32_t> access_counts_;
+  ir::SideTable<uint32_t> copies_;
 };
 
 }  // namespace spur::passes
