@@ -128,7 +128,8 @@ IntRange ValueRanges::by_later_guards(IntRange range, const Guard& guard, uint32
   const Inst right = module_.at(guard.right);
   if (steps_left_ == 0 || right.is_constant()) return range;
   for_each_guard(right, context, [&](const Guard& later) {
-    if (later.outer <= guard.outer) return;
+    if (later.outer <= guard.outer || steps_left_ == 0) return;
+    --steps_left_;
     const IntRange other = right_of(later, range.width(), lane);
     if (other.width() == range.width()) range = range.where(later.relation, other);
   });
