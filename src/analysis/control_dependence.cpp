@@ -40,6 +40,17 @@ ControlDependence::ControlDependence(const Cfg& cfg)
   for (uint32_t rank = 1; rank < blocks_.size(); ++rank) ranks_[Cfg::index(blocks_[rank])] = rank;
   walks_.resize(blocks_.size());
   tree_.build(ReversedGraph{*this});
+  find_runs();
+}
+
+void ControlDependence::find_runs() {
+  runs_.resize(blocks_.size());
+  for (uint32_t rank = 1; rank < blocks_.size(); ++rank) {
+    const uint32_t parent = tree_.parent(rank);
+    const uint32_t middle = runs_[parent].end;
+    const bool joins_two = distance(parent, middle) == distance(middle, runs_[middle].end);
+    runs_[rank] = {runs_[parent].depth + 1, joins_two ? runs_[middle].end : parent};
+  }
 }
 
 // Appends to blocks_ in postorder.

@@ -46,7 +46,15 @@ Uniformity::Uniformity(const Cfg& cfg) : divergent_(cfg.function().module()) {
       if (inst.type() && !inst.has(Trait::DebugInfo) && starts_divergence(inst)) diverge(inst);
     }
   }
-  pending.solve([&](Inst inst) { for_each_influenced(inst, cfg, control, diverge); });
+  InstSet divergent_runs(cfg.function().module());
+  Vec<Block> pending_runs;
+  const auto diverge_run = [&](Block first) {
+    if (divergent_runs.insert(first)) pending_runs.push_back(first);
+  };
+  pending.solve([&](Inst inst) {
+    for_each_influenced(inst, cfg, control, diverge, diverge_run);
+    while (!pending_runs.empty()) control.for_each_in_run(pending_runs.pop(), diverge, diverge_run);
+  });
 }
 
 }  // namespace spur::ir

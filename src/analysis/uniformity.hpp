@@ -7,17 +7,18 @@
 namespace spur::ir {
 
 // How divergence spreads inside a function: the values and blocks that may differ between
-// invocations if `inst` does. A block is divergent if only some invocations run it.
-template <typename Visit>
-void for_each_influenced(Inst inst, const Cfg& cfg, const ControlDependence& control,
-                         Visit&& visit) {
+// invocations if `inst` does. A block is divergent if only some invocations run it. Runs of blocks
+// are those of ControlDependence.
+template <typename Visit, typename VisitRun>
+void for_each_influenced(Inst inst, const Cfg& cfg, const ControlDependence& control, Visit&& visit,
+                         VisitRun&& visit_run) {
   if (inst.is(Op::Label)) {
     visit(Block(inst).terminator());
   } else if (!inst.as<Terminator>()) {
     for (const Use use : inst.uses()) visit(use.user());
   } else if (cfg.is_reachable(inst.block())) {
     // Only some invocations take each of its edges.
-    control.for_each_dependent(inst.block(), visit);
+    control.for_each_dependent(inst.block(), visit, visit_run);
     for (const Use use : inst.block().uses()) {
       if (use.user().is(Op::Phi)) visit(use.user());
     }

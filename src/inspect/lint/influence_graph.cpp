@@ -5,19 +5,21 @@ namespace spur::inspect {
 using ir::Inst;
 
 InfluenceGraph::InfluenceGraph(ir::Module& module)
-    : first_edge_(module), first_arrival_(module), may_return_(module) {}
+    : module_(module), first_edge_(module), first_arrival_(module), may_return_(module) {}
 
 void InfluenceGraph::add(const Influence& influence) {
-  edges_.push_back({influence, first_edge_[influence.from]});
-  first_edge_.set(influence.from, edges_.size() - 1);
+  const auto& [from, to, link, place, variable] = influence;
+  edges_.push_back(
+      {from.handle(), to.handle(), link, place.handle(), variable.handle(), first_edge_[from]});
+  first_edge_.set(from, edges_.size() - 1);
 }
 
 void InfluenceGraph::search_function(Inst start, ir::InstSet& reached) const {
   for (Vec<Inst> pending = {start}; !pending.empty();) {
     for (uint32_t at = first_edge_[pending.pop()]; at != 0; at = edges_[at].next) {
-      const Influence& influence = edges_[at].influence;
-      const bool stays = one_of(influence.link, Link::Direct, Link::Read, Link::Summary);
-      if (stays && reached.insert(influence.to)) pending.push_back(influence.to);
+      const Inst to = module_.at(edges_[at].to);
+      const bool stays = one_of(edges_[at].link, Link::Direct, Link::Read, Link::Summary);
+      if (stays && reached.insert(to)) pending.push_back(to);
     }
   }
 }
@@ -35,11 +37,11 @@ void InfluenceGraph::spread() {
   for (uint32_t current = 1; current < arrivals_.size(); ++current) {
     const Arrival from = arrivals_[current];
     for (uint32_t at = first_edge_[from.node]; at != 0; at = edges_[at].next) {
-      const Link link = edges_[at].influence.link;
+      const Link link = edges_[at].link;
       if (from.is_inside_call && one_of(link, Link::Result, Link::Discard)) continue;
       const bool is_inside_call = one_of(link, Link::Argument, Link::Entry) ||
                                   (from.is_inside_call && link != Link::GlobalWrite);
-      arrive({edges_[at].influence.to, from.origin, at, current, is_inside_call});
+      arrive({module_.at(edges_[at].to), from.origin, at, current, is_inside_call});
     }
   }
 }
@@ -47,8 +49,11 @@ void InfluenceGraph::spread() {
 std::vector<Influence> InfluenceGraph::path_from(Inst node, size_t limit) const {
   std::vector<Influence> path;
   for (const Arrival* at = &arrivals_[arrival_at(node)]; at->edge != 0 && path.size() < limit;
-       at = &arrivals_[at->previous])
-    path.push_back(edges_[at->edge].influence);
+       at = &arrivals_[at->previous]) {
+    const Edge& edge = edges_[at->edge];
+    path.push_back({module_.at(edge.from), module_.at(edge.to), edge.link, module_.at(edge.place),
+                    module_.at(edge.variable)});
+  }
   return path;
 }
 

@@ -52,8 +52,13 @@ class InfluenceGraph {
   std::vector<Influence> path_from(ir::Inst node, size_t limit) const;
 
  private:
+  // An Influence in a third of the room.
   struct Edge {
-    Influence influence;
+    ir::Handle from;
+    ir::Handle to;
+    Link link;
+    ir::Handle place;
+    ir::Handle variable;
     uint32_t next;
   };
   struct Arrival {
@@ -67,6 +72,7 @@ class InfluenceGraph {
   void arrive(const Arrival& arrival);
   uint32_t arrival_at(ir::Inst node) const { return first_arrival_[node]; }
 
+  ir::Module& module_;
   // Index 0 of either vector stands for none.
   std::vector<Edge> edges_{1};
   std::vector<Arrival> arrivals_{1};

@@ -62,7 +62,8 @@ class FunctionTracer {
         graph_(graph),
         derivatives_(derivatives),
         parameter_number_(module_),
-        cell_of_phi_(module_) {}
+        cell_of_phi_(module_),
+        node_of_run_(module_) {}
 
   Signature run() && {
     declare_inputs();
@@ -278,12 +279,30 @@ class FunctionTracer {
     return signature_.outputs.emplace_back(Port{carries, make_node(), parameter}).node;
   }
 
+  Inst node_of_run(Block first, const ControlDependence& control) {
+    if (const Inst known = node_of_run_[first]) return known;
+    const Inst node = make_node();
+    node_of_run_.set(first, node);
+    control.for_each_in_run(
+        first,
+        [&](Block block) {
+          graph_.add({node, block});
+        },
+        [&](Block inner) {
+          graph_.add({node, node_of_run(inner, control)});
+        });
+    return node;
+  }
+
   void connect_values_and_blocks() {
     const ControlDependence control(cfg_);
     const auto connect = [&](Inst from) {
-      for_each_influenced(from, cfg_, control, [&](Inst to) {
+      const auto connect_one = [&](Inst to) {
         if (!unifies(to) && !signature_of(to))
           graph_.add({from, to, Link::Direct, to, cell_of_phi_[to]});
+      };
+      for_each_influenced(from, cfg_, control, connect_one, [&](Block first) {
+        graph_.add({from, node_of_run(first, control)});
       });
     };
     for (const Inst node : nodes_) connect(node);
@@ -325,6 +344,7 @@ class FunctionTracer {
   Vec<Terminator> discards_;
   SideTable<uint32_t> parameter_number_;
   SideTable<Inst> cell_of_phi_;
+  SideTable<Inst> node_of_run_;
   uint32_t spare_phi_inputs_ = passes::kPhisForSpeed.shared;
 };
 

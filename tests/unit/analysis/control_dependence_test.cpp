@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <set>
+#include <vector>
 
 #include "analysis/uniformity.hpp"
 #include "sample.hpp"
@@ -10,15 +11,21 @@
 namespace spur::ir {
 namespace {
 
+std::set<Handle> dependents(const ControlDependence& control, Block block) {
+  std::set<Handle> found;
+  std::vector<Block> runs;
+  const auto note = [&](Block dependent) { found.insert(dependent.handle()); };
+  const auto note_run = [&](Block first) { runs.push_back(first); };
+  control.for_each_dependent(block, note, note_run);
+  for (size_t i = 0; i < runs.size(); ++i) control.for_each_in_run(runs[i], note, note_run);
+  return found;
+}
+
 void expect_dependents(Sample& sample, const char* block,
                        std::initializer_list<const char*> names) {
   std::set<Handle> expected;
-  std::set<Handle> found;
   for (const char* name : names) expected.insert(sample[name].handle());
-  ControlDependence(sample.cfg()).for_each_dependent(sample.block(block), [&](Block dependent) {
-    found.insert(dependent.handle());
-  });
-  EXPECT_EQ(found, expected) << block;
+  EXPECT_EQ(dependents(ControlDependence(sample.cfg()), sample.block(block)), expected) << block;
 }
 
 std::string choice(std::string_view condition) {
@@ -33,6 +40,33 @@ std::string choice(std::string_view condition) {
     %chosen = OpPhi %int %c0 %entry %c1 %arm
     OpReturn)",
                      condition);
+}
+
+TEST(ControlDependence, RunsHoldExactlyTheBlocksBeforeTheJoin) {
+  // Each link may go back to the first, so all that come before it depend on it.
+  constexpr int kLinks = 100;
+  std::string code = R"(
+    OpBranch %loop
+    %loop = OpLabel
+    OpLoopMerge %end %again None
+    OpBranch %link0)";
+  for (int i = 0; i < kLinks; ++i)
+    code += fmt::format("\n%link{} = OpLabel\nOpBranchConditional %flag %again %link{}", i, i + 1);
+  Sample sample(code + fmt::format(R"(
+    %link{} = OpLabel
+    OpBranch %end
+    %again = OpLabel
+    OpBranch %loop
+    %end = OpLabel
+    OpReturn)",
+                                   kLinks));
+  const ControlDependence control(sample.cfg());
+  std::set<Handle> expected = {sample["loop"].handle(), sample["again"].handle()};
+  for (int i = 0; i < kLinks; ++i) {
+    const Block link = sample.block(fmt::format("link{}", i));
+    expected.insert(link.handle());
+    EXPECT_EQ(dependents(control, link), expected) << i;
+  }
 }
 
 TEST(ControlDependence, AnArmDependsOnItsBranch) {
