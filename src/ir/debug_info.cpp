@@ -54,9 +54,8 @@ Inst dereference_expression(Inst model) {
   return shared_global(Op::DebugExpression, model, {operation});
 }
 
-}  // namespace
-
-bool is_debug_declaration(Inst inst) {
+// DebugDeclare, or a DebugValue that dereferences its subject and so means the same.
+bool is_declaration(Inst inst) {
   if (!inst.is(Op::DebugValue)) return inst.is(Op::DebugDeclare);
   const Inst expression = inst.operand(kExpressionOfBinding);
   if (!expression.is(Op::DebugExpression) || expression.operand_count() != 1) return false;
@@ -65,6 +64,19 @@ bool is_debug_declaration(Inst inst) {
   const uint32_t dereference = raw(OpenClDebugOperation::Deref);
   return operation.is_id(0) ? index_value(operation.operand(0)) == dereference
                             : operation.word(0) == dereference;
+}
+
+}  // namespace
+
+Vec<DebugBinding, 4> debug_declarations_of(Inst variable) {
+  constexpr uint32_t kMaxDeclarations = 16;
+  Vec<DebugBinding, 4> declarations;
+  for (const Use use : variable.debug_uses()) {
+    if (is_declaration(use.user())) declarations.push_back(DebugBinding(use.user()));
+  }
+  std::ranges::sort(declarations, {}, &Inst::handle);
+  declarations.resize(std::min(declarations.size(), kMaxDeclarations));
+  return declarations;
 }
 
 void release_debug_uses(Inst value) {

@@ -16,8 +16,9 @@ class DebugBinding : public OpCursor<Op::DebugDeclare, Op::DebugValue> {
   Inst subject() const { return operand(kSubject); }
 };
 
-// DebugDeclare, or a DebugValue that dereferences its subject and so means the same.
-bool is_debug_declaration(Inst inst);
+// What ties source variables to `variable`. Each inlined call that takes its address adds one, and
+// each must hear of every store, so only the oldest few are given.
+Vec<DebugBinding, 4> debug_declarations_of(Inst variable);
 
 // Called when `value` is erased: what described it now says that nothing is known.
 void release_debug_uses(Inst value);

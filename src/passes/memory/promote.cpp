@@ -245,13 +245,11 @@ class Promoter {
   }
 
   void note_declarations(Candidate& candidate) {
-    for (const Use use : candidate.variable.debug_uses()) {
-      const Inst declaration = use.user();
-      if (!is_debug_declaration(declaration)) continue;
+    for (const DebugBinding declaration : debug_declarations_of(candidate.variable)) {
       events_.push_back({0, declaration.handle(), candidate.last_declaration});
       candidate.last_declaration = events_.size() - 1;
       if (const Inst initializer = candidate.variable.initializer())
-        add_debug_value(DebugBinding(declaration), initializer, Builder::before(declaration));
+        add_debug_value(declaration, initializer, Builder::before(declaration));
     }
   }
 

@@ -226,10 +226,8 @@ class Splitter {
       }
     }
     for (const Use use : variable.uses()) split_store(Store(use.user()));
-    for (const Use use : variable.debug_uses()) {
-      if (!is_debug_declaration(use.user())) continue;
-      for (const Part& part : parts_)
-        declare_element(DebugBinding(use.user()), part.variable, part.index);
+    for (const DebugBinding declaration : debug_declarations_of(variable)) {
+      for (const Part& part : parts_) declare_element(declaration, part.variable, part.index);
     }
     variable.erase();
     for (const Part& part : parts_) enqueue(part.variable);
