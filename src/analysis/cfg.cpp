@@ -82,9 +82,9 @@ const Cfg& Cfg::rebuilt(Function function) {
   std::vector<std::unique_ptr<Attachment>>& cfgs = function.module().caches.cfgs;
   Body& body = function.body();
   // A copy of a module keeps its functions' places, but none of the graphs.
-  if (body.cfg == 0) body.cfg = ++function.module().cfg_count;
-  if (cfgs.size() < body.cfg) cfgs.resize(body.cfg);
-  std::unique_ptr<Attachment>& cached = cfgs[body.cfg - 1];
+  if (body.cache == 0) body.cache = ++function.module().cfg_count;
+  if (cfgs.size() < body.cache) cfgs.resize(body.cache);
+  std::unique_ptr<Attachment>& cached = cfgs[body.cache - 1];
   if (!cached) cached = std::make_unique_for_overwrite<Cfg>();
   Cfg& cfg = static_cast<Cfg&>(*cached);
   cfg.function_ = function;
@@ -98,7 +98,7 @@ const Cfg& Cfg::rebuilt(Function function) {
 
 void Cfg::discard(Function function) {
   std::vector<std::unique_ptr<Attachment>>& cfgs = function.module().caches.cfgs;
-  if (const uint32_t place = function.body().cfg - 1; place < cfgs.size()) cfgs[place].reset();
+  if (const uint32_t place = function.body().cache - 1; place < cfgs.size()) cfgs[place].reset();
 }
 
 std::span<const Block> Cfg::construct_blocks(Block header) const {

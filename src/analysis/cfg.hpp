@@ -20,8 +20,9 @@ class Cfg final : public Attachment {
   static const Cfg& of(Function function) {
     const auto& cfgs = function.module().caches.cfgs;
     const Body& body = function.body();
-    const auto* const cfg =
-        body.cfg - 1 < cfgs.size() ? static_cast<const Cfg*>(cfgs[body.cfg - 1].get()) : nullptr;
+    const auto* const cfg = body.cache - 1 < cfgs.size()
+                                ? static_cast<const Cfg*>(cfgs[body.cache - 1].get())
+                                : nullptr;
     return cfg && cfg->version_ == body.cfg_version ? *cfg : rebuilt(function);
   }
   // Ends the function's snapshot, so that its memory can serve the next function.

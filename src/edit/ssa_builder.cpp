@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ir/builder.hpp"
+#include "ir/side_table.hpp"
 
 namespace spur::ir {
 namespace {
@@ -224,9 +225,10 @@ Inst SsaBuilder::complete(Inst value) {
     }
     phi.set_operands(inputs);
     if (!cfg_.has_unreachable_blocks()) continue;
+    InstSet added(phi.module());
     for (const Use use : phi.block().uses()) {
       const Block source = use.user().block();
-      if (use.user().as<Terminator>() && !cfg_.is_reachable(source) && !phi.value_from(source))
+      if (use.user().as<Terminator>() && !cfg_.is_reachable(source) && added.insert(source))
         phi.add_input(phi, source);
     }
   }

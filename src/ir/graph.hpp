@@ -25,7 +25,9 @@ struct Body {
   uint32_t index;  // A block: its number in its function's Cfg. A function: its OpFunctionEnd.
   // A function: changes whenever a branch or a merge does, which is how its Cfg knows it is stale.
   uint32_t cfg_version;
-  uint32_t cfg;  // A function: one more than the place of its Cfg among the module's.
+  // A function: one more than the place of its Cfg among the module's. A block: what was last seen
+  // to end its phis or variables.
+  uint32_t cache;
 };
 
 // The markers in force at an instruction.

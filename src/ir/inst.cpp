@@ -117,8 +117,13 @@ uint32_t Type::element_count() const {
 }
 
 Inst Block::first_ordinary() const {
-  Inst inst = first();
-  while (inst.is(Op::Phi, Op::Variable, Op::UntypedVariableKHR)) inst = inst.next();
+  const auto leads = [](Inst inst) {
+    return inst.is(Op::Phi, Op::Variable, Op::UntypedVariableKHR);
+  };
+  // A pass may ask once for each of thousands of them.
+  const Inst seen = at(body().cache);
+  Inst inst = leads(seen) && !seen.is_erased() && seen.block() == *this ? seen : first();
+  for (; leads(inst); inst = inst.next()) body().cache = inst.handle();
   return inst;
 }
 

@@ -17,7 +17,9 @@ bool is_unused_output(Inst variable) {
   return storage_of(variable) == StorageClass::Output;
 }
 
-bool recompute_interface(EntryPoint entry_point, std::span<const Inst> used, bool keeps_outputs) {
+// A variable that it does not use stays if `keeps` says so.
+template <typename Keeps>
+bool recompute_interface(EntryPoint entry_point, std::span<const Inst> used, Keeps&& keeps) {
   Module& module = entry_point.module();
   InstSet unlisted(module);
   for (const Inst variable : used) {
@@ -26,8 +28,7 @@ bool recompute_interface(EntryPoint entry_point, std::span<const Inst> used, boo
   bool changed = remove_from_interface(entry_point, [&](Inst listed) {
     const bool stays =
         unlisted.contains(listed) ||
-        (is_global_variable(listed) &&
-         (!may_delete_unused_variable(listed) || (keeps_outputs && is_unused_output(listed))));
+        (is_global_variable(listed) && (!may_delete_unused_variable(listed) || keeps(listed)));
     unlisted.remove(listed);
     return !stays;
   });
@@ -44,16 +45,23 @@ bool recompute_interface(EntryPoint entry_point, std::span<const Inst> used, boo
 bool recompute_interfaces(Module& module) {
   bool changed = false;
   for (const auto& [entry_point, used] : variables_of_entry_points(module))
-    changed |= recompute_interface(entry_point, used, false);
+    changed |= recompute_interface(entry_point, used, [](Inst) { return false; });
   return changed;
 }
 
 bool prune_interfaces(Module& module) {
   // A passthrough geometry shader forwards inputs without naming them.
   if (module.features.has(Capability::GeometryShaderPassthroughNV)) return false;
+  // Every entry point that lists a variable is among its uses, so those are searched only once.
+  InstSet searched(module);
+  InstSet unused_outputs(module);
+  const auto keeps = [&](Inst variable) {
+    if (searched.insert(variable) && is_unused_output(variable)) unused_outputs.insert(variable);
+    return unused_outputs.contains(variable);
+  };
   bool changed = false;
   for (const auto& [entry_point, used] : variables_of_entry_points(module))
-    changed |= recompute_interface(entry_point, used, true);
+    changed |= recompute_interface(entry_point, used, keeps);
   return changed;
 }
 
