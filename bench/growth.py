@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Runs Spur's commands on each family of shapes.py at two sizes.
+"""Runs Spur's commands at two sizes, on each family of shapes.py or on repetitions of given files.
 
 Lists those that fail, or whose cost grows faster than their input.
 """
@@ -12,14 +12,17 @@ import re
 import resource
 import subprocess
 import sys
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from measure import find_glslang
+from repetition import Repeater
 from shapes import SHAPES
 
 ENV = "vulkan1.2"
 FACTOR = 10
+REPEATED_INSTRUCTIONS = 10_000
 TOLERANCE = 2  # Larger inputs also miss the caches more often.
 NOISE_SECONDS = 0.05
 LIMIT_SECONDS = 10
@@ -53,6 +56,27 @@ def build_module(spur: Path, name: str, size: int, debug: bool, folder: Path) ->
     return module
 
 
+def shape_pairs(spur: Path, pattern: str, debug: bool, folder: Path) -> Iterator[list[Path]]:
+    for name, shape in SHAPES.items():
+        if re.search(pattern, name):
+            yield [build_module(spur, name, shape.size * it, debug, folder) for it in (1, FACTOR)]
+
+
+def repeated_pairs(spur: Path, files: list[Path], seed: int, folder: Path) -> Iterator[list[Path]]:
+    """Leaves out those that are not valid."""
+    for file in files:
+        listing = [spur, "dis", "--raw-id", "--no-indent", "--no-header", file]
+        text = subprocess.run(listing, capture_output=True, text=True, check=False).stdout
+        pair = [folder / f"{file.stem}-x{times}.spv" for times in (1, FACTOR)]
+        for module, times in zip(pair, (1, FACTOR), strict=True):
+            source = module.with_suffix(".txt")
+            source.write_text(Repeater(text, seed).grown_by(REPEATED_INSTRUCTIONS * times))
+            if measure(spur, f"opt --null --target-env={ENV} TEXT -o IN", module).error:
+                break
+        else:
+            yield pair
+
+
 def promoted(spur: Path, module: Path) -> Path:
     """Many passes find work only in SSA form."""
     output = module.with_suffix(".ssa.spv")
@@ -63,7 +87,7 @@ def promoted(spur: Path, module: Path) -> Path:
 
 
 def measure(spur: Path, command: str, module: Path) -> Cost:
-    if command.startswith("opt"):
+    if command.startswith("opt") and "IN" not in command.split():
         command += f" --target-env={ENV} IN -o OUT"
     files = {"IN": module, "TEXT": module.with_suffix(".txt"), "OUT": module.with_name("output")}
     if "CHANGED" in command:
@@ -127,10 +151,12 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, default=Path("build"), help="the build folder")
     parser.add_argument("--shapes", default="", help="a pattern for the shapes to take")
+    parser.add_argument("--repeat", nargs="+", type=Path, help="modules to take instead of shapes")
+    parser.add_argument("--seed", type=int, default=0, help="chooses what to repeat in each")
     parser.add_argument("--commands", default="", help="a pattern for the commands to take")
     parser.add_argument("--passes", action="store_true", help="run single passes instead")
     parser.add_argument("--finders", action="store_true", help="run the reducer's finders instead")
-    parser.add_argument("--promoted", action="store_true", help="give the passes SSA form")
+    parser.add_argument("--promoted", action="store_true", help="give the commands SSA form")
     parser.add_argument("--debug", action="store_true", help="compile with debug information")
     parser.add_argument("-v", "--verbose", action="store_true", help="list every measurement")
     options = parser.parse_args()
@@ -141,16 +167,14 @@ def main() -> int:
     if options.finders:
         commands = single_finders(spur)
     commands = [command for command in commands if re.search(options.commands, command)]
+    pairs = (
+        repeated_pairs(spur, options.repeat, options.seed, folder)
+        if options.repeat
+        else shape_pairs(spur, options.shapes, options.debug, folder)
+    )
     faults = 0
-    for name, shape in SHAPES.items():
-        if not re.search(options.shapes, name):
-            continue
-        small, large = (
-            build_module(spur, name, shape.size * times, options.debug, folder)
-            for times in (1, FACTOR)
-        )
-        if options.passes and options.promoted:
-            small, large = promoted(spur, small), promoted(spur, large)
+    for pair in pairs:
+        small, large = (promoted(spur, it) if options.promoted else it for it in pair)
         faults += sum(not is_linear(spur, it, small, large, options.verbose) for it in commands)
     print(f"{faults} measurements failed")
     return min(faults, 1)

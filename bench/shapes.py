@@ -236,6 +236,31 @@ def many_unrolls(n: int) -> str:
     return shader([], ["uint x = X;", *each(n, loop), "dst[X] = x;"])
 
 
+@shape(300)
+def unrolls_in_unroll(n: int) -> str:
+    inner = each(n, "[[unroll]] for (uint j = 0u; j < 3u; ++j) if (j != k) x += src[x + j];")
+    outer = "[[unroll]] for (uint k = 0u; k < 6u; ++k) {"
+    return shader([], ["uint x = X;", outer, *inner, "}", "dst[0] = x;"])
+
+
+@shape(400)
+def fills_of_one_array(n: int) -> str:
+    fill = "if (X > @u) { for (uint k = 0u; k < 8u; ++k) a[k] = src[k] + @u; dst[@] = a[X]; }"
+    return shader([], ["uint a[8];", *each(n, fill)])
+
+
+@shape(400)
+def bounds_by_returns(n: int) -> str:
+    test = "if (x >= y || y > @u + src[0]) return; dst[@] = min(x, y - 1u);"
+    return shader([], ["uint x = X, y = src[1];", *each(n, test)])
+
+
+@shape(400)
+def retries(n: int) -> str:
+    again = "x += SAMPLE(x); if (x < src[@]) continue;"
+    return shader([], ["uint x = X;", "for (;;) {", *each(n, again), "break;", "}", "dst[0] = x;"])
+
+
 @shape(1000)
 def long_expression(n: int) -> str:
     return shader([], ["uint x = X;", *each(n, "x = (x + @u) * src[1] ^ x;"), "dst[0] = x;"])
@@ -332,6 +357,15 @@ def chain(n: int, first: str, line: str) -> list[str]:
     return [first, *(line.replace("@", str(i)).replace("#", str(i - 1)) for i in range(1, n + 1))]
 
 
+@shape(1000)
+def entry_points_with_one_output(n: int) -> str:
+    lines = ["OpCapability Shader", "OpMemoryModel Logical GLSL450"]
+    lines += each(n, 'OpEntryPoint Vertex %main@ "main@" %result')
+    lines += ["OpDecorate %result Location 0", DECLARATIONS]
+    lines += ["%result_ptr = OpTypePointer Output %uint", "%result = OpVariable %result_ptr Output"]
+    return "\n".join([*lines, *each(n, function("main@", [])), ""])
+
+
 @shape(500)
 def shared_library(n: int) -> str:
     """N entry points that all reach the same N functions."""
@@ -403,6 +437,16 @@ def block_chain(n: int) -> str:
     first = f"{WORD}\n%v0 = OpLoad %uint %p\nOpBranch %b0\n%b0 = OpLabel"
     link = "OpBranch %b@\n%b@ = OpLabel\n%v@ = OpPhi %uint %v# %b#\nOpStore %p %v@"
     return module([], [function("main", chain(n, first, link))])
+
+
+@shape(1000)
+def unreachable_sources(n: int) -> str:
+    body = ["%bit = OpVariable %local_ptr Function", WORD, "%x = OpLoad %uint %p"]
+    body += ["OpSelectionMerge %end None", "OpSwitch %x %end 0 %set"]
+    body += ["%set = OpLabel", "OpStore %bit %one", "OpBranch %end"]
+    body += each(n, "%dead@ = OpLabel\nOpBranch %end")
+    body += ["%end = OpLabel", "%y = OpLoad %uint %bit", "OpStore %p %y"]
+    return module([], [function("main", body)])
 
 
 @shape(500)
