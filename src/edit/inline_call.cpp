@@ -104,17 +104,17 @@ class CallInliner {
       }
     }
     const Builder start = Builder::before(body_[0].first_ordinary());
-    Inst definition;
+    Vec<Inst, 2> definitions;
     for (const Inst inst : body_[0].insts()) {
       if (inst.is(Op::DebugFunctionDefinition)) {
-        definition = inst;
+        definitions.push_back(inst);
       } else if (inst.is(Op::Variable, Op::UntypedVariableKHR)) {
         hoist(inst, start);
       } else if (!locations_) {
         break;
       }
     }
-    if (definition) definition.erase();
+    for (const Inst definition : definitions) definition.erase();
   }
 
   // An initializer applies to every call, so it becomes a store.
