@@ -107,17 +107,19 @@ bool is_safe_divisor(Inst value) {
 bool may_delete_unused_variable(Inst global) {
   const auto variable = global.as<AnyVariable>();
   const Module& module = variable.module();
-  const Type type = variable.value_type().without_arrays();
+  const auto block_has = [&](Trait trait) {
+    return variable.value_type().without_arrays().has(trait);
+  };
   if (variable.storage() == StorageClass::Input) {
     return !module.features.has(Capability::SampleRateShading) ||
-           !(is_per_sample(variable) || (type.is_struct() && is_per_sample(type)));
+           !(is_per_sample(variable) || block_has(Trait::MemberPerSample));
   }
   if (is_ray_payload(variable.storage()))
     return !module.may_contain(Op::TraceNV, Op::TraceMotionNV, Op::ExecuteCallableNV);
   // An initializer is a store: to the next stage, or to all the blocks that share the memory.
   return !variable.initializer() ||
          !(variable.storage() == StorageClass::Output || variable.has(Trait::Aliased) ||
-           (variable.storage() == StorageClass::Workgroup && type.has(Trait::Block)));
+           (variable.storage() == StorageClass::Workgroup && block_has(Trait::Block)));
 }
 
 bool may_delete_loop_around(Inst read, const Cfg& cfg) {

@@ -1,5 +1,7 @@
 #include "execute/entry_point.hpp"
 
+#include <set>
+
 #include "semantics/obligations.hpp"
 
 namespace spur::execute {
@@ -13,9 +15,8 @@ bool is_per_sample(const Annotations& annotations, uint32_t target, uint32_t mem
          (built_in && switches_on_sample_shading(static_cast<BuiltIn>(*built_in)));
 }
 
-bool is_per_sample(const Annotations& annotations, const Variable& input) {
-  bool found = is_per_sample(annotations, input.id, Annotations::kWhole);
-  const Type& block = input.type->without_arrays();
+bool has_per_sample_member(const Annotations& annotations, const Type& block) {
+  bool found = false;
   for (uint32_t member = 0; member < block.members.size(); ++member)
     found |= is_per_sample(annotations, block.id, member);
   return found;
@@ -70,9 +71,14 @@ Modes::Modes(Declarations& declarations, const EntryPoint& entry_point)
   }
   if (!entry_point.has_workgroups()) workgroup_size_ = {1, 1, 1};
   if (entry_point.model != ExecutionModel::Fragment) return;
+  std::set<uint32_t> seen_types;
   for (const uint32_t id : entry_point.interface) {
     const Variable listed = declarations.variable(*declarations.view().definition(id));
-    shades_samples_ |= listed.storage == StorageClass::Input && is_per_sample(annotations_, listed);
+    if (listed.storage != StorageClass::Input) continue;
+    const Type& type = listed.type->without_arrays();
+    shades_samples_ |=
+        is_per_sample(annotations_, listed.id, Annotations::kWhole) ||
+        (seen_types.insert(type.id).second && has_per_sample_member(annotations_, type));
   }
 }
 

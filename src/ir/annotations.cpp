@@ -1,5 +1,6 @@
 // Names and decorations: side data that follows its target and dies with it.
 #include "ir/module.hpp"
+#include "semantics/obligations.hpp"
 
 namespace spur::ir {
 namespace {
@@ -23,10 +24,24 @@ uint32_t trait_of(Decoration kind) {
   }
 }
 
+uint32_t traits_from_member(Annotation annotation, Decoration kind) {
+  constexpr uint32_t kOther = raw(Trait::OtherDecoration);
+  switch (kind) {
+    case Decoration::Volatile:
+    case Decoration::Coherent: return trait_of(kind);
+    case Decoration::Offset: return kOther | raw(Trait::MemberOffset);
+    case Decoration::Patch: return kOther | raw(Trait::MemberPerPatch);
+    case Decoration::BuiltIn:
+      return switches_on_sample_shading(static_cast<BuiltIn>(annotation.value()))
+                 ? raw(Trait::BuiltIn) | raw(Trait::MemberPerSample)
+                 : raw(Trait::BuiltIn);
+    default:
+      return switches_on_sample_shading(kind) ? kOther | raw(Trait::MemberPerSample) : kOther;
+  }
+}
+
 uint32_t trait_of(Annotation annotation, Decoration kind) {
-  const uint32_t trait = trait_of(kind);
-  const bool passes_to_struct = has_any(trait, Trait::Volatile, Trait::Coherent, Trait::BuiltIn);
-  return !annotation.is_of_member() || passes_to_struct ? trait : raw(Trait::OtherDecoration);
+  return annotation.is_of_member() ? traits_from_member(annotation, kind) : trait_of(kind);
 }
 
 }  // namespace

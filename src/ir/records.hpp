@@ -43,6 +43,11 @@ enum class Trait : uint32_t {
   Edited = 1 << 20,
   JustEdited = 1 << 21,
   UsesEdit = 1 << 22,
+
+  // Structs, by the decorations of any member. Many variables may ask, and the members are many.
+  MemberOffset = 1 << 23,
+  MemberPerPatch = 1 << 24,
+  MemberPerSample = 1 << 25,
 };
 
 inline constexpr uint32_t kDecorationTraits =

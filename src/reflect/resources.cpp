@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <map>
 #include <set>
 
 #include "reflect/glsl_names.hpp"
@@ -72,11 +73,11 @@ class Finder {
   }
 
   uint32_t members_with(const InstView& type, Decoration kind) const {
-    uint32_t count = 0;
-    for (uint32_t member = 0; type.op() == Op::TypeStruct && member + 2 < type.word_count();
-         ++member)
-      count += module_.has(type.result_id(), kind, member) ? 1 : 0;
-    return count;
+    if (type.op() != Op::TypeStruct) return 0;
+    const auto [count, is_new] = member_counts_.try_emplace({type.result_id(), kind});
+    for (uint32_t member = 0; is_new && member + 2 < type.word_count(); ++member)
+      count->second += module_.has(type.result_id(), kind, member) ? 1 : 0;
+    return count->second;
   }
 
   std::optional<Kind> kind_of(const InstView& variable, const InstView& inner) const {
@@ -165,6 +166,8 @@ class Finder {
   const Types& types_;
   SourceLanguage language_ = SourceLanguage::Unknown;
   bool names_buffers_by_variable_ = false;
+  // Many variables may be of one struct.
+  mutable std::map<std::pair<uint32_t, Decoration>, uint32_t> member_counts_;
 };
 
 }  // namespace

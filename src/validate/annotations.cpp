@@ -123,6 +123,7 @@ void summarize(Module& module, Type& type) {
   for (const Decorations& member : module.members_of(type)) {
     is_laid_out = is_laid_out || member.has(Offset, OffsetIdEXT, MatrixStride);
     if (member.has(Decoration::BuiltIn)) type.roles |= raw(Role::BuiltInBlock);
+    if (member.has(Offset)) module.types[type.slot].has_member_offset = true;
     if (member.has(Invariant)) type.roles |= raw(Role::InvariantBlock);
   }
   if (is_laid_out) type.contents |= raw(Content::ExplicitLayout);

@@ -48,6 +48,7 @@ struct TypeInfo {
   uint32_t first_member;  // In Module::members.
   uint32_t struct_depth;
   uint32_t widest_scalar;  // In bytes.
+  bool has_member_offset;
 };
 
 struct GlobalVariable {

@@ -28,15 +28,6 @@ bool is_flat(Decoration decoration) {
                 Decoration::PerVertexKHR);
 }
 
-bool is_flat_member(Type block, uint32_t member) {
-  for (const Annotation annotation : block.annotations()) {
-    if (annotation.is(Op::MemberDecorate) && annotation.member() == member &&
-        is_flat(*annotation.kind()))
-      return true;
-  }
-  return false;
-}
-
 // Reductions and scans are told apart by their first literal.
 bool has_group_operation(Inst inst, GroupOperation operation) {
   return is_of_class(inst, OpClass::NonUniform) && GroupInst(inst).has_operation(operation);
@@ -69,12 +60,19 @@ bool is_varying_input(Inst variable) {
   return true;
 }
 
-bool selects_flat_member(Inst user) {
+FlatMembers::FlatMembers(Module& module) {
+  for (const Inst inst : module.section(Section::Decorations)) {
+    if (inst.is(Op::MemberDecorate) && is_flat(*Annotation(inst).kind()))
+      members_.emplace(module.target_of(inst).handle(), Annotation(inst).member());
+  }
+}
+
+bool FlatMembers::are_selected_by(Inst user) const {
   const auto chain = user.as<AccessChain>();
   if (!chain || chain.index_count() == 0) return false;
   const Type block = chain.base().type().pointee();
   const std::optional<uint32_t> member = index_value(chain.index(0));
-  return block.is_struct() && member && is_flat_member(block, *member);
+  return member && members_.contains({block.handle(), *member});
 }
 
 bool varies_by_itself(Inst inst) {

@@ -2,6 +2,9 @@
 // prove that a value is uniform; a warning needs a reason to believe that it is not.
 #pragma once
 
+#include <set>
+#include <utility>
+
 #include "ir/ops.hpp"
 
 namespace spur::inspect {
@@ -11,8 +14,17 @@ bool takes_derivative(ir::Inst inst);
 // Whether a global variable is an input with a value for each invocation.
 bool is_varying_input(ir::Inst variable);
 
-// Whether an access chain into a varying input selects a member that does not vary.
-bool selects_flat_member(ir::Inst user);
+// The members of structs that do not vary, even in an input that does.
+class FlatMembers {
+ public:
+  explicit FlatMembers(ir::Module& module);
+
+  // Whether `user` is an access chain that selects one.
+  bool are_selected_by(ir::Inst user) const;
+
+ private:
+  std::set<std::pair<ir::Handle, uint32_t>> members_;
+};
 
 // Whether the result can differ even if the operands do not.
 bool varies_by_itself(ir::Inst inst);

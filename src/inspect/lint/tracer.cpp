@@ -348,7 +348,7 @@ class FunctionTracer {
   uint32_t spare_phi_inputs_ = passes::kPhisForSpeed.shared;
 };
 
-void trace_global(Inst variable, InfluenceGraph& graph) {
+void trace_global(Inst variable, const FlatMembers& flat_members, InfluenceGraph& graph) {
   const bool is_origin = is_varying_input(variable);
   if (is_origin) graph.add_origin(variable);
   if (!is_origin && !is_global_per_invocation(variable)) return;
@@ -356,14 +356,16 @@ void trace_global(Inst variable, InfluenceGraph& graph) {
     const Inst user = use.user();
     // A call has edges of its own for its arguments.
     if (user.is_global() || user.is(Op::FunctionCall, Op::Store)) continue;
-    if (!is_origin || !selects_flat_member(user)) graph.add({variable, user, Link::Direct, user});
+    if (!is_origin || !flat_members.are_selected_by(user))
+      graph.add({variable, user, Link::Direct, user});
   }
 }
 
 }  // namespace
 
 std::vector<Derivative> trace_influences(Module& module, InfluenceGraph& graph) {
-  for (const Inst global : module.globals()) trace_global(global, graph);
+  const FlatMembers flat_members(module);
+  for (const Inst global : module.globals()) trace_global(global, flat_members, graph);
   std::vector<Derivative> derivatives;
   Signatures signatures;
   const CallGraph calls(module);

@@ -135,11 +135,13 @@ void LocationMap::for_each_access(
       {stage.variable, {stage.type(), declared_slots(stage.variable)}, stage.is_per_vertex}};
   while (!pending.empty()) {
     const Pointer pointer = pending.pop();
-    const Vec<Slots> slots = slots_of(pointer.place);
+    Vec<Slots> slots;
     for (const Use use : pointer.value.uses()) {
       const auto chain = use.user().as<AccessChain>();
       if (!chain || use.index() != 0) {
-        if (!is_declaration(use.user())) visit(use, slots);
+        if (is_declaration(use.user())) continue;
+        if (slots.empty()) slots = slots_of(pointer.place);
+        visit(use, slots);
         continue;
       }
       Pointer inner = {chain, pointer.place, pointer.lacks_vertex};

@@ -72,12 +72,8 @@ Vec<StageVariable> listed_variables(EntryPoint entry_point, StorageClass storage
 
 // An Offset on an output places it in a transform feedback buffer.
 bool is_captured(StageVariable stage) {
-  Type type = stage.type();
-  while (type.is_array()) type = type.element(0);
-  for (const Annotation annotation : type.annotations()) {
-    if (annotation.kind() == Decoration::Offset) return true;
-  }
-  return static_cast<bool>(stage.variable.decoration(Decoration::Offset));
+  return stage.type().without_arrays().has(Trait::MemberOffset) ||
+         stage.variable.decoration(Decoration::Offset);
 }
 
 bool has_next_stage(EntryPoint entry_point) {

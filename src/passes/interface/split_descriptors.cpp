@@ -14,11 +14,7 @@ namespace {
 using namespace ir;
 
 bool is_resource_struct(Type type) {
-  if (!type.is_struct() || type.has(Trait::Block, Trait::BufferBlock)) return false;
-  for (const Annotation annotation : type.annotations()) {
-    if (annotation.kind() == Decoration::Offset) return false;
-  }
-  return true;
+  return type.is_struct() && !type.has(Trait::Block, Trait::BufferBlock, Trait::MemberOffset);
 }
 
 class DescriptorSplitter {

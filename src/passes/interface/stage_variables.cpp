@@ -11,12 +11,8 @@ using namespace ir;
 
 // A block may carry the decoration on its members instead.
 static bool is_per_patch(Variable variable) {
-  Type type = variable.value_type();
-  while (type.is_array()) type = type.element(0);
-  for (const Annotation annotation : type.annotations()) {
-    if (annotation.kind() == Decoration::Patch) return true;
-  }
-  return static_cast<bool>(variable.decoration(Decoration::Patch));
+  return variable.value_type().without_arrays().has(Trait::MemberPerPatch) ||
+         variable.decoration(Decoration::Patch);
 }
 
 bool is_per_vertex(Variable variable, ExecutionModel model) {

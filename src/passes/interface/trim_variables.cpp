@@ -1,6 +1,7 @@
 #include "passes/interface/trim_variables.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "analysis/legality.hpp"
 #include "edit/declarations.hpp"
@@ -77,12 +78,14 @@ bool may_trim(StageVariable stage, bool vertex_only) {
 
 bool trim_stage_variables(Module& module, StorageClass storage, bool vertex_only) {
   bool changed = false;
+  std::map<std::pair<Handle, uint32_t>, Type> known;
   for (const StageVariable stage : candidates(module)) {
     const Type type = stage.type();
     if (stage.variable.storage() != storage || !may_trim(stage, vertex_only)) continue;
     const std::optional<uint32_t> count = used_prefix(stage);
     if (!count || *count >= type.element_count()) continue;
-    const Type trimmed = shortened(type, *count);
+    Type& trimmed = known[{type.handle(), *count}];
+    if (!trimmed) trimmed = shortened(type, *count);
     retype_variable(stage.variable, stage.is_per_vertex
                                         ? array_of(trimmed, stage.variable.value_type().length())
                                         : trimmed);

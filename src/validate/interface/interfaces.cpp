@@ -83,7 +83,7 @@ class ListCheck {
     }
     add_built_in(variable.decorations, storage);
     const Type& block = module_.innermost(type);
-    if (block.is(Role::BuiltInBlock)) {
+    if (block.is(Role::BuiltInBlock) && module_.is_vulkan) {
       for (const Decorations& member : module_.members_of(block)) add_built_in(member, storage);
     }
     if (variable.has(Decoration::PerPrimitiveEXT)) {
@@ -94,9 +94,8 @@ class ListCheck {
     }
     require(entry_.stage != kMeshExt || storage == Input || type.is(Op::TypeArray), variable,
             "a mesh shader's output must be an array");
-    const auto has_offset = [](Decorations member) { return member.has(Decoration::Offset); };
     if (!overlap(entry_.stage, kMeshNv | kTaskNv) && type.holds(Content::ExplicitLayout) &&
-        std::ranges::any_of(module_.members_of(type), has_offset)) {
+        module_.types[type.slot].has_member_offset) {
       require(storage == Output, variable,
               "[Offset-12509] the members of an input cannot have an Offset");
       require(

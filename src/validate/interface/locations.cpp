@@ -1,6 +1,7 @@
 // Under Vulkan, every input and output that is not a built-in has locations and components of its
 // own. They are compared as ranges, so an array's length costs nothing.
 #include <algorithm>
+#include <map>
 #include <tuple>
 
 #include "semantics/locations.hpp"
@@ -35,6 +36,7 @@ class LocationCheck {
 
   void check(const EntryPoint& entry) {
     claims_.clear();
+    blocks_.clear();
     for (const Inst* variable : entry.interface()) {
       if (std::exchange(listed_by_[variable->slot], entry.inst) != entry.inst)
         add(entry, *variable);
@@ -110,6 +112,8 @@ class LocationCheck {
     require(type.has(Decoration::Block), variable,
             type.is(Op::TypeStruct) ? "[Location-04917] needs a Location"
                                     : "[Location-04916] needs a Location");
+    // Two such variables take the same locations, so a third has nothing new to show.
+    if (++blocks_[{&type, space_, variable.decorations.value(Stream).value_or(0)}] > 2) return;
     uint32_t number = 0;
     for (const Decorations& member : module_.members_of(type)) {
       require(member.has(Location), variable,
@@ -195,6 +199,8 @@ class LocationCheck {
   Vec<const Inst*, 32> listed_by_;
   Vec<Footprint, 64> footprints_;
   Vec<Claim> claims_;
+  // How many variables leave their locations to the members of a block, in a space and a stream.
+  std::map<std::tuple<const Type*, Space, uint32_t>, uint32_t> blocks_;
   // The variable being added.
   const Inst* variable_ = nullptr;
   Space space_ = Space::Input;
