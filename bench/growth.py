@@ -21,6 +21,7 @@ from repetition import Repeater
 from shapes import SHAPES
 
 ENV = "vulkan1.2"
+ANY_ENV = "spv1.6"  # For the modules that are given.
 FACTOR = 10
 REPEATED_INSTRUCTIONS = 10_000
 TOLERANCE = 2  # Larger inputs also miss the caches more often.
@@ -28,8 +29,9 @@ NOISE_SECONDS = 0.05
 LIMIT_SECONDS = 10
 LIMIT_MEGABYTES = 256
 COMMANDS = [
-    *("val IN", "dis IN -o OUT", "as TEXT -o OUT", "link IN -o OUT", "lint IN", "diff IN IN"),
-    *("cfg IN -o OUT", "stats IN", "diff IN CHANGED", "opt -O", "opt -Os", "opt --legalize-hlsl"),
+    *("val IN", "dis IN -o OUT", "as TEXT -o OUT", "link IN --create-library -o OUT", "lint IN"),
+    *("diff IN IN", "diff IN CHANGED", "cfg IN -o OUT", "stats IN", "reflect IN"),
+    *("opt -O", "opt -Os", "opt --legalize-hlsl"),
 ]
 
 
@@ -65,13 +67,13 @@ def shape_pairs(spur: Path, pattern: str, debug: bool, folder: Path) -> Iterator
 def repeated_pairs(spur: Path, files: list[Path], seed: int, folder: Path) -> Iterator[list[Path]]:
     """Leaves out those that are not valid."""
     for file in files:
-        listing = [spur, "dis", "--raw-id", "--no-indent", "--no-header", file]
+        listing = [str(spur), "dis", "--raw-id", "--no-indent", "--no-header", str(file)]
         text = subprocess.run(listing, capture_output=True, text=True, check=False).stdout
         pair = [folder / f"{file.stem}-x{times}.spv" for times in (1, FACTOR)]
         for module, times in zip(pair, (1, FACTOR), strict=True):
             source = module.with_suffix(".txt")
             source.write_text(Repeater(text, seed).grown_by(REPEATED_INSTRUCTIONS * times))
-            if measure(spur, f"opt --null --target-env={ENV} TEXT -o IN", module).error:
+            if any(measure(spur, it, module, ANY_ENV).error for it in ("as TEXT -o IN", "val IN")):
                 break
         else:
             yield pair
@@ -80,15 +82,15 @@ def repeated_pairs(spur: Path, files: list[Path], seed: int, folder: Path) -> It
 def promoted(spur: Path, module: Path) -> Path:
     """Many passes find work only in SSA form."""
     output = module.with_suffix(".ssa.spv")
-    flags = ["--scalar-replacement=0", "--ssa-rewrite", "--compact-ids", f"--target-env={ENV}"]
+    flags = ["--scalar-replacement=0", "--ssa-rewrite", "--compact-ids"]
     if not output.exists() or output.stat().st_mtime < module.stat().st_mtime:
         subprocess.run([spur, "opt", *flags, module, "-o", output], capture_output=True, check=True)
     return output
 
 
-def measure(spur: Path, command: str, module: Path) -> Cost:
-    if command.startswith("opt") and "IN" not in command.split():
-        command += f" --target-env={ENV} IN -o OUT"
+def measure(spur: Path, command: str, module: Path, env: str) -> Cost:
+    if command.startswith("opt"):
+        command += f" --target-env={env} IN -o OUT"
     files = {"IN": module, "TEXT": module.with_suffix(".txt"), "OUT": module.with_name("output")}
     if "CHANGED" in command:
         files["CHANGED"] = promoted(spur, module)
@@ -125,11 +127,11 @@ def single_finders(spur: Path) -> list[str]:
     return [f"reduce IN -o OUT --step-limit 2 --finder {name} true" for name in names]
 
 
-def is_linear(spur: Path, command: str, small: Path, large: Path, verbose: bool) -> bool:
-    after = measure(spur, command, large)
+def is_linear(spur: Path, command: str, small: Path, large: Path, env: str, verbose: bool) -> bool:
+    after = measure(spur, command, large, env)
     if after.seconds < NOISE_SECONDS and not after.error and not verbose:
         return True
-    before = min((measure(spur, command, small) for _ in range(3)), key=lambda it: it.seconds)
+    before = min((measure(spur, command, small, env) for _ in range(3)), key=lambda it: it.seconds)
     if command not in COMMANDS and before.error and after.seconds < NOISE_SECONDS:
         return True  # The command does not apply to this shape.
     allowed = TOLERANCE * max(FACTOR, large.stat().st_size / small.stat().st_size)
@@ -172,10 +174,13 @@ def main() -> int:
         if options.repeat
         else shape_pairs(spur, options.shapes, options.debug, folder)
     )
+    env = ANY_ENV if options.repeat else ENV
     faults = 0
     for pair in pairs:
         small, large = (promoted(spur, it) if options.promoted else it for it in pair)
-        faults += sum(not is_linear(spur, it, small, large, options.verbose) for it in commands)
+        faults += sum(
+            not is_linear(spur, it, small, large, env, options.verbose) for it in commands
+        )
     print(f"{faults} measurements failed")
     return min(faults, 1)
 

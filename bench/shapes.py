@@ -366,6 +366,23 @@ def entry_points_with_one_output(n: int) -> str:
     return "\n".join([*lines, *each(n, function("main@", [])), ""])
 
 
+@shape(600)
+def inputs_of_one_wide_block(n: int) -> str:
+    inputs = " ".join(each(n, "%in@"))
+    lines = ["OpCapability SampleRateShading", "OpMemoryModel Logical GLSL450"]
+    lines += [
+        f'OpEntryPoint Fragment %main "main" {inputs}',
+        "OpExecutionMode %main OriginUpperLeft",
+    ]
+    lines += ["OpDecorate %Wide Block", *each(n, "OpMemberDecorate %Wide @ Flat")]
+    lines += (f"OpDecorate %in{i} Location {i * n}" for i in range(n))
+    lines += [DECLARATIONS, "%Wide = OpTypeStruct" + " %uint" * n]
+    lines += ["%Wide_ptr = OpTypePointer Input %Wide", "%part_ptr = OpTypePointer Input %uint"]
+    lines += each(n, "%in@ = OpVariable %Wide_ptr Input")
+    reads = each(n, "%p@ = OpAccessChain %part_ptr %in@ %zero\n%v@ = OpLoad %uint %p@")
+    return "\n".join([*lines, function("main", reads), ""])
+
+
 @shape(500)
 def shared_library(n: int) -> str:
     """N entry points that all reach the same N functions."""
