@@ -1,4 +1,4 @@
-// Post-dominators, and which blocks each branch decides on.
+// Which blocks each branch decides on, by the tree of post-dominators.
 #pragma once
 
 #include "analysis/cfg.hpp"
@@ -10,11 +10,6 @@ namespace spur::ir {
 class ControlDependence {
  public:
   explicit ControlDependence(const Cfg& cfg);
-
-  // Null if only the end of the function follows on every path.
-  Block immediate_post_dominator(Block block) const {
-    return blocks_[tree_.parent(rank_of(block))];
-  }
 
   // The blocks that are certain to run after one of the block's successors, but not after all.
   // N branches may each have N of them, so long runs of them go to `visit_run`, named by their

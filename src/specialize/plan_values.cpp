@@ -25,13 +25,6 @@ bool is_last_in_memory(Type type, uint32_t member) {
   return own == largest;
 }
 
-bool has_offsets(Type type) {
-  for (const ir::Annotation annotation : type.annotations()) {
-    if (annotation.kind() == Decoration::Offset) return true;
-  }
-  return false;
-}
-
 // The types whose size bears on some rule: those of values, of a stage's interface, and of what
 // has something after it in memory.
 void find_tight_types(ir::Module& module, ir::InstSet& tight) {
@@ -48,7 +41,7 @@ void find_tight_types(ir::Module& module, ir::InstSet& tight) {
     } else if (type.is_any_array()) {
       if (tight.contains(type) || type.decoration(Decoration::ArrayStride))
         tight.insert(type.element(0));
-    } else if (type.is_struct() && (tight.contains(type) || has_offsets(type))) {
+    } else if (type.is_struct() && (tight.contains(type) || type.has(ir::Trait::MemberOffset))) {
       for (uint32_t i = 0; i < type.operand_count(); ++i) {
         if (tight.contains(type) || i + 1 < type.operand_count() || !is_last_in_memory(type, i))
           tight.insert(type.element(i));

@@ -73,8 +73,6 @@ TEST(ControlDependence, AnArmDependsOnItsBranch) {
   Sample sample(choice("%flag"));
   expect_dependents(sample, "entry", {"arm"});
   expect_dependents(sample, "arm", {});
-  EXPECT_EQ(ControlDependence(sample.cfg()).immediate_post_dominator(sample.block("entry")),
-            sample["join"]);
 }
 
 TEST(ControlDependence, ALoopDependsOnItsOwnTest) {
