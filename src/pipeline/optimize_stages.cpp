@@ -16,6 +16,9 @@ namespace {
 using namespace pipeline;
 using namespace specializing;
 
+// Each round optimizes whole stages many times, and changes only a few variables.
+constexpr uint32_t kMostRounds = 4;
+
 // The user's passes, around the work on the links.
 struct Phases {
   explicit Phases(const Pipeline& passes) {
@@ -95,10 +98,8 @@ class StageOptimizer {
       check_match(later);
       rules_[later] = {options_.strict_float, places_needed_by_others(later)};
     }
-    // Each change takes away a variable, a number or a run-time index, so this ends.
-    do {
-      prune_all();
-    } while (try_costly_edits());
+    prune_all();
+    for (uint32_t round = 0; round < kMostRounds && try_costly_edits(); ++round) prune_all();
     for (size_t later = 1; later < stages_.size(); ++later) {
       attempt(later, relabel_steady_signals, saves_locations);
       edit_link(later, pack);
