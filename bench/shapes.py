@@ -136,6 +136,15 @@ def plain_chain(n: int) -> str:
     return call_chain(n, "return NEXT(src[x], b) + 1u;")
 
 
+@shape(20)
+def vanishing_tree(n: int) -> str:
+    """The code folds away at each level, but its debug information doubles."""
+    levels = [
+        f"uint f{i + 1}(uint x) {{ uint y = f{i}(x); return f{i}(y); }}" for i in range(n)
+    ]
+    return shader(["uint f0(uint x) { return x; }", *levels], [f"dst[X] = f{n}(X);"])
+
+
 @shape(300)
 def guarded_chain(n: int) -> str:
     return call_chain(n, "if (b) return NEXT(x ^ 5u, true) + 1u; return src[x];")

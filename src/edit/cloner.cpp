@@ -1,5 +1,7 @@
 #include "edit/cloner.hpp"
 
+#include "ir/debug_info.hpp"
+
 namespace spur::ir {
 namespace {
 
@@ -14,6 +16,7 @@ Inst clone_shell(Inst original) {
   to.location = from.location;
   to.operand_count = from.operand_count;
   module.slots.extend(from.operand_count);
+  module.debug_copies += original.has(Trait::DebugInfo) ? 1 : 0;
   if (from.annotation != 0) {
     module.copy_decorations(original, copy);
     if (original.is(Op::Variable)) module.copy_name(original, copy);
@@ -51,6 +54,7 @@ uint64_t copy_cost(Block block) {
 
 Block Cloner::clone_blocks(std::span<const Block> blocks, Block previous) {
   const Function function = previous.function();
+  limit_debug_copies(function.module());
   for (const Block block : blocks) {
     previous = function.add_block_after(previous);
     copies_.set(block, previous);

@@ -156,6 +156,9 @@ class CallInliner {
 
 }  // namespace
 
-void inline_call(Call call, CalleeFate fate) { CallInliner(call).run(fate); }
+void inline_call(Call call, CalleeFate fate) {
+  limit_debug_copies(call.module());
+  CallInliner(call).run(fate);
+}
 
 }  // namespace spur::ir

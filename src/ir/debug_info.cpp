@@ -136,6 +136,18 @@ void declare_localized(Inst variable, Inst local) {
   }
 }
 
+void limit_debug_copies(Module& module) {
+  constexpr uint64_t kMaxCopies = 1 << 18;
+  constexpr uint64_t kCopiesPerInstruction = 4;
+  if (module.debug_copies <= kMaxCopies + kCopiesPerInstruction * number_of(module.loaded_end))
+    return;
+  module.debug_copies = 0;
+  module.has_too_many_debug_copies = true;
+  for (Handle handle = handle_of_ordinal(1); handle < module.end_handle(); handle += kHandleStep) {
+    if (const auto binding = module.at(handle).as<DebugBinding>()) binding.erase();
+  }
+}
+
 SourceLine source_line_of(Inst inst) {
   const Inst marker = inst.at(inst.module().locations[inst.location()].line);
   if (marker.is(Op::Line)) return {text_of(marker.operand(0)), marker.word(1)};
@@ -150,7 +162,7 @@ InlinedLocations::InlinedLocations(Inst call)
       last_output_(call.location()) {}
 
 uint32_t InlinedLocations::translate(uint32_t location) {
-  if (location == last_input_) return last_output_;
+  if (location == last_input_ || module_.has_too_many_debug_copies) return last_output_;
   Location inner = module_.locations[location];
   inner.scope = inner.scope != 0 && call_.scope != 0
                     ? translate_scope(module_.at(inner.scope)).handle()
@@ -181,6 +193,7 @@ Inst InlinedLocations::extend_chain(Inst inlined_at) {
     link = link.operand_count() > kChainOfInlinedAt ? link.operand(kChainOfInlinedAt) : Inst();
   }
   Inst outer = link && translated_[link] ? translated_[link] : call_site();
+  module_.debug_copies += links.size();
   while (!links.empty()) {
     link = links.pop();
     outer = add_global(Op::DebugInlinedAt, link, {link.raw_operand(0), link.raw_operand(1), outer});

@@ -32,6 +32,11 @@ void declare_element(DebugBinding declaration, Inst part, uint32_t index);
 // Declares `local`, which replaces the global `variable` in its function, as a local variable.
 void declare_localized(Inst variable, Inst local);
 
+// Called before code is copied. Its debug instructions count against no limit on code, and outlast
+// what folds away, so they can double with each level of calls. Once too many have been copied, the
+// module loses all its bindings, since a part would leave stale values.
+void limit_debug_copies(Module& module);
+
 struct SourceLine {
   std::string file;
   uint32_t line = 0;  // 0 if it is not known.
@@ -40,7 +45,8 @@ struct SourceLine {
 // From the OpLine or DebugLine that is in force.
 SourceLine source_line_of(Inst inst);
 
-// Gives the instructions of one inlined call their place in the chain of calls.
+// Gives the instructions of one inlined call their place in the chain of calls or, past the limit on
+// copies, the place of the call itself.
 class InlinedLocations {
  public:
   explicit InlinedLocations(Inst call);

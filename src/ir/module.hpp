@@ -168,6 +168,9 @@ class Module : public Graph {
   bool edited = false;
   Handle loaded_end = 0;  // One past the last handle that came from the input.
   std::vector<Refusal> refusals;
+  // For limit_debug_copies().
+  uint32_t debug_copies = 0;
+  bool has_too_many_debug_copies = false;
 
   uint32_t cfg_count = 0;
   Caches caches;

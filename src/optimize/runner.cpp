@@ -72,6 +72,11 @@ std::set<std::string> warnings_of(const ir::Module& module) {
     if (!subject.is_erased())
       warnings.insert(fmt::format("{}, {}", ir::describe_place(subject), message));
   }
+  if (module.has_too_many_debug_copies) {
+    warnings.insert(
+        "debug information on local variables and inlined calls is dropped, since its copies "
+        "would pass the limit");
+  }
   return warnings;
 }
 
