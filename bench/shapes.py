@@ -139,9 +139,7 @@ def plain_chain(n: int) -> str:
 @shape(20)
 def vanishing_tree(n: int) -> str:
     """The code folds away at each level, but its debug information doubles."""
-    levels = [
-        f"uint f{i + 1}(uint x) {{ uint y = f{i}(x); return f{i}(y); }}" for i in range(n)
-    ]
+    levels = [f"uint f{i + 1}(uint x) {{ uint y = f{i}(x); return f{i}(y); }}" for i in range(n)]
     return shader(["uint f0(uint x) { return x; }", *levels], [f"dst[X] = f{n}(X);"])
 
 
