@@ -31,7 +31,7 @@ LIMIT_MEGABYTES = 256
 COMMANDS = [
     *("val IN", "dis IN -o OUT", "as TEXT -o OUT", "link IN --create-library -o OUT", "lint IN"),
     *("diff IN IN", "diff IN CHANGED", "cfg IN -o OUT", "stats IN", "reflect IN"),
-    *("opt -O", "opt -Os", "opt --legalize-hlsl"),
+    *("opt -O", "opt -Os", "opt --legalize-hlsl", "pipeline IN --out-dir FOLDER"),
 ]
 
 
@@ -92,6 +92,7 @@ def measure(spur: Path, command: str, module: Path, env: str) -> Cost:
     if command.startswith("opt"):
         command += f" --target-env={env} IN -o OUT"
     files = {"IN": module, "TEXT": module.with_suffix(".txt"), "OUT": module.with_name("output")}
+    files["FOLDER"] = module.with_name("stages")
     if "CHANGED" in command:
         files["CHANGED"] = promoted(spur, module)
     log = module.with_name("log")
@@ -125,6 +126,13 @@ def single_finders(spur: Path) -> list[str]:
     listing = subprocess.run(command, capture_output=True, text=True, check=True)
     names = re.findall(r"^[a-z-]+", listing.stdout, re.MULTILINE)
     return [f"reduce IN -o OUT --step-limit 2 --finder {name} true" for name in names]
+
+
+def applies(command: str, module: Path) -> bool:
+    if not command.startswith("pipeline"):
+        return True
+    stages = re.findall(r"OpEntryPoint (\w+)", module.with_suffix(".txt").read_text())
+    return len(set(stages)) > 1
 
 
 def is_linear(spur: Path, command: str, small: Path, large: Path, env: str, verbose: bool) -> bool:
@@ -179,7 +187,9 @@ def main() -> int:
     for pair in pairs:
         small, large = (promoted(spur, it) if options.promoted else it for it in pair)
         faults += sum(
-            not is_linear(spur, it, small, large, env, options.verbose) for it in commands
+            not is_linear(spur, it, small, large, env, options.verbose)
+            for it in commands
+            if applies(it, pair[0])
         )
     print(f"{faults} measurements failed")
     return min(faults, 1)

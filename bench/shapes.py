@@ -373,6 +373,61 @@ def entry_points_with_one_output(n: int) -> str:
     return "\n".join([*lines, *each(n, function("main@", [])), ""])
 
 
+ARRAYS = """\
+%two = OpConstant %uint 2
+%Pair = OpTypeArray %uint %two
+%pair_in = OpTypePointer Input %Pair
+%pair_out = OpTypePointer Output %Pair
+%word_in = OpTypePointer Input %uint
+%word_out = OpTypePointer Output %uint"""
+
+
+def two_stages(n: int, header: Iterable[str], first: Iterable[str], second: Iterable[str]) -> str:
+    """N arrays pass from %first to %second. OUTS and INS list them."""
+    text = "\n".join(["OpCapability Tessellation", "OpMemoryModel Logical GLSL450", *header])
+    text = text.replace("OUTS", " ".join(each(n, "%out@")))
+    lines = [text.replace("INS", " ".join(each(n, "%in@")))]
+    lines += (f"OpDecorate %{it}{i} Location {2 * i}" for i in range(n) for it in ("in", "out"))
+    lines += [DECLARATIONS, ARRAYS]
+    lines += each(n, "%in@ = OpVariable %pair_in Input\n%out@ = OpVariable %pair_out Output")
+    return "\n".join([*lines, function("first", first), function("second", second), ""])
+
+
+@shape(100)
+def indexed_varyings(n: int) -> str:
+    header = [
+        'OpEntryPoint Vertex %first "first" %buffer OUTS',
+        'OpEntryPoint Fragment %second "second" %buffer INS',
+        "OpExecutionMode %second OriginUpperLeft",
+        *each(n, "OpDecorate %in@ Flat"),
+    ]
+    write = """%x@ = OpAtomicIAdd %uint %p %one %zero %one
+        %y@ = OpAtomicIAdd %uint %p %one %zero %one
+        %pair@ = OpCompositeConstruct %Pair %x@ %y@
+        OpStore %out@ %pair@"""
+    read = """%at@ = OpAccessChain %word_in %in@ %index
+        %value@ = OpLoad %uint %at@
+        %old@ = OpAtomicIAdd %uint %q %one %zero %value@"""
+    start = [WORD.replace("%p", "%q"), "%index = OpLoad %uint %q"]
+    return two_stages(n, header, [WORD, *each(n, write)], [*start, *each(n, read)])
+
+
+@shape(300)
+def chained_control_outputs(n: int) -> str:
+    """Each output is unused once the next has gone."""
+    header = [
+        'OpEntryPoint TessellationControl %first "first" OUTS',
+        'OpEntryPoint TessellationEvaluation %second "second" INS',
+        "OpExecutionMode %first OutputVertices 2",
+        "OpExecutionMode %second Triangles",
+    ]
+    link = """%from@ = OpAccessChain %word_out %out# %one
+        %value@ = OpLoad %uint %from@
+        %to@ = OpAccessChain %word_out %out@ %zero
+        OpStore %to@ %value@"""
+    return two_stages(n, header, chain(n - 1, "", link), [])
+
+
 @shape(600)
 def inputs_of_one_wide_block(n: int) -> str:
     inputs = " ".join(each(n, "%in@"))

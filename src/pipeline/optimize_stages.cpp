@@ -16,8 +16,10 @@ namespace {
 using namespace pipeline;
 using namespace specializing;
 
-// Each round optimizes whole stages many times, and changes only a few variables.
-constexpr uint32_t kMostRounds = 4;
+// Each of these optimizes whole stages, and may change only one variable.
+constexpr uint32_t kMostCostlyRounds = 4;
+constexpr uint32_t kMostSweeps = 8;
+constexpr uint32_t kMostPrunings = 16;
 
 // The user's passes, around the work on the links.
 struct Phases {
@@ -99,7 +101,7 @@ class StageOptimizer {
       rules_[later] = {options_.strict_float, places_needed_by_others(later)};
     }
     prune_all();
-    for (uint32_t round = 0; round < kMostRounds && try_costly_edits(); ++round) prune_all();
+    for (uint32_t round = 0; round < kMostCostlyRounds && try_costly_edits(); ++round) prune_all();
     for (size_t later = 1; later < stages_.size(); ++later) {
       attempt(later, relabel_steady_signals, saves_locations);
       edit_link(later, pack);
@@ -210,13 +212,18 @@ class StageOptimizer {
     return true;
   }
 
+  bool prune_link(size_t later) {
+    uint32_t count = 0;
+    while (count < kMostPrunings && edit_link(later, prune)) ++count;
+    return count != 0;
+  }
+
   // What is dead travels backwards and what is constant forwards.
   void prune_all() {
-    for (bool changed = true; changed;) {
-      changed = false;
-      for (size_t later = stages_.size() - 1; later > 0; --later) {
-        while (edit_link(later, prune)) changed = true;
-      }
+    for (uint32_t sweep = 0; sweep < kMostSweeps; ++sweep) {
+      bool changed = false;
+      for (size_t later = stages_.size() - 1; later > 0; --later) changed |= prune_link(later);
+      if (!changed) return;
     }
   }
 
@@ -237,7 +244,7 @@ class StageOptimizer {
   bool attempt(size_t later, const Edit& edit, bool (*pays)(Footprint before, Footprint after)) {
     std::vector<StageModule> before = modules_;
     if (!edit_link(later, edit)) return false;
-    while (edit_link(later, prune)) continue;
+    prune_link(later);
     if (pays(footprint_of(before, later), footprint_of(modules_, later))) return true;
     modules_ = std::move(before);
     return false;
