@@ -194,6 +194,8 @@ void erase_with_its_chains(Store store) {
 LiveInputs find_live_inputs(Module& module) {
   const LocationMap map(module);
   SlotSet live;
+  InstSet seen_plain(module);
+  InstSet seen_per_vertex(module);
   bool has_previous_stage = false;
   for (const auto entry_point : module.section<EntryPoint>(Section::EntryPoints)) {
     if (!one_of(entry_point.model(), TessellationControl, TessellationEvaluation, Geometry,
@@ -206,6 +208,7 @@ LiveInputs find_live_inputs(Module& module) {
         live.add(Vec<Slots>{{Slots::Kind::BuiltIn, raw(built_in)}});
     }
     for (const StageVariable stage : listed_variables(entry_point, StorageClass::Input)) {
+      if (!(stage.is_per_vertex ? seen_per_vertex : seen_plain).insert(stage.variable)) continue;
       map.for_each_access(stage, [&](Use, std::span<const Slots> slots) {
         if (!live.add(slots))
           fail(ErrorKind::InvalidModule,
@@ -223,6 +226,8 @@ LiveInputs find_live_inputs(Module& module) {
 
 // With several entry points, one pair that fits is enough.
 std::optional<std::string> find_stage_mismatch(Module& module, Module& next) {
+  constexpr uint32_t kMostPairs = 256;
+  uint32_t pairs = 0;
   const LocationMap map(module);
   const LocationMap next_map(next);
   std::optional<std::string> first;
@@ -230,6 +235,8 @@ std::optional<std::string> find_stage_mismatch(Module& module, Module& next) {
     if (!has_next_stage(earlier)) continue;
     const Outputs outputs(earlier, map);
     for (const auto later : next.section<EntryPoint>(Section::EntryPoints)) {
+      if (++pairs > kMostPairs)
+        return fmt::format("none of the first {} pairs of entry points match", kMostPairs);
       std::optional<std::string> found = mismatch_between(earlier, outputs, later, next_map);
       if (!found) return std::nullopt;
       if (!first) first = std::move(found);
