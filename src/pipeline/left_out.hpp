@@ -12,4 +12,7 @@ namespace spur::pipeline {
 std::set<Place> places_needed_by(ir::EntryPoint other, const Interface& outputs,
                                  const Interface& inputs);
 
+// All that any entry point could need.
+std::set<Place> all_places(const Interface& outputs, const Interface& inputs);
+
 }  // namespace spur::pipeline

@@ -20,6 +20,8 @@ using namespace specializing;
 constexpr uint32_t kMostCostlyRounds = 4;
 constexpr uint32_t kMostSweeps = 8;
 constexpr uint32_t kMostPrunings = 16;
+// To tell whether one of them fits may take a walk of its module.
+constexpr size_t kMostLeftOut = 256;
 
 // The user's passes, around the work on the links.
 struct Phases {
@@ -185,6 +187,14 @@ class StageOptimizer {
     const LoadedPair pair = load(modules_, later);
     const Interface outputs = pair.outputs();
     const Interface inputs = pair.inputs();
+    if (lineup_.left_out.size() > kMostLeftOut) {
+      if (options_.on_warning)
+        options_.on_warning(fmt::format(
+            "what '{}' hands to '{}' stays as it is unless the other graphics entry points are "
+            "dropped: there are over {}",
+            name_of_stage(later - 1, later), name_of_stage(later, later - 1), kMostLeftOut));
+      return all_places(outputs, inputs);
+    }
     std::map<size_t, std::unique_ptr<ir::Module>> loaded;
     for (const OrderedStage& other : lineup_.left_out) {
       std::unique_ptr<ir::Module>& module = loaded[other.index];
