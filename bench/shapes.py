@@ -143,6 +143,12 @@ def vanishing_tree(n: int) -> str:
     return shader(["uint f0(uint x) { return x; }", *levels], [f"dst[X] = f{n}(X);"])
 
 
+@shape(1500)
+def aliases_of_one_value(n: int) -> str:
+    """With debug information, each alias is a use that is none of the code's."""
+    return shader([], ["uint x = X + 1u;", *each(n, "dst[@] = x * @u;"), *each(n, "uint a@ = x;")])
+
+
 @shape(300)
 def guarded_chain(n: int) -> str:
     return call_chain(n, "if (b) return NEXT(x ^ 5u, true) + 1u; return src[x];")

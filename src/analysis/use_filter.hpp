@@ -17,7 +17,7 @@ void keep_if_all_uses(Vec<Value>& values, Accept&& accept) {
   constexpr uint32_t kBatch = 16;
   for (uint32_t first = 0; first < values.size(); first += kBatch) {
     const std::span<Value> batch(&values[first], std::min(kBatch, values.size() - first));
-    Vec<Uses<false>, kBatch> unseen;
+    Vec<Uses, kBatch> unseen;
     for (const Value value : batch) unseen.push_back(value.uses());
     for (bool stepped = true; std::exchange(stepped, false);) {
       for (uint32_t i = 0; i < batch.size(); ++i) {

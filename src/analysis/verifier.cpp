@@ -58,7 +58,9 @@ class Verifier {
       if (value.has(Trait::Untracked)) continue;
       const uint32_t slot = inst.record().first_slot + i;
       const uint32_t previous = module_.slots[slot].previous_use;
-      const uint32_t link = previous ? module_.slots[previous].next_use : value.record().first_use;
+      const uint32_t first = inst.has(Trait::DebugInfo) ? module_.first_debug_use(value.handle())
+                                                        : value.record().first_use;
+      const uint32_t link = previous ? module_.slots[previous].next_use : first;
       require(link == slot, inst, "is missing from a use list");
     }
   }

@@ -74,7 +74,7 @@ void retype_variable(Variable variable, Type value_type) {
   // The globals that name it must stay behind it, in their order.
   InstSet is_moving(module);
   Vec<Inst> moving = {variable};
-  const auto follow = [&](auto uses) {
+  const auto follow = [&](Uses uses) {
     for (const Use use : uses) {
       const Inst user = use.user();
       if (user.record().parent == handle_of(Section::Globals) && !user.has(Trait::Untracked) &&

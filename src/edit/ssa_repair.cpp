@@ -31,7 +31,7 @@ class DominanceRepair {
     const std::span<const Block> blocks = cfg_.dominator_order();
     for (size_t i = blocks.size(); i-- > 1;) {
       for (Inst inst = blocks[i].last(); inst; inst = inst.previous()) {
-        if (inst.record().first_use != 0) repair(inst);
+        if (inst.is_mentioned()) repair(inst);
       }
     }
   }

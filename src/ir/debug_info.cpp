@@ -20,7 +20,6 @@ bool is_shader_set(Inst debug_inst) {
 
 Inst join_set(Inst created, Inst model) {
   created.edit().extra = model.record().extra;
-  created.edit().traits |= raw(Trait::DebugInfo);
   return created;
 }
 

@@ -49,7 +49,8 @@ Handle Graph::create(Op op, Handle type, Operands operands) {
   uint32_t slot = slots.size();
   *add_records(1) = {.op = op,
                      .operand_count = static_cast<uint16_t>(operands.size()),
-                     .traits = raw(Trait::Edited) | (type != 0 ? raw(Trait::HasResult) : 0),
+                     .traits = raw(Trait::Edited) | (type != 0 ? raw(Trait::HasResult) : 0) |
+                               (raw(op) >= kFirstDebugOp ? raw(Trait::DebugInfo) : 0),
                      .type = type,
                      .first_slot = slot};
   opcodes.insert(op);
@@ -85,6 +86,24 @@ void Graph::append_operand(Handle user, Operand operand) {
   if (!has_room) reserve_operands(user, owner.operand_count * 2U + 2);
   note_edit(user);
   fill(owner.first_slot + owner.operand_count++, user, operand);
+}
+
+void Graph::separate_debug_uses() {
+  for (const Record& user : all_records()) {
+    if (!has_any(user.traits, Trait::DebugInfo)) continue;
+    for (uint32_t index = user.first_slot; index < user.first_slot + user.operand_count; ++index) {
+      const Slot& slot = slots[index];
+      if (slot.user == 0 || has(slot.value, Trait::Untracked)) continue;
+      remove(record(slot.value).first_use, slot);
+      prepend(debug_list(slot.value), index);
+    }
+  }
+}
+
+[[gnu::noinline]] uint32_t& Graph::debug_list(Handle value) {
+  if (number_of(value) >= first_debug_uses_.size()) first_debug_uses_.resize(record_count());
+  record(value).traits |= raw(Trait::DebugUses);
+  return first_debug_uses_[number_of(value)];
 }
 
 void Graph::reserve_operands(Handle user, uint32_t capacity) {

@@ -9,7 +9,8 @@
 
 namespace spur::ir {
 
-// One operand word. The slots that use a value form a list.
+// One operand word. The slots that use a value form a list, and those of debug instructions
+// another.
 struct Slot {
   uint32_t value;  // A handle, or a literal word.
   Handle user;     // 0 for a literal.
@@ -131,6 +132,13 @@ class Graph : public Records {
     link(slot);
   }
 
+  uint32_t first_debug_use(Handle value) {
+    const bool is_listed = number_of(value) < first_debug_uses_.size();
+    return is_listed && !has(value, Trait::Untracked) ? first_debug_uses_[number_of(value)] : 0;
+  }
+  // For the loader, which puts all uses into one list.
+  void separate_debug_uses();
+
   SlotPool slots;
   Vec<Body, 64> bodies;
   Vec<Location, 4> locations;
@@ -146,27 +154,40 @@ class Graph : public Records {
   }
 
   void link(uint32_t index) {
-    Slot& slot = slots[index];
+    const Slot& slot = slots[index];
     Record& value = record(slot.value);
     if (has_any(value.traits, Trait::Untracked)) return;
     note_edge_change(value, slot);
-    slot.previous_use = 0;
-    slot.next_use = value.first_use;
-    slots[value.first_use].previous_use = index;  // Slot 0 absorbs this when the list is empty.
-    value.first_use = index;
+    prepend(has(slot.user, Trait::DebugInfo) ? debug_list(slot.value) : value.first_use, index);
   }
 
-  // Leaves next_use as it is, so that a walk of the list can pass the slot.
   void unlink(const Slot& slot, const Record& user) {
     Record& value = record(slot.value);
     if (has_any(value.traits, Trait::Untracked)) return;
     note_edge_change(value, slot);
-    value.traits |= has_any(user.traits, Trait::DebugInfo) ? 0 : raw(Trait::Edited);
-    (slot.previous_use != 0 ? slots[slot.previous_use].next_use : value.first_use) = slot.next_use;
+    if (has_any(user.traits, Trait::DebugInfo)) return remove(debug_list(slot.value), slot);
+    value.traits |= raw(Trait::Edited);
+    remove(value.first_use, slot);
+  }
+
+  void prepend(uint32_t& first, uint32_t index) {
+    slots[index].previous_use = 0;
+    slots[index].next_use = first;
+    slots[first].previous_use = index;  // Slot 0 absorbs this when the list is empty.
+    first = index;
+  }
+
+  // Leaves next_use as it is, so that a walk of the list can pass the slot.
+  void remove(uint32_t& first, const Slot& slot) {
+    (slot.previous_use != 0 ? slots[slot.previous_use].next_use : first) = slot.next_use;
     slots[slot.next_use].previous_use = slot.previous_use;
   }
 
+  uint32_t& debug_list(Handle value);
   void reserve_operands(Handle user, uint32_t capacity);
+
+  // By the number of the value. Apart from the others, so that they make no walk of those longer.
+  Vec<uint32_t, 0> first_debug_uses_;
 };
 
 }  // namespace spur::ir

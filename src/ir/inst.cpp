@@ -18,8 +18,7 @@ void take_out(Graph& graph, Handle handle) {
   if (inst.as<Annotation>()) return inst.module().detach_annotation(inst);
   for (const Inst annotation : inst.annotations()) take_out(inst.graph(), annotation.handle());
   inst.edit().annotation = 0;
-  if (inst.record().first_use != 0 && !inst.has(Trait::Untracked, Trait::DebugInfo))
-    release_debug_uses(inst);
+  if (inst.has(Trait::DebugUses) && !inst.has(Trait::DebugInfo)) release_debug_uses(inst);
 }
 
 void erase_children(Inst holder) {
@@ -93,6 +92,7 @@ void Inst::replace_uses_with(Inst value) const {
   SPUR_ASSERT(!has(Trait::Untracked) && value);
   if (value == *this) return;
   while (const uint32_t use = record().first_use) graph().retarget(use, value.handle());
+  for (const Use use : debug_uses()) use.set(value);
 }
 
 void Inst::erase() const {
@@ -103,7 +103,7 @@ void Inst::erase() const {
     return erase_holder(*this);
   take_out(known_graph(), handle());
   const bool may_be_annotation = own.parent < handle_of(Section::Globals);
-  if ((own.annotation | own.first_use) != 0 || may_be_annotation) erase_side_data(*this);
+  if (own.annotation != 0 || has(Trait::DebugUses) || may_be_annotation) erase_side_data(*this);
 }
 
 uint32_t Type::element_count() const {

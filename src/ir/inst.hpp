@@ -16,7 +16,6 @@ class Function;
 class Use;
 template <typename Cursor>
 class Children;
-template <bool kWeak>
 class Uses;
 class Annotation;
 class Annotations;
@@ -83,9 +82,11 @@ class Inst {
   }
 
   // Without debug information. The loop's body may change or erase the current user.
-  Uses<false> uses() const;
-  Uses<true> debug_uses() const;
+  Uses uses() const;
+  Uses debug_uses() const;
   bool is_used() const;
+  // By debug information too.
+  bool is_mentioned() const;
   // Null unless there is exactly one use.
   Inst only_user() const;
   bool has_one_use() const { return static_cast<bool>(only_user()); }
@@ -257,7 +258,6 @@ class Use {
 
 struct End {};
 
-template <bool kWeak>
 class Uses {
  public:
   Uses(Graph* graph, uint32_t first) : graph_(graph), next_(first) { ++*this; }
@@ -269,7 +269,7 @@ class Uses {
     for (current_ = next_; current_ != 0; current_ = next_) {
       const Slot& slot = graph_->slots[current_];
       next_ = slot.next_use;
-      if (slot.user != 0 && graph_->has(slot.user, Trait::DebugInfo) == kWeak) break;
+      if (slot.user != 0) break;
     }
     return *this;
   }
@@ -409,15 +409,18 @@ inline Type Type::element(uint32_t index) const {
   return is_uniform ? Type(operand(0)) : Type();
 }
 
-inline Uses<false> Inst::uses() const {
+inline Uses Inst::uses() const {
   SPUR_ASSERT(!has(Trait::Untracked));
   return {&graph(), record().first_use};
 }
-inline Uses<true> Inst::debug_uses() const { return {&graph(), record().first_use}; }
+inline Uses Inst::debug_uses() const {
+  return {&graph(), has(Trait::DebugUses) ? graph().first_debug_use(handle()) : 0};
+}
 inline bool Inst::is_used() const { return uses() != End{}; }
+inline bool Inst::is_mentioned() const { return record().first_use != 0 || debug_uses() != End{}; }
 inline Inst Inst::only_user() const {
   if (has(Trait::Untracked)) return {};
-  Uses<false> rest = uses();
+  Uses rest = uses();
   const Use first = *rest;
   return rest != End{} && !(++rest != End{}) ? first.user() : Inst();
 }

@@ -65,6 +65,7 @@ class Loader {
     }
     current_ = module_.loaded_end - kHandleStep;
     if (function_) reject("the last function has no OpFunctionEnd");
+    if (module_.features.has_debug_info) module_.separate_debug_uses();
     for (const Handle user : unsettled_) check_references(view_, module_.at(user));
     // A marker is written anew wherever it is needed, so nothing can keep its id. Having no value,
     // it says no more than its type.

@@ -48,6 +48,8 @@ enum class Trait : uint32_t {
   MemberOffset = 1 << 23,
   MemberPerPatch = 1 << 24,
   MemberPerSample = 1 << 25,
+
+  DebugUses = 1 << 26,  // It may have weak uses, which are in a list of their own.
 };
 
 inline constexpr uint32_t kDecorationTraits =

@@ -166,7 +166,7 @@ class Fission {
   }
 
   void hand_over_results(Inst inst, Inst copy) const {
-    const auto hand_over = [&](auto uses) {
+    const auto hand_over = [&](Uses uses) {
       for (const Use use : uses) {
         if (!loop_.defines(use.user())) use.set(copy);
       }

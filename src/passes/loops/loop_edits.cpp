@@ -42,7 +42,7 @@ bool is_repeatable_chain(Inst inst, const Loop& loop) {
 }
 
 void replace_uses_outside(const Loop& loop, Inst value, Inst other) {
-  const auto replace = [&](auto uses) {
+  const auto replace = [&](Uses uses) {
     for (const Use use : uses) {
       if (!loop.holds(use)) use.set(other);
     }

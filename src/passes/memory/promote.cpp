@@ -277,7 +277,7 @@ class Promoter {
         erase_with_accesses(user);
         continue;
       }
-      if (user.record().first_use != 0) user.replace_uses_with(user.module().undef(user.type()));
+      if (user.is_mentioned()) user.replace_uses_with(user.module().undef(user.type()));
       user.erase();
     }
     pointer.erase();
