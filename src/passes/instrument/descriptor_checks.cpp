@@ -172,8 +172,10 @@ class DescriptorChecker {
   void check_initialized(Site site, const Reference& reference) {
     if (!checks_.init) return;
     const Emitter code = Builder::before(site.inst);
-    const Emitter failed = require_less(site, code.word(0), tracer_.size(reference, code));
-    report(failed, site, ErrorCode::Uninitialized, tracer_.index(reference, failed), code.word(0));
+    const Inst size = tracer_.size(reference, code);
+    const Inst zero = code.word(0);
+    const Emitter failed = require_less(site, zero, size);
+    report(failed, site, ErrorCode::Uninitialized, tracer_.index(reference, failed), zero);
   }
 
   void check_texel(Site site, Inst address, const Reference& reference) {

@@ -183,7 +183,8 @@ Inst DescriptorTracer::describe_argument(Inst argument, Call call) {
   const Reference reference = trace(argument, call);
   const Emitter code = Builder::before(call);
   const Inst length = array_length(reference, code);
-  return code.make(Op::CompositeConstruct, description_type(kit_.module()),
+  const Type description = description_type(kit_.module());
+  return code.make(Op::CompositeConstruct, description,
                    {index(reference, code), length ? length : code.word(UINT32_MAX),
                     checks_.init || checks_.buffer ? first_size(reference, code) : code.word(0),
                     offset(reference, 0, code)});

@@ -12,8 +12,10 @@ Inst widen(Inst value, const Emitter& code) {
   const Type lane = value.type().lane_type();
   const uint32_t lanes = value.type().lanes();
   const Type words = module.vector_type(word_type(module), lanes);
-  if (lane.is_bool())
-    return code.select(value, module.constant(words, 1), module.constant(words, 0));
+  if (lane.is_bool()) {
+    const Inst zero = module.constant(words, 0);
+    return code.select(value, module.constant(words, 1), zero);
+  }
   if (lane.width() >= 32) return value;
   if (lane.is_int()) return code.make(Op::UConvert, words, {value});
   return code.make(Op::FConvert, module.vector_type(module.float_type(32), lanes), {value});

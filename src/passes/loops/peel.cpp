@@ -53,8 +53,8 @@ Inst add_countdown(const Loop& loop, const Cloner& copy, LoopTest test, uint32_t
       left.add_input(source == latch ? next : module.uint_constant(trips), source);
   }
   const Op op = test.leaves_on_true ? Op::IEqual : Op::INotEqual;
-  return Builder::before(copy[test.block].terminator())
-      .make(op, module.bool_type(), {left, module.uint_constant(0)});
+  const Inst zero = module.uint_constant(0);
+  return Builder::before(copy[test.block].terminator()).make(op, module.bool_type(), {left, zero});
 }
 
 // Null unless `phi` is a counter with a constant start. That keeps the remaining loop countable.

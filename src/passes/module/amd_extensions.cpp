@@ -84,8 +84,8 @@ class Lowering {
     const Inst source = which == Ballot::Swizzle ? source_in_quad(self) : masked_source(self);
     require_subgroups(module_, Capability::GroupNonUniformBallot);
     require_subgroups(module_, Capability::GroupNonUniformShuffle);
-    const Inst active =
-        make(Op::GroupNonUniformBallot, words(4), {subgroup(), module_.bool_constant(true)});
+    const OperandList everyone = {subgroup(), module_.bool_constant(true)};
+    const Inst active = make(Op::GroupNonUniformBallot, words(4), everyone);
     const Inst is_active = make(Op::GroupNonUniformBallotBitExtract, module_.bool_type(),
                                 {subgroup(), active, source});
     const Inst value =
