@@ -121,6 +121,7 @@ void Declarations::declare_type(const InstView& inst) {
       declare_sequence(type, inst.word(2),
                        uint64_t{type.rows} * std::max(saturate(constant(inst.word(5))), 1U));
       break;
+    case Op::TypeNodePayloadArrayAMDX: unsupported("an array of node payloads");
     case Op::TypeStruct: declare_struct(type, inst); break;
     case Op::TypePointer: type.element = &type_slot(inst.word(3)); [[fallthrough]];
     case Op::TypeUntypedPointerKHR:

@@ -65,6 +65,7 @@ Modes::Modes(Declarations& declarations, const EntryPoint& entry_point)
                entry_point.model != ExecutionModel::TessellationControl &&
                annotations_.find(inst.result_id(), Decoration::BuiltIn) ==
                    raw(BuiltIn::WorkgroupSize)) {
+      if (inst.word_count() != 6) unsupported("a WorkgroupSize that does not have three numbers");
       for (uint32_t i = 0; i < 3; ++i)
         workgroup_size_[i] = saturate(declarations.constant(inst.word(3 + i)));
     }
