@@ -16,6 +16,7 @@ class LoadedModule {
   explicit LoadedModule(std::span<const uint32_t> words);
 
   ir::Module& module() { return module_; }
+  std::span<const uint32_t> words() const { return view_.words(); }
 
   // The instruction's place in the input. Nothing if it was made since.
   std::optional<size_t> index_of(ir::Inst inst) const;

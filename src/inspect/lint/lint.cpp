@@ -111,7 +111,7 @@ class Narrator {
 
 std::vector<Warning> find_divergent_derivatives(LoadedModule& input) {
   Module& module = input.module();
-  SPUR_ASSERT(is_in_ssa_form(module));
+  if (!is_in_ssa_form(module)) require_valid(input.words());
   flatten_decoration_groups(module);
   // One divergent member must not taint the rest of a local struct.
   for_each_live_function(module,
