@@ -66,7 +66,7 @@ void expect_valid(const Words& output, TargetEnv env, std::string_view work) {
 }
 
 void expect_same(const Result<CheckReport>& report, std::string_view work) {
-  if (report && report->difference)
+  if (succeeded(report, work) && report->difference)
     throw Finding{fmt::format("{} changes {}", work, report->difference->what)};
 }
 

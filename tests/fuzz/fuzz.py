@@ -14,7 +14,7 @@ from pathlib import Path
 from ssa_programs import Program
 
 ROOT = Path(__file__).resolve().parents[2]
-ONE_MODULE = ("decoder", "validator", "optimizer", "recipes", "passes", "variants")
+ONE_MODULE = ("decoder", "validator", "optimizer", "recipes", "passes", "readers", "variants")
 SEVERAL_MODULES = ("linker", "stages")
 TARGETS = ("assembler", *ONE_MODULE, *SEVERAL_MODULES)
 MAX_BYTES = 8192
@@ -53,7 +53,7 @@ def write_seeds(build, folder):
         for target in SEVERAL_MODULES:
             seeds[target].append(with_choices(b"".join(modules), chance))
         for target in ONE_MODULE:
-            copies = 24 if target in ("optimizer", "passes") else 3
+            copies = 24 if target in ("optimizer", "passes", "readers") else 3
             seeds[target] += [with_choices(module, chance) for module in modules * copies]
     for target, inputs in seeds.items():
         (folder / target).mkdir(parents=True, exist_ok=True)

@@ -6,10 +6,14 @@
 
 #include "binary/view.hpp"
 #include "equivalence.hpp"
+#include "spur/check.hpp"
+#include "spur/execute.hpp"
 #include "spur/inspect.hpp"
 #include "spur/link.hpp"
 #include "spur/optimize.hpp"
+#include "spur/reduce.hpp"
 #include "spur/reflect.hpp"
+#include "spur/stage_inputs.hpp"
 #include "spur/text.hpp"
 
 namespace spur::fuzz {
@@ -106,6 +110,26 @@ void check_linker(std::string_view input) {
   succeeded(link(inputs, options), "linking");
 }
 
+// What takes a valid module and is not the optimizer.
+void check_readers(std::string_view input) {
+  constexpr uint64_t kSteps = 20'000;
+  const Words module = words_of(input);
+  if (!is_valid(module)) return;
+  const Choices choices(module);
+  succeeded(statistics(module), "stats");
+  succeeded(lint(module), "lint");
+  succeeded(control_flow_graph(module, {.instructions = choices.bit(0)}), "cfg");
+  check_reflection(module);
+  succeeded(live_inputs(module), "--next-stage");
+  succeeded(run(module, {.max_steps = kSteps, .seed = choices.byte(1)}), "run");
+  succeeded(check(module, module, {.max_steps = kSteps}), "check");
+  const reduction::Finders finders = reduction::builtin_finders();
+  const ReduceOptions reducing{.finders = {finders[choices.byte(2) % finders.size()]},
+                               .step_limit = 2};
+  const auto takes_all = [](std::span<const uint32_t>) { return true; };
+  succeeded(reduce(module, takes_all, reducing), "reduce");
+}
+
 std::string mutant_module(std::string_view input, Random& random) {
   std::optional<Draft> draft = Draft::of(words_of(input));
   if (!draft) return {};
@@ -162,6 +186,7 @@ constexpr Target kTargets[] = {
     {"linker", check_linker, mutant_modules, 10},
     {"recipes", check_recipes, valid_mutant, 0},
     {"passes", check_passes, valid_mutant, 0},
+    {"readers", check_readers, valid_mutant, 0},
     {"variants", check_variants, valid_mutant, 0},
     {"stages", check_stages_together, valid_mutants, 0},
 };
