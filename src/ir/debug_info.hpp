@@ -45,8 +45,8 @@ struct SourceLine {
 // From the OpLine or DebugLine that is in force.
 SourceLine source_line_of(Inst inst);
 
-// Gives the instructions of one inlined call their place in the chain of calls or, past the limit on
-// copies, the place of the call itself.
+// Gives the instructions of one inlined call their place in the chain of calls or, past the limit
+// on copies, the place of the call itself.
 class InlinedLocations {
  public:
   explicit InlinedLocations(Inst call);
