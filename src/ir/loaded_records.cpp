@@ -36,6 +36,7 @@ template <typename... Args>
              number < kOpLimit - kFirstDebugOp) {
     record.op = static_cast<Op>(kFirstDebugOp + number);
     record.traits |= raw(Trait::DebugInfo);
+    module.features.has_debug_info = true;  // Even if the import is out of place.
   } else {
     return;
   }
