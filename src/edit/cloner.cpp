@@ -1,5 +1,6 @@
 #include "edit/cloner.hpp"
 
+#include "edit/declarations.hpp"
 #include "ir/debug_info.hpp"
 
 namespace spur::ir {
@@ -50,6 +51,18 @@ uint64_t copy_cost(Block block) {
       cost += (inst.is_decorated() ? 2 : 1) + inst.operand_count() / kOrdinaryOperands;
   }
   return cost;
+}
+
+void limit_debug_copies(Module& module) {
+  constexpr uint64_t kMaxCopies = 1 << 18;
+  constexpr uint64_t kCopiesPerInstruction = 4;
+  if (module.debug_copies <= kMaxCopies + kCopiesPerInstruction * number_of(module.loaded_end))
+    return;
+  module.debug_copies = 0;
+  module.has_too_many_debug_copies = true;
+  for_each_record(module, [](Inst inst) {
+    if (inst.as<DebugBinding>()) inst.erase();
+  });
 }
 
 Block Cloner::clone_blocks(std::span<const Block> blocks, Block previous) {

@@ -13,6 +13,11 @@ Inst clone_before(Inst original, Inst place);
 // is left out, since it must not change the code.
 uint64_t copy_cost(Block block);
 
+// Called before code is copied. Its debug instructions count against no limit on code, and outlast
+// what folds away, so they can double with each level of calls. Once too many have been copied, the
+// module loses all its bindings, since a part would leave stale values.
+void limit_debug_copies(Module& module);
+
 class Cloner {
  public:
   explicit Cloner(Module& module) : copies_(module) {}

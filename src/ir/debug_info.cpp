@@ -135,18 +135,6 @@ void declare_localized(Inst variable, Inst local) {
   }
 }
 
-void limit_debug_copies(Module& module) {
-  constexpr uint64_t kMaxCopies = 1 << 18;
-  constexpr uint64_t kCopiesPerInstruction = 4;
-  if (module.debug_copies <= kMaxCopies + kCopiesPerInstruction * number_of(module.loaded_end))
-    return;
-  module.debug_copies = 0;
-  module.has_too_many_debug_copies = true;
-  for (Handle handle = handle_of_ordinal(1); handle < module.end_handle(); handle += kHandleStep) {
-    if (const auto binding = module.at(handle).as<DebugBinding>()) binding.erase();
-  }
-}
-
 SourceLine source_line_of(Inst inst) {
   const Inst marker = inst.at(inst.module().locations[inst.location()].line);
   if (marker.is(Op::Line)) return {text_of(marker.operand(0)), marker.word(1)};

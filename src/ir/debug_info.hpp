@@ -32,11 +32,6 @@ void declare_element(DebugBinding declaration, Inst part, uint32_t index);
 // Declares `local`, which replaces the global `variable` in its function, as a local variable.
 void declare_localized(Inst variable, Inst local);
 
-// Called before code is copied. Its debug instructions count against no limit on code, and outlast
-// what folds away, so they can double with each level of calls. Once too many have been copied, the
-// module loses all its bindings, since a part would leave stale values.
-void limit_debug_copies(Module& module);
-
 struct SourceLine {
   std::string file;
   uint32_t line = 0;  // 0 if it is not known.
