@@ -103,7 +103,7 @@ Cell DeviceQueue::add_object(StorageClass storage, uint64_t size) {
   const Cell pointer = memory_.address(kWorkgroup, memory_.shared().size());
   if (pointer.bits > low_bits(program_.declarations.pointer_width()))
     unsupported("so many enqueued kernels with 32-bit addresses");
-  memory_.shared().emplace_back().reset(size);
+  memory_.add_object(memory_.shared()).reset(size);
   memory_.note_storage(pointer, storage);
   return pointer;
 }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "execute/collectives.hpp"
 #include "execute/stepper.hpp"
@@ -25,6 +26,7 @@ class Machine::Run {
   Run& operator=(const Run&) = delete;
   ~Run() {
     for (std::unique_ptr<Invocation>& each : waiting_) machine_.spare_.push_back(std::move(each));
+    for (const std::unique_ptr<Invocation>& each : machine_.spare_) each->objects.clear();
   }
 
   uint64_t steps() const { return stepper_.steps(); }
@@ -96,8 +98,8 @@ class Machine::Run {
     invocation.events = 0;
     invocation.calls.clear();
     invocation.next = program_.steps.data();
-    stage_.begin(invocation);
     stepper_.spend(stage_.cost_of_beginning());
+    stage_.begin(invocation);
     resume(invocation);
     if (invocation.next) return;
     machine_.spare_.push_back(std::move(waiting_.back()));
@@ -232,7 +234,7 @@ Execution Machine::run(Inputs& inputs, const Launch& launch) {
     execution.halt = std::move(halt);
   }
   if (!run) return execution;
-  execution.steps = run->steps();
+  execution.steps = run->steps() + std::exchange(inputs.unpaid_steps, 0);
   execution.waits = run->waits();
   execution.might_have_halted = run->might_have_halted();
   return execution;

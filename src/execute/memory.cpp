@@ -162,6 +162,8 @@ void Memory::load(Invocation& invocation, const Type& pointer_type, Cell pointer
   if (std::optional<Resource> descriptor;
       type.scalar.kind == Scalar::Kind::Handle && (descriptor = descriptor_at(pointer))) {
     require_usable(pointer);
+    constexpr uint64_t kStepsForDescriptor = 8;
+    if (type.is_array()) host_.inputs().unpaid_steps += kStepsForDescriptor * type.cells;
     for (uint32_t i = 0; i < type.cells; ++i, ++descriptor->index) {
       const uint64_t handle = resources().id_of(*descriptor);
       out[i] = {type.without_arrays().op == Op::TypeSampledImage ? handle | handle << 32 : handle};

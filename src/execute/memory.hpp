@@ -40,6 +40,8 @@ class Memory {
   Resources& resources() const { return host_.inputs().resources(); }
   // The objects that a workgroup shares.
   std::deque<Object>& shared() { return shared_; }
+  // To those, or to an invocation's own. It must not outlive this.
+  Object& add_object(std::deque<Object>& objects) { return objects.emplace_back(variable_pages_); }
 
   Cell address(Owner owner, uint64_t number, uint64_t offset = 0) const {
     return {(number * kOwnerCount + owner) << offset_bits_ | offset};
@@ -101,6 +103,7 @@ class Memory {
   HostObjects& host_;
   Contention* contention_;
   uint32_t offset_bits_;
+  size_t variable_pages_ = 0;
   std::deque<Object> shared_;
   const Type generic_{.op = Op::TypePointer, .storage = StorageClass::Generic};
   std::map<uint64_t, StorageClass> storages_;  // By the number of the object.

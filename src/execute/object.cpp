@@ -14,6 +14,7 @@ Object::Object(Inputs& inputs, ResourceId resource, uint64_t address_base)
 void Object::reset(uint64_t size, bool is_zeroed) {
   size_ = size;
   is_zeroed_ = is_zeroed;
+  if (variable_pages_) *variable_pages_ -= pages_.size();
   if (!pages_.empty()) pages_ = {};
   last_number_ = UINT64_MAX;
 }
@@ -24,6 +25,8 @@ void Object::find_page(uint64_t number) {
   constexpr uint64_t kStepsForPage = 32;
   const auto [page, is_new] = pages_.try_emplace(number);
   if (is_new && unpaid_steps_) *unpaid_steps_ += kStepsForPage;
+  if (is_new && variable_pages_ && ++*variable_pages_ > kMostPages)
+    unsupported("the run touches more than 64 MB of its variables");
   last_page_ = &page->second;
   last_number_ = number;
 }

@@ -16,8 +16,8 @@ class Object {
     uint32_t instruction;
   };
 
-  // Its bytes start out undefined.
-  Object() = default;
+  // Its bytes start out undefined. All variables of a run count their pages together.
+  explicit Object(size_t& variable_pages) : variable_pages_(&variable_pages) {}
   // They start out as the inputs say, if the resource holds any.
   Object(Inputs& inputs, ResourceId resource, uint64_t address_base);
 
@@ -55,6 +55,7 @@ class Object {
 
   Inputs* inputs_ = nullptr;
   uint64_t* unpaid_steps_ = nullptr;
+  size_t* variable_pages_ = nullptr;
   ResourceId resource_ = 0;
   uint64_t address_base_ = 0;
   uint64_t size_ = UINT64_MAX;

@@ -33,6 +33,8 @@ class Lowering {
     const InstView& root = *view_.definition(program_.entry_point.function);
     find_uses(root);
     for (const Variable& variable : declarations_.global_variables()) declare_global(variable);
+    for (const Step& step : program_.steps)
+      program_.cost_of_globals += 1 + step.count / kCellsPerStep;
     emit({.kind = StepKind::Jump, .a = root.result_id()});
     for (const InstView* function : functions_) lower_function(*function);
     link();
@@ -43,6 +45,9 @@ class Lowering {
   }
 
  private:
+  // Large values count for more, so that the budget bounds the time.
+  static constexpr uint32_t kCellsPerStep = 8;
+
   // What is known of an id.
   struct Facts {
     bool is_used = false;
@@ -205,8 +210,6 @@ class Lowering {
 
   void lower_block(const Block& block, std::span<const Move> moves) {
     begin_block(block);
-    // Large values count for more, so that the budget bounds the time.
-    constexpr uint32_t kCellsPerStep = 8;
     uint64_t cost = 0;
     for (const InstView& source : block.insts) {
       if (is_ignored(source)) continue;

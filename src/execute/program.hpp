@@ -107,6 +107,8 @@ struct Program {
   // The global variables that it uses, other than those in registers.
   std::vector<Variable> globals;
   std::vector<Local> locals;
+  // In steps: what an invocation spends on the other global variables before its first block.
+  uint64_t cost_of_globals = 0;
 
   // Its invocations wait for each other or share memory, so none can be left out.
   bool cooperates = false;

@@ -169,7 +169,7 @@ class Search {
   // False if the runs say nothing.
   bool judge(Execution& first, Inputs& inputs, const Launch& launch, const Launch& again) {
     Execution second = after_.run(inputs, again);
-    findings_.steps += second.steps + std::exchange(inputs.unpaid_steps, 0);
+    findings_.steps += second.steps;
     if (second.halt &&
         (second.halt->reason == Halt::Reason::Unsupported || first.might_have_halted)) {
       note_obstacle(*second.halt, true);

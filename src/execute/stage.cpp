@@ -22,6 +22,23 @@ static bool describes_primitive(const Resource& input, ExecutionModel model) {
              : model == ExecutionModel::TessellationEvaluation;
 }
 
+// A null initializer costs nothing, since memory is zeroed as it is touched.
+static uint32_t initial_cells(const Variable& variable) {
+  const bool is_spelled_out =
+      variable.initializer && variable.initializer->op() != Op::ConstantNull;
+  return is_spelled_out ? variable.type->cells : 0;
+}
+
+static void require_within_limits(std::span<const Variable> globals) {
+  uint64_t interface_cells = 0;
+  for (const Variable& variable : globals) {
+    if (initial_cells(variable) > kMaxCells)
+      unsupported("an initializer of over 1,048,576 numbers");
+    if (connects_stages(variable.storage) && variable.type) interface_cells += variable.type->cells;
+  }
+  if (interface_cells > 1 << 17) unsupported("inputs and outputs of over 131,072 numbers");
+}
+
 // Fractions that add up to exactly 1.
 static double barycentric_coordinate(uint64_t random, uint32_t axis) {
   constexpr uint32_t kSteps = 64;
@@ -37,7 +54,7 @@ class Stage::SlotFinder {
 
   void run(ExecutionModel model) {
     const Type& type = *variable_.type;
-    if (type.cells > 1 << 16) unsupported("an input or an output of over 65,536 numbers");
+    if (type.cells == 0) return;
     const bool is_patch =
         has(Decoration::Patch) || annotations_.has(type.without_arrays().id, Decoration::Patch, 0);
     const bool by_vertex =
@@ -78,6 +95,7 @@ class Stage::SlotFinder {
   }
 
   void walk(const Type& type, uint64_t offset) {
+    if (type.cells == 0) return;
     if (type.is_struct()) {
       for (uint32_t i = 0; i < type.members.size(); ++i) {
         read_decorations(type.id, i);
@@ -135,12 +153,21 @@ Stage::Stage(const Program& program, const Launch& launch, Memory& memory)
   if (size_ == 0) unsupported("a workgroup of no invocations");
   for (uint32_t i = 0; i < 3 && !launch.workgroups; ++i)
     workgroups_[i] = 1 + mix(inputs_.generator().seed(), 10 + i) % 4 / (i + 1);
+  require_within_limits(program.globals);
   for (const Variable& variable : program.globals) globals_.push_back(place(variable));
 }
 
+bool Stage::starts_afresh(const Global& global) const {
+  if (global.owner != kWorkgroup) return global.owner == kInvocation;
+  return lasts_one_workgroup(*global.variable) ? is_first_in_workgroup_ : is_first_in_run_;
+}
+
 uint64_t Stage::cost_of_beginning() const {
-  uint64_t cost = 0;
-  for (const Global& global : globals_) cost += std::max<uint64_t>(8, global.slots.size());
+  uint64_t cost = program_.cost_of_globals;
+  for (const Global& global : globals_) {
+    cost += std::max<uint64_t>(8, global.slots.size());
+    if (starts_afresh(global)) cost += initial_cells(*global.variable);
+  }
   return cost;
 }
 
@@ -158,7 +185,7 @@ Stage::Global Stage::place(const Variable& variable) {
     global.owner = kWorkgroup;
     global.number =
         is_block && block_object_ ? *block_object_ : static_cast<uint32_t>(memory_.shared().size());
-    if (global.number == memory_.shared().size()) memory_.shared().emplace_back();
+    if (global.number == memory_.shared().size()) memory_.add_object(memory_.shared());
     if (is_block) block_object_ = global.number;
   } else if (one_of(variable.storage, Input, Output, Private, RayPayloadKHR, CallableDataKHR,
                     HitObjectAttributeNV, HitObjectAttributeEXT)) {
@@ -231,7 +258,7 @@ void Stage::initialize(const Global& global, Invocation& invocation, Object& obj
 }
 
 void Stage::begin(Invocation& invocation) {
-  invocation.objects.resize(own_objects_);
+  while (invocation.objects.size() < own_objects_) memory_.add_object(invocation.objects);
   const bool is_fragment = program_.entry_point.model == ExecutionModel::Fragment;
   // Some quads lie on the edge of their triangle.
   invocation.is_helper = is_fragment && invocation.local_index % 4 == 1 &&
@@ -248,15 +275,13 @@ void Stage::begin(Invocation& invocation) {
   }
   compute_addresses(invocation);
   for (const Global& global : globals_) {
-    const Variable& variable = *global.variable;
     if (global.owner == kInvocation) {
       invocation.objects[global.number].reset(UINT64_MAX);
       initialize(global, invocation, invocation.objects[global.number]);
-    } else if (global.owner == kWorkgroup &&
-               (lasts_one_workgroup(variable) ? is_first_in_workgroup_ : is_first_in_run_)) {
+    } else if (starts_afresh(global)) {
       initialize(global, invocation, memory_.shared()[global.number]);
     }
-    if (variable.storage == StorageClass::Input) fill_input(global, invocation);
+    if (global.variable->storage == StorageClass::Input) fill_input(global, invocation);
   }
   is_first_in_run_ = is_first_in_workgroup_ = false;
   if (!child_) return pass_parameters(invocation);

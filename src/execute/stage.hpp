@@ -31,7 +31,7 @@ class Stage {
 
   // How many invocations a workgroup has.
   uint32_t size() const { return size_; }
-  // What beginning an invocation costs, in steps.
+  // What beginning the next invocation costs, in steps.
   uint64_t cost_of_beginning() const;
   Extent local_size() const { return local_size_; }
   Extent workgroups() const { return workgroups_; }
@@ -64,6 +64,8 @@ class Stage {
   class SlotFinder;
 
   Global place(const Variable& variable);
+  // For the invocation that begins next.
+  bool starts_afresh(const Global& global) const;
   Resource resource_of(const Variable& variable, uint32_t invocation) const;
   void initialize(const Global& global, Invocation& invocation, Object& object);
   void compute_addresses(Invocation& invocation);

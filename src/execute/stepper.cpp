@@ -95,8 +95,7 @@ const Step* Stepper::run_until_waiting(Invocation& invocation, const Step*& curr
     const Step& step = *(current = next++);
     switch (step.kind) {
       case StepKind::Enter:
-        steps_ += step.count + std::exchange(unpaid_steps, 0);
-        if (steps_ > launch_.max_steps) throw Halt{Halt::Reason::OutOfSteps};
+        spend(step.count + std::exchange(unpaid_steps, 0));
         if (!launch_.coverage.empty()) launch_.coverage[step.a] = 1;
         break;
       case StepKind::Jump: next = steps + step.a; break;

@@ -14,7 +14,10 @@ class Stepper {
   // Until it ends, or its next step is a collective one. Throws a Halt.
   void advance(Invocation& invocation);
   uint64_t steps() const { return steps_; }
-  void spend(uint64_t steps) { steps_ += steps; }
+  void spend(uint64_t steps) {
+    steps_ += steps;
+    if (steps_ > launch_.max_steps) throw Halt{Halt::Reason::OutOfSteps};
+  }
   // What was required to be uniform so far need not be so for those that follow.
   void begin_workgroup() { uniform_values_.clear(); }
 

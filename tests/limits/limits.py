@@ -139,6 +139,28 @@ def modes(count):
     return source.replace(b"%action =", constants + b"%action =", 1)
 
 
+def many_arrays(storage, length, element="%uint", initializer=""):
+    """Three hundred variables of one array type, of which the shader reads an element each."""
+    declarations = f"""%length = OpConstant %uint {length}
+                       %empty = OpTypeStruct
+                       %long = OpTypeArray {element} %length
+                       %ones = OpConstantCompositeReplicateEXT %long %one
+                       %long_ptr = OpTypePointer {storage} %long
+                       %element_ptr = OpTypePointer {storage} {element}
+                       {each(300, f"%v@ = OpVariable %long_ptr {storage} {initializer}")}"""
+    if not initializer:
+        declarations = declarations.replace(
+            "ConstantCompositeReplicateEXT %long %one", "Undef %long"
+        )
+    reads = each(300, f"%at@ = OpAccessChain %element_ptr %v@ %one %got@ = OpLoad {element} %at@")
+    source = module(f"{reads}%result = OpLoad %uint %in", declarations=declarations).decode()
+    listed = each(300, "%v@").replace("\n", " ")
+    locations = each(300, "OpDecorate %v@ Location #0000") if storage != "Private" else ""
+    extension = 'OpCapability ReplicatedCompositesEXT OpExtension "SPV_EXT_replicated_composites"'
+    source = source.replace("%in %out\n", f"%in %out {listed}\n{locations}", 1)
+    return source.replace("OpMemoryModel", f"{extension} OpMemoryModel").encode()
+
+
 def spur(*arguments, stdin, memory=200 * MEBIBYTE):
     return subprocess.run(
         [SPUR, *arguments],
@@ -220,6 +242,23 @@ class Limits(unittest.TestCase):
         source = module(body, variables=variables + variables.replace("first", "second"))
         self.assert_stays_small(source, *RECIPES)
         self.assert_stays_small(source, "--scalar-replacement=0", warning="is not split")
+
+    def test_many_long_inputs_and_outputs(self):
+        for storage in ("Input", "Output"):
+            source = many_arrays(storage, 4000)
+            self.assert_refused(spur("run", stdin=source), "over 131,072 numbers")
+            split = spur("opt", "--interface-variable-scalar-replacement", "-o", "-", stdin=source)
+            self.assert_refused(split, "over 65535 variables")
+
+    def test_inputs_of_two_billion_empty_structs(self):
+        run = spur("run", stdin=many_arrays("Input", 2**31 - 1, element="%empty"))
+        self.assertEqual(run.returncode, 0, run.stderr)
+
+    def test_many_long_initializers(self):
+        source = many_arrays("Private", 1_000_000, initializer="%ones")
+        self.assert_refused(spur("run", "--max-steps=1000", stdin=source), "steps")
+        run = spur("run", stdin=source, memory=600 * MEBIBYTE)
+        self.assert_refused(run, "64 MB of its variables")
 
     def test_a_loop_of_two_billion_trips_marked_unroll(self):
         source = module("""

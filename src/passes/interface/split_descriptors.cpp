@@ -1,6 +1,7 @@
 #include "passes/interface/split_descriptors.hpp"
 
 #include <algorithm>
+#include <vector>
 
 #include "edit/declarations.hpp"
 #include "passes/interface/stage_variables.hpp"
@@ -20,7 +21,11 @@ bool is_resource_struct(Type type) {
 class DescriptorSplitter {
  public:
   DescriptorSplitter(Module& module, DescriptorSplitting kinds)
-      : module_(module), kinds_(kinds), binding_count_(module), replacements_(module) {}
+      : module_(module),
+        kinds_(kinds),
+        binding_count_(module),
+        first_member_(module),
+        replacements_(module) {}
 
   bool run() {
     for (const Type type : module_.section<Type>(Section::Globals)) count_bindings(type);
@@ -33,16 +38,38 @@ class DescriptorSplitter {
   }
 
  private:
+  struct Member {
+    uint64_t bindings_before;
+    std::vector<Annotation> annotations;
+  };
+
   void count_bindings(Type type) {
     uint64_t count = 1;
     if (type.is_array()) {
       count = uint64_t{std::max(type.element_count(), 1U)} * binding_count_[type.element(0)];
     } else if (is_resource_struct(type)) {
-      count = 0;
-      type.for_each_id([&](Inst member) { count += binding_count_[member]; });
+      count = list_members(type);
     }
     binding_count_.set(type, saturate(count));
   }
+
+  // Returns how many bindings they take.
+  uint64_t list_members(Type type) {
+    first_member_.set(type, members_.size());
+    uint64_t count = 0;
+    type.for_each_id([&](Inst member_type) {
+      members_.push_back({count, {}});
+      count += binding_count_[member_type];
+    });
+    for (const Annotation annotation : type.annotations()) {
+      if (annotation.is(Op::MemberName, Op::MemberDecorate) &&
+          annotation.member() < type.element_count())
+        member(type, annotation.member()).annotations.push_back(annotation);
+    }
+    return count;
+  }
+
+  Member& member(Type type, uint32_t index) { return members_[first_member_[type] + index]; }
 
   bool should_split(Variable variable) const {
     const Type type = variable.value_type();
@@ -57,46 +84,44 @@ class DescriptorSplitter {
     const Type type = whole.value_type();
     VariableSplitter splitter(whole, false);
     splitter.redirect_accesses();
-    uint64_t binding = *decoration_value(whole, Decoration::Binding);
-    uint32_t counted = 0;
+    const uint64_t first_binding = *decoration_value(whole, Decoration::Binding);
     for (const auto& [index, part] : splitter.parts()) {
-      if (type.is_array()) {
-        binding += uint64_t{index - counted} * binding_count_[type.element(0)];
-        counted = index;
-        splitter.name(part, fmt::format("[{}]", index));
-      }
-      for (; counted < index; ++counted) binding += binding_count_[type.element(counted)];
+      const uint64_t binding = first_binding + bindings_before(type, index);
       if (binding >= UINT32_MAX)
         fail(ErrorKind::LimitExceeded, "{} needs too many bindings", describe(whole));
       set_decoration_value(part, Decoration::Binding, static_cast<uint32_t>(binding));
+      if (type.is_struct()) describe_member(part, member(type, index), splitter);
+      if (name_of(part).empty())
+        splitter.name(part,
+                      type.is_struct() ? fmt::format(".{}", index) : fmt::format("[{}]", index));
       replacements_.add(whole, part);
       pending_.push_back(part);
     }
-    if (type.is_struct()) describe_members(type, splitter);
     replacements_.retire(whole);
   }
 
-  void describe_members(Type type, const VariableSplitter& splitter) {
-    const std::map<uint32_t, Variable>& parts = splitter.parts();
-    for (const Annotation annotation : type.annotations()) {
-      if (!annotation.is(Op::MemberName, Op::MemberDecorate)) continue;
-      const auto found = parts.find(annotation.member());
-      if (found == parts.end()) continue;
+  uint64_t bindings_before(Type type, uint32_t index) {
+    return type.is_struct() ? member(type, index).bindings_before
+                            : uint64_t{index} * binding_count_[type.element(0)];
+  }
+
+  void describe_member(Variable part, const Member& source, const VariableSplitter& splitter) {
+    for (const Annotation annotation : source.annotations) {
       if (annotation.is(Op::MemberName)) {
-        splitter.name(found->second, '.' + annotation.text());
+        splitter.name(part, '.' + annotation.text());
       } else if (const Decoration kind = *annotation.kind();
-                 !found->second.decoration(kind) && !grammar::missed_target(kind, Op::Variable)) {
-        module_.annotate(found->second, Op::Decorate, annotation.operands_after_member());
+                 !part.decoration(kind) && !grammar::missed_target(kind, Op::Variable)) {
+        module_.annotate(part, Op::Decorate, annotation.operands_after_member());
       }
-    }
-    for (const auto& [index, part] : parts) {
-      if (name_of(part).empty()) splitter.name(part, fmt::format(".{}", index));
     }
   }
 
   Module& module_;
   DescriptorSplitting kinds_;
   SideTable<uint32_t> binding_count_;
+  // Each struct of resources has a run of members_.
+  SideTable<uint32_t> first_member_;
+  std::vector<Member> members_;
   VariableReplacements replacements_;
   Vec<Variable> pending_;
 };

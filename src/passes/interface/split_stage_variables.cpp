@@ -11,6 +11,9 @@ namespace {
 
 using namespace ir;
 
+// SPIR-V's universal limit.
+constexpr size_t kMostGlobalVariables = 65'535;
+
 // 0 unless it is made of numbers alone and has a known size.
 uint32_t location_count(Type type) {
   uint64_t count = 1;
@@ -25,6 +28,7 @@ uint32_t location_count(Type type) {
 bool split_stage_variables(Module& module) {
   VariableReplacements replacements(module);
   Vec<StageVariable> pending = stage_variables(module);
+  size_t variable_count = pending.size();
   while (!pending.empty()) {
     const StageVariable stage = pending.pop();
     const Variable whole = stage.variable;
@@ -37,6 +41,10 @@ bool split_stage_variables(Module& module) {
       continue;
     if (size > kMostLocations)
       fail(ErrorKind::LimitExceeded, "{} has over {} locations", describe(whole), kMostLocations);
+    variable_count += type.element_count() - 1;
+    if (variable_count > kMostGlobalVariables)
+      fail(ErrorKind::LimitExceeded, "splitting the inputs and outputs makes over {} variables",
+           kMostGlobalVariables);
     VariableSplitter splitter(whole, stage.is_per_vertex);
     for (uint32_t index = 0; index < type.element_count(); ++index) {
       const Variable part = splitter.part(index);
