@@ -65,11 +65,6 @@ void expect_valid(const Words& output, TargetEnv env, std::string_view work) {
   }
 }
 
-void expect_same(const Result<CheckReport>& report, std::string_view work) {
-  if (succeeded(report, work) && report->difference)
-    throw Finding{fmt::format("{} changes {}", work, report->difference->what)};
-}
-
 std::vector<SpecSetting> draw_settings(std::span<const SpecConstant> constants, Random& random) {
   std::vector<SpecSetting> settings;
   for (const SpecConstant& constant : constants) {
@@ -83,6 +78,11 @@ std::vector<SpecSetting> draw_settings(std::span<const SpecConstant> constants, 
 }
 
 }  // namespace
+
+void expect_same(const Result<CheckReport>& report, std::string_view work) {
+  if (succeeded(report, work) && report->difference)
+    throw Finding{fmt::format("{} changes {}", work, report->difference->what)};
+}
 
 void check_recipes(std::string_view input) {
   const Words module = words_of(input);

@@ -3,7 +3,12 @@
 
 #include <string_view>
 
+#include "spur/check.hpp"
+
 namespace spur::fuzz {
+
+// `work` is for the message.
+void expect_same(const Result<CheckReport>& report, std::string_view work);
 
 void check_recipes(std::string_view input);
 void check_passes(std::string_view input);

@@ -122,7 +122,7 @@ void check_readers(std::string_view input) {
   check_reflection(module);
   succeeded(live_inputs(module), "--next-stage");
   succeeded(run(module, {.max_steps = kSteps, .seed = choices.byte(1)}), "run");
-  succeeded(check(module, module, {.max_steps = kSteps}), "check");
+  expect_same(check(module, module, {.max_steps = kSteps}), "doing nothing");
   const reduction::Finders finders = reduction::builtin_finders();
   const ReduceOptions reducing{.finders = {finders[choices.byte(2) % finders.size()]},
                                .step_limit = 2};

@@ -157,9 +157,11 @@ class Members {
 void find_unused_members(Search& search) {
   Workbench& bench = search.bench;
   Module& module = bench.module();
-  // These name members in ways of their own.
-  if (search.has_target() || module.may_contain(Op::TypeUntypedPointerKHR, Op::GroupMemberDecorate,
-                                                Op::TypeStructContinuedINTEL))
+  // These name or reach members in ways of their own.
+  if (search.has_target() ||
+      module.may_contain(Op::TypeUntypedPointerKHR, Op::GroupMemberDecorate,
+                         Op::MemberDecorateIdEXT, Op::TypeNodePayloadArrayAMDX,
+                         Op::TypeStructContinuedINTEL))
     return;
   const auto members = std::make_shared<Members>(module);
   for (const auto type : module.section<Type>(Section::Globals)) {

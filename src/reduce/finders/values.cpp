@@ -28,7 +28,7 @@ struct Site {
 
 template <typename Visit>
 void for_each_site(Inst user, Visit&& visit) {
-  if (user.has(Trait::DebugInfo)) return;
+  if (user.has(Trait::DebugInfo) || user.is(Op::ExtInstWithForwardRefsKHR)) return;
   for (uint32_t i = 0; i < user.operand_count(); ++i) {
     if (!user.is_id(i)) continue;
     const Inst value = user.operand(i);
