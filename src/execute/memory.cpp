@@ -65,6 +65,17 @@ std::optional<Resource> Memory::descriptor_at(Cell pointer) const {
   return is_descriptor ? std::optional(resources()[*id]) : std::nullopt;
 }
 
+std::optional<Resource> Memory::first_of_array(Cell pointer, const Type& type,
+                                               StorageClass storage) const {
+  if (!type.is_array() || !holds_descriptors(storage) || descriptors_in(type) == 0)
+    return std::nullopt;
+  // Without a binding too, each block is a buffer of its own, whose size does not move the next.
+  const std::optional<ResourceId> id = resource_of(pointer);
+  if (id && type.without_arrays().is_block && resources()[*id].kind == Resource::Kind::Other)
+    return resources()[*id];
+  return descriptor_at(pointer);
+}
+
 void Memory::step_into(Cell& pointer, const Type& type, int64_t index, StorageClass storage,
                        bool is_bounded) {
   const auto at = static_cast<uint64_t>(index);
@@ -77,9 +88,7 @@ void Memory::step_into(Cell& pointer, const Type& type, int64_t index, StorageCl
   } else if (type.is_struct()) {
     pointer.bits += type.members[at].offset;
     pointer.matrix_layout = type.members[at].matrix_layout;
-  } else if (std::optional<Resource> descriptor; type.is_array() && holds_descriptors(storage) &&
-                                                 descriptors_in(type) != 0 &&
-                                                 (descriptor = descriptor_at(pointer))) {
+  } else if (std::optional<Resource> descriptor = first_of_array(pointer, type, storage)) {
     constexpr uint64_t kMostDescriptors = 1 << 20;
     const uint64_t element = descriptor->index + at * descriptors_in(*type.element);
     if (element >= kMostDescriptors) pointer.flaws |= kOutOfBounds;

@@ -96,6 +96,9 @@ class Memory {
   Place locate(Invocation& invocation, StorageClass storage, Cell pointer);
   // Nothing if the pointer is not to descriptors.
   std::optional<Resource> descriptor_at(Cell pointer) const;
+  // Nothing unless `type` is an array whose elements are resources of their own.
+  std::optional<Resource> first_of_array(Cell pointer, const Type& type,
+                                         StorageClass storage) const;
   void step_into(Cell& pointer, const Type& type, int64_t index, StorageClass storage,
                  bool is_bounded);
 

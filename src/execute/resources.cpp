@@ -24,7 +24,8 @@ std::string whole_of(const Resource& resource) {
     case ResourceKind::PipeCounts:
       return fmt::format("pipe {} {}", second != 0 ? "storage" : "of parameter", first);
     case ResourceKind::Other:
-      return fmt::format("{} memory", grammar::name(OperandKind::StorageClass, first));
+      return fmt::format("{} memory{}", grammar::name(OperandKind::StorageClass, first),
+                         index != 0 ? fmt::format(", number {}", index) : "");
     case ResourceKind::Input: return fmt::format("input location {}", first);
     case ResourceKind::Output: return fmt::format("output location {}", first);
     case ResourceKind::BuiltInInput:
