@@ -103,4 +103,15 @@ bool Stability::explains_with_noise(const Mismatch& mismatch, Stability& second)
   });
 }
 
+bool Stability::mostly_undoes(const Mismatch& mismatch) {
+  const auto undoes = [&](Execution& run) {
+    if (run.halt) return false;
+    const Spot spot = mismatch.spot;
+    const Cell value = run.resources[spot.resource].load(spot.offset, mismatch.scalar);
+    return distance(mismatch.scalar, mismatch.before, value) <=
+           allowance(mismatch.scalar, mismatch.before);
+  };
+  return 2 * std::ranges::count_if(runs_, undoes) > std::ssize(runs_);
+}
+
 }  // namespace spur::execute

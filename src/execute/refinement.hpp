@@ -34,6 +34,9 @@ class Stability {
   // Whether the second module, with noise, leaves a value that this explains. Rounding may lead it
   // to a rare path that loses the value, and that no noisy run of the first takes.
   bool explains_with_noise(const Mismatch& mismatch, Stability& second);
+  // For the second module: whether most of its noisy runs leave what the first one did. Its own
+  // value is then a rare accident of rounding, as when a hash passes a high threshold.
+  bool mostly_undoes(const Mismatch& mismatch);
 
  private:
   Machine& machine_;

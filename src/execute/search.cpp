@@ -203,6 +203,12 @@ class Search {
       stability.add_runs(runs, 3 * max_steps_);
       suspect = std::find_if_not(suspect, mismatches.end(), is_explained);
     }
+    if (suspect != mismatches.end()) {
+      second_stability.add_runs(kNoisyRuns[2], max_steps_);
+      suspect = std::find_if_not(suspect, mismatches.end(), [&](const Mismatch& mismatch) {
+        return second_stability.mostly_undoes(mismatch) || is_explained(mismatch);
+      });
+    }
     findings_.steps += stability.steps() + second_stability.steps();
     if (second.halt && !stability.always_ends()) return false;
     if (second.halt) findings_.counterexample = {.inputs = read, .halt = second.halt};
