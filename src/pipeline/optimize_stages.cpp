@@ -104,6 +104,9 @@ class StageOptimizer {
     }
     prune_all();
     for (uint32_t round = 0; round < kMostCostlyRounds && try_costly_edits(); ++round) prune_all();
+    if (is_cut_short_ && options_.on_warning)
+      options_.on_warning(
+          "some unused outputs may stay: removing them has reached its limit of rounds");
     for (size_t later = 1; later < stages_.size(); ++later) {
       attempt(later, relabel_steady_signals, saves_locations);
       edit_link(later, pack);
@@ -230,11 +233,13 @@ class StageOptimizer {
 
   // What is dead travels backwards and what is constant forwards.
   void prune_all() {
+    is_cut_short_ = false;
     for (uint32_t sweep = 0; sweep < kMostSweeps; ++sweep) {
       bool changed = false;
       for (size_t later = stages_.size() - 1; later > 0; --later) changed |= prune_link(later);
       if (!changed) return;
     }
+    is_cut_short_ = true;
   }
 
   Footprint footprint_of(std::span<const StageModule> modules, size_t later) const {
@@ -314,6 +319,7 @@ class StageOptimizer {
   const Phases phases_;
   const OptimizeOptions& options_;
   OptimizeOptions quiet_;
+  bool is_cut_short_ = false;  // The last prune_all() was still finding work when it stopped.
   std::vector<LinkRules> rules_ = std::vector<LinkRules>(stages_.size());  // By the later stage.
   std::vector<StageModule> modules_;                                       // As `given_` are now.
 };

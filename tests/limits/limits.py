@@ -5,7 +5,9 @@ import resource
 import struct
 import subprocess
 import sys
+import tempfile
 import unittest
+from pathlib import Path
 
 SPUR = sys.argv.pop(1)
 MEBIBYTE = 1 << 20
@@ -161,6 +163,40 @@ def many_arrays(storage, length, element="%uint", initializer=""):
     return source.replace("OpMemoryModel", f"{extension} OpMemoryModel").encode()
 
 
+def chained_outputs(count):
+    """A tessellation control shader computes each output from the next, and none is read."""
+    outputs = each(count + 1, "%out@").replace("\n", " ")
+    link = """%from@ = OpAccessChain %word_ptr %out# %one
+              %value@ = OpLoad %uint %from@
+              %to@ = OpAccessChain %word_ptr %out@ %one
+              OpStore %to@ %value@"""
+    return f"""OpCapability Tessellation
+               OpMemoryModel Logical GLSL450
+               OpEntryPoint TessellationControl %first "first" {outputs}
+               OpEntryPoint TessellationEvaluation %second "second"
+               OpExecutionMode %first OutputVertices 2
+               OpExecutionMode %second Triangles
+               {each(count + 1, "OpDecorate %out@ Location @")}
+               %void = OpTypeVoid
+               %action = OpTypeFunction %void
+               %uint = OpTypeInt 32 0
+               %one = OpConstant %uint 1
+               %two = OpConstant %uint 2
+               %pair = OpTypeArray %uint %two
+               %pair_ptr = OpTypePointer Output %pair
+               %word_ptr = OpTypePointer Output %uint
+               {each(count + 1, "%out@ = OpVariable %pair_ptr Output")}
+               %first = OpFunction %void None %action
+               %first_entry = OpLabel
+               {each(count, link)}
+               OpReturn
+               OpFunctionEnd
+               %second = OpFunction %void None %action
+               %second_entry = OpLabel
+               OpReturn
+               OpFunctionEnd"""
+
+
 def spur(*arguments, stdin, memory=200 * MEBIBYTE):
     return subprocess.run(
         [SPUR, *arguments],
@@ -259,6 +295,15 @@ class Limits(unittest.TestCase):
         self.assert_refused(spur("run", "--max-steps=1000", stdin=source), "steps")
         run = spur("run", stdin=source, memory=600 * MEBIBYTE)
         self.assert_refused(run, "64 MB of its variables")
+
+    def test_a_long_chain_of_unused_outputs(self):
+        for count, warns in ((50, False), (200, True)):
+            with tempfile.TemporaryDirectory() as folder:
+                source = Path(folder, "stages.spvasm")
+                source.write_text(chained_outputs(count))
+                run = spur("pipeline", source, "--out-dir", folder, stdin=b"")
+            self.assertEqual(run.returncode, 0, run.stderr)
+            self.assertEqual(b"limit of rounds" in run.stderr, warns, count)
 
     def test_a_loop_of_two_billion_trips_marked_unroll(self):
         source = module("""
