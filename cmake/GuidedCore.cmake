@@ -11,6 +11,9 @@ function(spur_add_guided_core object others)
   # each time, and the default number depends on the object's folder.
   set(CMAKE_CXX_COMPILER_LAUNCHER "")
   set(both_times -flto --param=profile-func-internal-id=1)
+  # What is inlined before the counting gets counts of its own at each call, and is laid out by
+  # them. The limit is divided by the callee's calls, and each assertion is one.
+  list(APPEND both_times --param=early-inlining-insns=400)
 
   add_library(spur_counting OBJECT ${ARGN})
   spur_compile_as_library(spur_counting)
@@ -39,13 +42,15 @@ function(spur_add_guided_core object others)
   spur_unify_folders(spur_guided ${ARGN})
   target_precompile_headers(spur_guided PRIVATE ${stamp})
   # The passes are many small calls, and gain a twentieth from about twice the usual inlining.
-  # Their loops are short, so copies of those only crowd the cache and the branch predictor.
+  # Their loops are short, so copies of those only crowd the cache and the branch predictor. So do
+  # the jumps to shared tails and to the linker's stubs.
   target_compile_options(spur_guided PRIVATE
     ${both_times} -fprofile-use -fprofile-partial-training -Wno-missing-profile
     --param=max-inline-insns-auto=70 --param=max-inline-insns-single=300
     --param=inline-unit-growth=80
     -fno-unroll-loops -fno-peel-loops -fno-split-loops -fno-unswitch-loops -fno-tracer
-    -fno-split-paths -fno-ipa-cp-clone -fvect-cost-model=very-cheap -falign-jumps=1 -falign-loops=1)
+    -fno-split-paths -fno-ipa-cp-clone -fvect-cost-model=very-cheap -falign-jumps=1 -falign-loops=1
+    -fno-crossjumping -fno-tree-tail-merge -fno-plt)
 
   # Dividing the work into partitions can crash g++ 12. The profile is flat, so more of it than the
   # usual 99% counts as hot.
