@@ -1,6 +1,7 @@
 // The optimizer's own passes as steps. They make the leaps that no run of small edits can, since
 // they keep the module's meaning on the way.
 #include "edit/decoration_groups.hpp"
+#include "edit/forbidden_constants.hpp"
 #include "ir/writer.hpp"
 #include "optimize/observer.hpp"
 #include "optimize/pass_table.hpp"
@@ -38,7 +39,9 @@ void run_pass(ir::Module& module, std::string_view flag) {
   StepObserver observer(false, UINT32_MAX);
   observer.verify_only_if_sound(module);
   PassContext context{module, {}, {}, observer};
-  module.edited |= pass.run(context);
+  if (!pass.run(context)) return;
+  module.edited = true;
+  if (pass.kind != PassKind::Structural) ir::respell_forbidden_constants(module);
 }
 
 }  // namespace

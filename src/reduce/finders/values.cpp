@@ -72,6 +72,8 @@ bool is_zero_or_one(Inst value) {
 }
 
 bool can_become_constant(Site site) {
+  // A constant size may not be 0, nor 1 in a shader.
+  if (site.user.is(Op::CopyMemorySized)) return false;
   if (!site.value.is_global()) return true;
   return site.value.is_undef() || (takes_any_value(site) && !is_zero_or_one(site.value));
 }
