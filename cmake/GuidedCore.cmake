@@ -42,15 +42,13 @@ function(spur_add_guided_core object others)
   spur_unify_folders(spur_guided ${ARGN})
   target_precompile_headers(spur_guided PRIVATE ${stamp})
   # The passes are many small calls, and gain a twentieth from about twice the usual inlining.
-  # Their loops are short, so copies of those only crowd the cache and the branch predictor. So do
-  # the jumps to shared tails and to the linker's stubs.
+  # Their loops are short, so copies of those only crowd the cache and the branch predictor.
   target_compile_options(spur_guided PRIVATE
     ${both_times} -fprofile-use -fprofile-partial-training -Wno-missing-profile
     --param=max-inline-insns-auto=70 --param=max-inline-insns-single=300
     --param=inline-unit-growth=80
     -fno-unroll-loops -fno-peel-loops -fno-split-loops -fno-unswitch-loops -fno-tracer
-    -fno-split-paths -fno-ipa-cp-clone -fvect-cost-model=very-cheap -falign-jumps=1 -falign-loops=1
-    -fno-crossjumping -fno-tree-tail-merge -fno-plt)
+    -fno-split-paths -fno-ipa-cp-clone -fvect-cost-model=very-cheap -falign-jumps=1 -falign-loops=1)
 
   # Dividing the work into partitions can crash g++ 12. The profile is flat, so more of it than the
   # usual 99% counts as hot.
