@@ -3,12 +3,11 @@
 
 #include "analysis/ssa_form.hpp"
 #include "edit/declarations.hpp"
-#include "edit/decoration_groups.hpp"
-#include "edit/forbidden_constants.hpp"
 #include "ir/loader.hpp"
 #include "ir/writer.hpp"
 #include "optimize/observer.hpp"
 #include "optimize/pass_table.hpp"
+#include "optimize/run_pass.hpp"
 #include "optimize/size_guard.hpp"
 #include "optimize/validation.hpp"
 #include "passes/module/forward_references.hpp"
@@ -22,21 +21,6 @@ void check_version(const binary::Header& header, TargetEnv env) {
   if (header.version <= spirv_version(1, describe(env).spirv_minor)) return;
   fail_at(ErrorKind::InvalidBinary, {.index = 1}, "SPIR-V {}.{} is too new for the environment {}",
           header.version >> 16, header.version >> 8 & 0xFF, describe(env).name);
-}
-
-bool is_skipped(const PassInfo& pass, const ir::Module& module) {
-  return module.features.has_unknown_extension && pass.needs_known_extensions();
-}
-
-bool run_pass(const PassInfo& pass, PassContext& context) {
-  if (pass.kind == PassKind::Structural) return pass.run(context);
-  if (is_skipped(pass, context.module)) return false;
-  // A pass would take the first part of the composite for all of it.
-  if (context.module.may_contain(Op::CompositeConstructContinuedINTEL)) return false;
-  const bool flattened = ir::flatten_decoration_groups(context.module);
-  if (!pass.run(context)) return flattened;
-  ir::respell_forbidden_constants(context.module);
-  return true;
 }
 
 // A kernel that gains the Shader capability falls under more rules than a pass can check.

@@ -1,10 +1,8 @@
 // The optimizer's own passes as steps. They make the leaps that no run of small edits can, since
 // they keep the module's meaning on the way.
-#include "edit/decoration_groups.hpp"
-#include "edit/forbidden_constants.hpp"
 #include "ir/writer.hpp"
 #include "optimize/observer.hpp"
-#include "optimize/pass_table.hpp"
+#include "optimize/run_pass.hpp"
 #include "reduce/finders.hpp"
 
 namespace spur::reduction {
@@ -30,18 +28,11 @@ constexpr std::string_view kSteps[][2] = {
     {"-Os"},
 };
 
-void run_pass(ir::Module& module, std::string_view flag) {
-  const PassInfo& pass = *find_pass(flag);
-  if (pass.kind != PassKind::Structural) {
-    if (module.features.has_unknown_extension) return;
-    ir::flatten_decoration_groups(module);
-  }
+void run_flag(ir::Module& module, std::string_view flag) {
   StepObserver observer(false, UINT32_MAX);
   observer.verify_only_if_sound(module);
   PassContext context{module, {}, {}, observer};
-  if (!pass.run(context)) return;
-  module.edited = true;
-  if (pass.kind != PassKind::Structural) ir::respell_forbidden_constants(module);
+  module.edited |= run_pass(*find_pass(flag), context);
 }
 
 }  // namespace
@@ -53,7 +44,7 @@ void find_optimizer_steps(Search& search) {
   for (size_t i = std::size(kSteps); i-- > 0;) {
     search.offer([&module = search.bench.module(), i] {
       for (const std::string_view flag : kSteps[i]) {
-        if (!flag.empty()) run_pass(module, flag);
+        if (!flag.empty()) run_flag(module, flag);
       }
     });
   }
