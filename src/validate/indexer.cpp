@@ -151,12 +151,22 @@ class Indexer {
                                   [id](uint32_t other) { return other == id; }) != 0;
   }
 
+  // The instruction's own rules, if it has any, say more.
+  [[gnu::noinline]] void check_pointer_source(const Inst& inst) const {
+    if (!makes_fixed_pointer(inst.op) && !makes_variable_pointer(inst.op) &&
+        !inst.is(Role::Derived) && !inst.is(Op::Undef, Op::SpecConstantOp))
+      module_.note_late({inst.index, {}, "cannot yield a logical pointer", {}});
+  }
+
   [[gnu::always_inline]] void describe(Inst& inst) {
     const Type& type = inst.type();
     if (type.holds(Content::Narrow8, Content::Narrow16, Content::LogicalPointer) &&
         !inst.is(Op::Function)) {
       if (type.holds(Content::Narrow8, Content::Narrow16)) inst.roles |= raw(Role::Narrow);
-      if (type.is(kPointer) && !module_.relaxes_pointers) inst.roles |= raw(Role::LogicalPointer);
+      if (type.is(kPointer) && !module_.relaxes_pointers) {
+        inst.roles |= raw(Role::LogicalPointer);
+        if (!inst.is(Op::AccessChain, Op::Variable)) check_pointer_source(inst);
+      }
     }
     if (!inst.is(Role::TypeName, Role::Derived)) return;
     if (inst.is(Role::TypeName)) return describe_type(module_, inst);

@@ -28,7 +28,7 @@ const Inst& Module::search_modes(const Inst& function, ExecutionMode mode) const
 
 void Module::note_stray(const Inst& inst, const char* message, Stages allowed,
                         Stages strays) const {
-  defer({inst.index, {}, message, {allowed, strays}}, strays_);
+  note_late({inst.index, {}, message, {allowed, strays}});
 }
 
 void Module::defer(const Violation& violation, Vec<Violation, 0>& list) const {
@@ -36,7 +36,7 @@ void Module::defer(const Violation& violation, Vec<Violation, 0>& list) const {
 }
 
 void Module::record_deferred() {
-  for (const Violation& violation : strays_) record(violation, RuleCategory::Data);
+  for (const Violation& violation : late_) record(violation, RuleCategory::Data);
   for (const Violation& violation : extras_) record(violation, RuleCategory::Data, true);
 }
 

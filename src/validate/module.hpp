@@ -222,6 +222,8 @@ class Module {
     is_extra ? check_extra(check) : check();
   }
 
+  // It is reported after the other rules' findings, unless one of those is about its instruction.
+  void note_late(const Violation& violation) const { defer(violation, late_); }
   void note_stray(const Inst& inst, const char* message, Stages allowed, Stages strays) const;
   void record_deferred();
 
@@ -230,7 +232,7 @@ class Module {
   void defer(const Violation& violation, Vec<Violation, 0>& list) const;
   void record(const Violation& violation, RuleCategory category, bool is_extra = false);
 
-  mutable Vec<Violation, 0> strays_;
+  mutable Vec<Violation, 0> late_;
   mutable Vec<Violation, 0> extras_;
 };
 
@@ -252,7 +254,7 @@ template <typename Condition, typename Culprit, typename... Args>
 // Requires that only entry points of the `allowed` stages reach `inst`. The other rules still apply
 // to it, and are reported first.
 inline void require_stages(const Module& module, const Inst& inst, Stages allowed,
-                           const char* message = "is for {} shaders, but a {} shader runs it") {
+                           const char* message = "is for {} shaders, but {:a} shader runs it") {
   const Stages strays = module.stages_of(inst) & (kAllStages - allowed);
   if (strays != kNoStage) [[unlikely]]
     module.note_stray(inst, message, allowed, strays);

@@ -101,6 +101,19 @@ inline bool is_about_hit_object(Op op) {
   return grammar::name(op).find("HitObject") != std::string_view::npos;
 }
 
+// The instructions that may make a logical pointer: in any module, and with variable pointers.
+constexpr bool makes_fixed_pointer(Op op) {
+  return one_of(op, Op::Variable, Op::AccessChain, Op::InBoundsAccessChain, Op::FunctionParameter,
+                Op::ImageTexelPointer, Op::CopyObject, Op::UntypedVariableKHR,
+                Op::UntypedAccessChainKHR, Op::UntypedInBoundsAccessChainKHR,
+                Op::UntypedImageTexelPointerEXT, Op::BufferPointerEXT, Op::RawAccessChainNV,
+                Op::AllocateNodePayloadsAMDX);
+}
+constexpr bool makes_variable_pointer(Op op) {
+  return one_of(op, Op::Select, Op::Phi, Op::FunctionCall, Op::PtrAccessChain,
+                Op::UntypedPtrAccessChainKHR, Op::Load, Op::ConstantNull);
+}
+
 inline OpClass class_of(Op op) { return grammar::find(op)->op_class; }
 
 }  // namespace spur::val

@@ -13,6 +13,8 @@ void attach_decorations(Module& module);
 void trace_entry_points(Module& module);
 void check_entry_points(Module& module);
 void check_instructions(Module& module);
+// After each mode's own rules, which say more about one that is both wrong and in conflict.
+void check_mode_conflicts(Module& module);
 void check_control_flow(Module& module);
 void check_decorations(Module& module);
 

@@ -10,6 +10,26 @@
 #include "validate/wording.hpp"
 
 namespace spur::val {
+struct Noun {
+  std::string text;
+};
+}  // namespace spur::val
+
+template <>
+struct fmt::formatter<spur::val::Noun> {
+  constexpr auto parse(format_parse_context& context) {
+    has_article = context.begin() != context.end() && *context.begin() == 'a';
+    return context.begin() + (has_article ? 1 : 0);
+  }
+  auto format(const spur::val::Noun& noun, format_context& context) const {
+    return fmt::format_to(context.out(), "{}",
+                          has_article ? spur::val::with_article(noun.text) : noun.text);
+  }
+
+  bool has_article = false;
+};
+
+namespace spur::val {
 namespace {
 
 class Reporter {
@@ -83,7 +103,7 @@ class Reporter {
       if (arg.kind == Arg::Kind::Number) {
         store.push_back(arg.number);
       } else {
-        store.push_back(text_of(arg));
+        store.push_back(Noun{text_of(arg)});
       }
     }
     return fmt::vformat(violation.message, store);

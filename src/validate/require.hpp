@@ -2,7 +2,8 @@
 // before that.
 //
 // A message is a {fmt} string. It may begin with VUIDs in brackets, which are shown only under
-// Vulkan; "[None-04633]" is short for "[VUID-StandaloneSpirv-None-04633]".
+// Vulkan; "[None-04633]" is short for "[VUID-StandaloneSpirv-None-04633]". "{:a}" puts "a" or "an"
+// before a name.
 #pragma once
 
 #include <concepts>

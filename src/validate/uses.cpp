@@ -70,7 +70,7 @@ void check_special_use(const Module& module, Operand use) {
                              facts_of(static_cast<Op>(user.word(3))).admits(Role::TypeName);
     require(takes_types, use, "is a type, where a value is needed");
   }
-  require(!has_any(roles, Role::Typeless), use, "is an {}, where a value is needed", use->op);
+  require(!has_any(roles, Role::Typeless), use, "is {:a}, where a value is needed", use->op);
   require(!has_any(roles, Role::Function), use, "is a function, where a value is needed");
   require(!has_any(roles, Role::NonSemantic), use,
           "is non-semantic, so only non-semantic instructions can use it");

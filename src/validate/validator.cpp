@@ -35,6 +35,7 @@ void run_phases(Module& module) {
   trace_entry_points(module);
   check_entry_points(module);
   check_instructions(module);
+  check_mode_conflicts(module);
   check_control_flow(module);
   check_decorations(module);
   check_graphs(module);

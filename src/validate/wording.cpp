@@ -15,11 +15,6 @@ std::string alternatives(const std::vector<std::string>& words) {
   return text;
 }
 
-std::string with_article(const std::string& noun) {
-  return (std::string_view("aeiouO8").find(noun[0]) != std::string_view::npos ? "an " : "a ") +
-         noun;
-}
-
 const grammar::Entry* extended_entry(const binary::InstView& inst) {
   const bool is_extended = one_of(inst.op(), Op::ExtInst, Op::ExtInstWithForwardRefsKHR);
   const grammar::Family* set = is_extended ? grammar::family(inst.ext_set()) : nullptr;
@@ -27,6 +22,11 @@ const grammar::Entry* extended_entry(const binary::InstView& inst) {
 }
 
 }  // namespace
+
+std::string with_article(const std::string& noun) {
+  return (std::string_view("aeiouAEIO8").find(noun[0]) != std::string_view::npos ? "an " : "a ") +
+         noun;
+}
 
 std::string in_words(Pattern pattern) {
   if (pattern.op != Op::Nop) return with_article(std::string(grammar::name(pattern.op)));

@@ -9,6 +9,7 @@
 
 namespace spur::val {
 
+std::string with_article(const std::string& noun);
 // As in "a 3-component vector of 32-bit floats".
 std::string in_words(Pattern pattern);
 // As in "Fragment or GLCompute".

@@ -2,6 +2,7 @@
 // that pass them on, as a few bits for each.
 #include <algorithm>
 
+#include "validate/opcodes.hpp"
 #include "validate/phases.hpp"
 
 namespace spur::val {
@@ -19,11 +20,6 @@ struct Origin {
 
 bool is_logical_pointer(const Inst& inst) {
   return inst.type().is(kPointer) && inst.type().holds(Content::LogicalPointer);
-}
-
-bool chooses(const Inst& inst) {
-  return inst.is(Op::Select, Op::Phi, Op::FunctionCall, Op::PtrAccessChain,
-                 Op::UntypedPtrAccessChainKHR, Op::Load, Op::ConstantNull);
 }
 
 bool enters_matrix(const Inst& chain) {
@@ -65,7 +61,7 @@ class PointerFlow {
     if (inst.is(Op::FunctionCall)) connect_arguments(inst);
     if (!is_logical_pointer(inst) || inst.is(Op::Function)) return;
     Origin& origin = origins_[inst.index];
-    origin.is_variable = chooses(inst);
+    origin.is_variable = makes_variable_pointer(inst.op);
     origin.is_inside_matrix = inst.is(Role::Derived) && enters_matrix(inst);
     if (inst.is_variable() && !data_type(inst).holds(Content::LogicalPointer))
       origin.root = inst.index;

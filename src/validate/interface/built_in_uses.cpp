@@ -22,7 +22,7 @@ void check_volatile_load(const Module& module, const Inst& load) {
   const Stages stages = module.stages_of(load) & volatile_in(module.root_of(*pointer));
   require_extra(
       module, stages == kNoStage || has_any(operands.literal(), MemoryAccessMask::Volatile),
-      pointer, "[VulkanMemoryModel-04679] may change in a {} shader, so the load must be Volatile",
+      pointer, "[VulkanMemoryModel-04679] may change in {:a} shader, so the load must be Volatile",
       stages);
 }
 
@@ -34,7 +34,7 @@ void check_volatile_built_ins(const Module& module) {
     needs_volatile_loads = module.has(Capability::VulkanMemoryModel);
     require_extra(
         module, needs_volatile_loads || global.inst->has(Decoration::Volatile), *global.inst,
-        "[VulkanMemoryModel-04678] may change in a {} shader, so it must be Volatile", stages);
+        "[VulkanMemoryModel-04678] may change in {:a} shader, so it must be Volatile", stages);
   }
   if (!needs_volatile_loads) return;
   for (const Inst& inst : module.insts) {

@@ -17,8 +17,8 @@ constexpr uint32_t kMostDistinctBuiltIns = 256;
 // A variable or a member with a BuiltIn decoration.
 struct Declaration {
   BuiltIn built_in;
-  const Inst& source;
-  const Type& type;
+  const Inst* source;
+  const Type* type;
   Decorations decorations;
   bool is_member;
 };
@@ -31,7 +31,7 @@ void for_each_built_in(const Module& module, const Type& block, Visit&& visit,
   for (const Decorations& member : module.members_of(block)) {
     if (number == limit) break;
     const Annotation& annotation = *member.find(Decoration::BuiltIn);
-    visit({static_cast<BuiltIn>(annotation.value()), *annotation.source, block.member(number++),
+    visit({static_cast<BuiltIn>(annotation.value()), annotation.source, &block.member(number++),
            member, true});
   }
 }
@@ -39,7 +39,7 @@ void for_each_built_in(const Module& module, const Type& block, Visit&& visit,
 template <typename Visit>
 void visit_own_built_in(const Inst& variable, Visit&& visit) {
   if (const Annotation* annotation = variable.decorations.find(Decoration::BuiltIn))
-    visit({static_cast<BuiltIn>(annotation->value()), *annotation->source, data_type(variable),
+    visit({static_cast<BuiltIn>(annotation->value()), annotation->source, &data_type(variable),
            variable.decorations, false});
 }
 
@@ -50,14 +50,27 @@ bool has_type(const Type& type, const BuiltInRule& rule) {
          (rule.array_length == BuiltInRule::kAnyLength || type.length() == rule.array_length);
 }
 
+bool has_arrayed_type(const Type& type, const BuiltInRule& rule) {
+  return type.is(Op::TypeArray) && has_type(type.element(), rule);
+}
+
 bool needs_own_variable(BuiltIn built_in) {
   return (built_in >= SubgroupEqMask && built_in <= SubgroupLtMask) ||
          one_of(built_in, SubgroupSize, SubgroupLocalInvocationId, SubgroupId, NumSubgroups,
                 WorkgroupSize, SamplerHeapEXT, ResourceHeapEXT);
 }
 
+// Their types depend on where they are used, so a wrong place is reported first.
+bool is_typed_by_place(BuiltIn built_in) {
+  return one_of(built_in, Position, PointSize, ClipDistance, CullDistance, CullPrimitiveEXT,
+                PrimitiveShadingRateKHR);
+}
+
 void check_type(const Module& module, const Declaration& declaration) {
-  const auto& [built_in, source, type, decorations, is_member] = declaration;
+  const BuiltIn built_in = declaration.built_in;
+  const Inst& source = *declaration.source;
+  const Type& type = *declaration.type;
+  const bool is_member = declaration.is_member;
   require(built_in != VertexId, source, "[BuiltIn-04668] Vulkan has no VertexId; use VertexIndex");
   require_extra(module, !one_of(built_in, SecondaryPositionNV, SecondaryViewportMaskNV), source,
                 "[BuiltIn-04668] Vulkan has no {}", built_in);
@@ -71,9 +84,7 @@ void check_type(const Module& module, const Declaration& declaration) {
   const bool may_be_arrayed =
       !is_member && (per_primitive || one_of(built_in, Position, PointSize, ClipDistance,
                                              CullDistance, PrimitiveId));
-  if (has_type(type, *rule) ||
-      (may_be_arrayed && type.is(Op::TypeArray) && has_type(type.element(), *rule)))
-    return;
+  if (has_type(type, *rule) || (may_be_arrayed && has_arrayed_type(type, *rule))) return;
   const uint32_t vuid = per_primitive && module.has(Capability::MeshShadingEXT)
                             ? per_primitive->type_vuid
                             : rule->vuids.type;
@@ -125,14 +136,14 @@ void check_use(const Module& module, const Declaration& declaration, const Inst&
           rule->vuids.storage, storage);
   const Stages strays = stages & (kAllStages - allowed);
   const Stages reversed = strays & (rule->inputs | rule->outputs);
-  require(reversed == kNoStage, variable, "[{0}-{0}-{1:05}] {0} is not an {2} of a {3} shader",
+  require(reversed == kNoStage, variable, "[{0}-{0}-{1:05}] {0} is not {2:a} of {3:a} shader",
           built_in, is_input ? rule->vuids.not_an_input : rule->vuids.not_an_output, storage,
           reversed);
-  require(strays == kNoStage, variable, "[{0}-{0}-{1:05}] a {2} shader has no {0}", built_in,
+  require(strays == kNoStage, variable, "[{0}-{0}-{1:05}] {2:a} shader has no {0}", built_in,
           rule->vuids.stage, strays);
   require(
-      !overlap(stages, kVertex | kFragment) || has_type(declaration.type, *rule) ||
-          declaration.source.is(Role::Faulty),
+      !overlap(stages, kVertex | kFragment) || !has_arrayed_type(*declaration.type, *rule) ||
+          declaration.source->is(Role::Faulty),
       variable,
       "[{0}-{0}-{1:05}] in a vertex or fragment shader, {0} has no array of vertices or primitives",
       built_in, rule->vuids.type);
@@ -195,7 +206,7 @@ void check_workgroup_size(const Module& module, const Inst& constant) {
       for (const Inst* operand : inst->links_from(1)) {
         if (*operand == constant)
           require_stages(module, *inst, kWorkgroupStages,
-                         "[WorkgroupSize-WorkgroupSize-04425] a {1} shader has no WorkgroupSize");
+                         "[WorkgroupSize-WorkgroupSize-04425] {1:a} shader has no WorkgroupSize");
       }
     }
   }
@@ -205,7 +216,9 @@ void check_workgroup_size(const Module& module, const Inst& constant) {
 
 void check_built_ins(Module& module) {
   if (!module.is_vulkan || !module.may_use(Decoration::BuiltIn)) return;
+  Vec<Declaration> postponed;
   const auto check_declared = [&](const Declaration& declaration) {
+    if (is_typed_by_place(declaration.built_in)) return postponed.push_back(declaration);
     module.attempt([&] { check_type(module, declaration); });
   };
   for (const Type* type : module.aggregates)
@@ -228,6 +241,8 @@ void check_built_ins(Module& module) {
       for_each_built_in(module, module.innermost(data_type(variable)), check);
     });
   }
+  for (const Declaration& declaration : postponed)
+    module.attempt([&] { check_type(module, declaration); });
   for (const EntryPoint& entry : module.entry_points) {
     if (entry.stage == kMeshExt && !entry.inst->is(Role::Faulty)) check_mesh_outputs(module, entry);
   }

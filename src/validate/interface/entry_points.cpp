@@ -24,9 +24,6 @@ class ModeCheck {
       module_.check_extra([this] { at_most_one({SubgroupSizeHalfQCOM, SubgroupSizeFullQCOM}); });
     require(!find(FPFastMathDefault) || (!find(SignedZeroInfNanPreserve) && !find(ContractionOff)),
             inst_, "FPFastMathDefault excludes SignedZeroInfNanPreserve and ContractionOff");
-    require(!module_.is_vulkan || !module_.has(Capability::TileShadingQCOM) ||
-                overlap(entry_.stage, kCompute | kFragment),
-            inst_, "[TileShadingQCOM-10686] tile shading is for compute and fragment shaders");
   }
 
  private:
@@ -48,7 +45,7 @@ class ModeCheck {
   }
 
   void exactly_one(const char* what, Modes modes) const {
-    require(at_most_one(modes), inst_, "a {} shader needs a mode for its {}, such as {}",
+    require(at_most_one(modes), inst_, "{:a} shader needs a mode for its {}, such as {}",
             entry_.model, what, *modes.begin());
   }
 
@@ -175,12 +172,22 @@ void check_together(const Module& module) {
 
 void check_entry_points(Module& module) {
   module.attempt([&] { check_together(module); });
-  for (uint32_t at = 1; at < module.modes.size(); ++at)
-    module.attempt([&] { check_repeat(*module.modes[at - 1], *module.modes[at]); });
   for (const EntryPoint& entry : module.entry_points) {
     module.attempt([&] {
       check_function_type(entry);
       ModeCheck(module, entry).run();
+    });
+  }
+}
+
+void check_mode_conflicts(Module& module) {
+  for (uint32_t at = 1; at < module.modes.size(); ++at)
+    module.attempt([&] { check_repeat(*module.modes[at - 1], *module.modes[at]); });
+  if (!module.is_vulkan || !module.has(Capability::TileShadingQCOM)) return;
+  for (const EntryPoint& entry : module.entry_points) {
+    module.attempt([&] {
+      require(overlap(entry.stage, kCompute | kFragment), *entry.inst,
+              "[TileShadingQCOM-10686] tile shading is for compute and fragment shaders");
     });
   }
 }

@@ -38,6 +38,16 @@ class ListCheck {
       only_one(storage, "[IncomingCallableDataKHR-04706] lists more than one {} variable");
   }
 
+  // Before SPIR-V 1.4 a variable may be listed again, but Vulkan takes each built-in only once.
+  void add_built_ins(const Inst& variable) {
+    if (!module_.is_vulkan) return;
+    const StorageClass storage = variable.type().storage();
+    add_built_in(variable.decorations, storage);
+    const Type& block = module_.innermost(data_type(variable));
+    if (!block.is(Role::BuiltInBlock)) return;
+    for (const Decorations& member : module_.members_of(block)) add_built_in(member, storage);
+  }
+
   void finish() const {
     if (shared_blocks_ == 0 || module_.has(Capability::UntypedPointersKHR)) return;
     require(shared_blocks_ == shared_, inst_,
@@ -65,7 +75,7 @@ class ListCheck {
 
   void add_built_in(Decorations decorations, StorageClass storage) {
     const std::optional<uint32_t> built_in = decorations.value(Decoration::BuiltIn);
-    if (!built_in || !module_.is_vulkan) return;
+    if (!built_in) return;
     Vec<uint32_t>& seen = storage == Input ? input_built_ins_ : output_built_ins_;
     require(!seen.contains(*built_in), inst_,
             storage == Input ? "[OpEntryPoint-09658] has two inputs for {}"
@@ -81,21 +91,19 @@ class ListCheck {
               "[Location-04919] a struct of built-ins must be a Block");
       only_one(storage, "lists more than one {} block of built-ins");
     }
-    add_built_in(variable.decorations, storage);
-    const Type& block = module_.innermost(type);
-    if (block.is(Role::BuiltInBlock) && module_.is_vulkan) {
-      for (const Decorations& member : module_.members_of(block)) add_built_in(member, storage);
-    }
+    add_built_ins(variable);
     if (variable.has(Decoration::PerPrimitiveEXT)) {
-      require(entry_.stage != kFragment || storage == Input, variable,
-              "in a fragment shader, PerPrimitiveEXT is for inputs");
+      require_extra(module_, entry_.stage != kFragment || storage == Input, variable,
+                    "in a fragment shader, PerPrimitiveEXT is for inputs");
       require(entry_.stage != kMeshExt || storage == Output, variable,
               "[PrimitiveId-PrimitiveId-04336] in a mesh shader, PerPrimitiveEXT is for outputs");
     }
-    require(entry_.stage != kMeshExt || storage == Input || type.is(Op::TypeArray), variable,
-            "a mesh shader's output must be an array");
+    if (entry_.stage == kMeshExt && storage == Output && !type.is(Op::TypeArray)) {
+      module_.check_extra_if(variable.has(Decoration::BuiltIn),
+                             [&] { reject(variable, "a mesh shader's output must be an array"); });
+    }
     if (!overlap(entry_.stage, kMeshNv | kTaskNv) && type.holds(Content::ExplicitLayout) &&
-        module_.types[type.slot].has_member_offset) {
+        (module_.types[type.slot].has_member_offset || type.has(Decoration::Offset))) {
       require(storage == Output, variable,
               "[Offset-12509] the members of an input cannot have an Offset");
       require(
@@ -118,7 +126,7 @@ class ListCheck {
         !variable.has(Decoration::Component) || overlap(entry_.stage, arrayed) ||
             variable.has(Decoration::PerVertexKHR),
         variable,
-        "[Execution-{}] in a {} shader, an {} with a Component cannot be an array of arrays",
+        "[Execution-{}] in {:a} shader, {:a} with a Component cannot be an array of arrays",
         storage == Input ? 10584 : 10585, entry_.model, storage);
   }
 
@@ -168,7 +176,7 @@ void check_list(const Module& module, const EntryPoint& entry, uint64_t bit,
             "must be an input or an output, before SPIR-V 1.4");
     require((listed[variable->slot] & bit) == 0 || module.minor_version < 4, variable,
             "is listed twice");
-    if ((listed[variable->slot] & bit) == 0) check.add(*variable);
+    (listed[variable->slot] & bit) == 0 ? check.add(*variable) : check.add_built_ins(*variable);
     listed[variable->slot] |= bit;
   }
   check.finish();
@@ -188,7 +196,7 @@ void check_resource(const Module& module, const GlobalVariable& global) {
   if (!module.is_vulkan) return;
 
   require(!one_of(storage, StorageBuffer, PushConstant) || type.has(Decoration::Block), variable,
-          "[PushConstant-06675] the struct of a {} variable must be a Block", storage);
+          "[PushConstant-06675] the struct of {:a} variable must be a Block", storage);
   require(storage != Uniform || type.is_block(), variable,
           "[Uniform-06676] the struct of a Uniform variable must be a Block or a BufferBlock");
   if ((!is_buffer && storage != UniformConstant) || variable.has(Decoration::BuiltIn)) return;
@@ -196,7 +204,7 @@ void check_resource(const Module& module, const GlobalVariable& global) {
                    !variable.has(Decoration::DescriptorSet, Decoration::Binding)))
     return;
   for (const Decoration needed : {Decoration::DescriptorSet, Decoration::Binding})
-    require(variable.has(needed), variable, "[UniformConstant-06677] a resource needs a {}",
+    require(variable.has(needed), variable, "[UniformConstant-06677] a resource needs {:a}",
             needed);
 }
 

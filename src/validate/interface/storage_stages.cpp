@@ -13,35 +13,35 @@ void check_use(const Module& module, const Inst& user, StorageClass storage) {
   switch (storage) {
     case Output:
       if (module.is_vulkan)
-        only(kAllStages - kCompute - kRayStages, "[None-04644] a {1} shader has no outputs");
+        only(kAllStages - kCompute - kRayStages, "[None-04644] {1:a} shader has no outputs");
       return;
     case Workgroup:
       if (module.is_vulkan)
-        only(kWorkgroupStages, "[None-04645] a {1} shader has no Workgroup memory");
+        only(kWorkgroupStages, "[None-04645] {1:a} shader has no Workgroup memory");
       return;
     case TileImageEXT:
-      if (module.is_vulkan) only(kFragment, "[None-08720] a {1} shader has no tile images");
+      if (module.is_vulkan) only(kFragment, "[None-08720] {1:a} shader has no tile images");
       return;
     case RayPayloadKHR:
-      return only(kTracingStages, "[RayPayloadKHR-04698] a {1} shader has no outgoing ray payload");
+      return only(kTracingStages, "[RayPayloadKHR-04698] {1:a} shader has no outgoing ray payload");
     case IncomingRayPayloadKHR:
       return only(kAnyHit | kClosestHit | kMiss,
-                  "[IncomingRayPayloadKHR-04699] a {1} shader has no incoming ray payload");
+                  "[IncomingRayPayloadKHR-04699] {1:a} shader has no incoming ray payload");
     case HitAttributeKHR:
-      return only(kHitStages, "[HitAttributeKHR-04701] a {1} shader has no hit attributes");
+      return only(kHitStages, "[HitAttributeKHR-04701] {1:a} shader has no hit attributes");
     case CallableDataKHR:
       return only(kTracingStages | kCallable,
-                  "[CallableDataKHR-04704] a {1} shader has no outgoing callable data");
+                  "[CallableDataKHR-04704] {1:a} shader has no outgoing callable data");
     case IncomingCallableDataKHR:
       return only(kCallable,
-                  "[IncomingCallableDataKHR-04705] a {1} shader has no incoming callable data");
+                  "[IncomingCallableDataKHR-04705] {1:a} shader has no incoming callable data");
     case ShaderRecordBufferKHR:
-      return only(kRayStages, "[ShaderRecordBufferKHR-07119] a {1} shader has no shader record");
+      return only(kRayStages, "[ShaderRecordBufferKHR-07119] {1:a} shader has no shader record");
     case TaskPayloadWorkgroupEXT:
-      return only(kTaskExt | kMeshExt, "a {1} shader has no task payload");
+      return only(kTaskExt | kMeshExt, "{1:a} shader has no task payload");
     case HitObjectAttributeNV:
     case HitObjectAttributeEXT:
-      return only(kTracingStages, "a {1} shader has no hit object attributes");
+      return only(kTracingStages, "{1:a} shader has no hit object attributes");
     default: return;
   }
 }

@@ -148,6 +148,7 @@ void check_atomic_type(const Module& module, const Inst& inst, const Type& type)
 void check_atomic_access(const Module& module, const Inst& inst) {
   const auto [pointer, scope, semantics, after_semantics] = inst.operands<4>();
   expect(pointer, kPointer);
+  check_atomic_storage(module, pointer);
   const Type& type = inst.is(Op::AtomicStore) ? after_semantics.type() : inst.type();
   if (inst.is(Op::AtomicFlagTestAndSet, Op::AtomicFlagClear)) {
     if (inst.type()) expect(inst.result(), kBool);
@@ -156,7 +157,6 @@ void check_atomic_access(const Module& module, const Inst& inst) {
     check_atomic_type(module, inst, type);
     if (pointer.type().pointee()) expect(pointer, kSame.behind_pointer(), type);
   }
-  check_atomic_storage(module, pointer);
   if (!inst.is(Op::AtomicLoad))
     module.check_extra([&] { check_writable(module, inst.operand(0)); });
   check_memory_scope(module, scope);
@@ -180,14 +180,14 @@ void check_atomic(const Module& module, const Inst& inst) {
     case Op::ControlBarrier:
       if (module.minor_version < 3) {
         require_stages(module, inst, kWorkgroupStages | kTessControl | kKernel,
-                       "before SPIR-V 1.3, a {1} shader has no control barriers");
+                       "before SPIR-V 1.3, {1:a} shader has no control barriers");
       }
       check_execution_scope(module, first);
       return check_barrier_memory(module, second);
     case Op::ControlBarrierArriveINTEL:
     case Op::ControlBarrierWaitINTEL:
       require_stages(module, inst, kCompute | kKernel,
-                     "[SplitBarrierEXT-13552] a {1} shader has no split barriers");
+                     "[SplitBarrierEXT-13552] {1:a} shader has no split barriers");
       check_execution_scope(module, first);
       return check_barrier_memory(module, second);
     case Op::MemoryBarrier: return check_barrier_memory(module, first);

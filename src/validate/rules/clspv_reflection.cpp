@@ -35,7 +35,7 @@ void check_kernel_entry(const Module& module, const Inst& inst) {
 void expect_reflection(Operand operand, ClspvReflectionOp op, const char* name) {
   require(operand->is(Op::ExtInst) && operand->link(3) == operand.user->link(3) &&
               operand->word(4) == raw(op),
-          operand, "must be a {} from the same import", name);
+          operand, "must be {:a} from the same import", name);
   require(operand->block == 0 || operand.user->block != 0, operand, "belongs to a function");
 }
 

@@ -137,7 +137,7 @@ void check_copy_logical(const Module& module, const Inst& inst) {
 
 void check_continuation(const Module& module, const Inst& inst, Op first) {
   require_extra(module, module.before(inst).is(first, inst.op), inst,
-                "must follow an {}, or another continuation of one", first);
+                "must follow {:a}, or another continuation of one", first);
 }
 
 bool check_long_composite(const Module& module, const Inst& inst) {

@@ -88,22 +88,31 @@ class Decorated {
  private:
   const Inst& source() const { return *annotation_.source; }
   StorageClass storage() const { return target_.type().storage(); }
+  bool is_from_group() const { return source().link(1).is(Op::DecorationGroup); }
 
   void must_be(bool holds, const char* what) const {
     if (holds) return;
     // From a group, a decoration that makes no promise about behaviour is ignored where it does not
     // apply.
     const bool is_ignored =
-        source().link(1).is(Op::DecorationGroup) &&
+        is_from_group() &&
         !one_of(kind_, NoSignedWrap, NoUnsignedWrap, NonWritable, NonReadable, RelaxedPrecision,
-                Decoration::Block, BufferBlock, Decoration::Uniform, Decoration::FPRoundingMode);
+                Decoration::Block, BufferBlock, Decoration::Uniform, Decoration::FPRoundingMode,
+                Location, Component);
     require(is_ignored, source(), "{} is for {}, which {} is not", kind_, what, target_);
+  }
+
+  [[gnu::cold]] void reject_storage(const char* message) const {
+    // Its own rule says more about a variable that has no pointer type.
+    if (target_.is_variable() && !target_.type().is(kPointer)) return;
+    module_.check_extra_if(is_from_group() || target_.is(Op::UntypedVariableKHR),
+                           [&] { reject(source(), message, kind_, storage()); });
   }
 
   void check_vulkan_storage() const {
     if (!module_.is_vulkan) return;
     const auto allow = [this](bool holds, const char* message) {
-      require(holds, source(), message, kind_, storage());
+      if (!holds) reject_storage(message);
     };
     switch (kind_) {
       case Component:

@@ -70,7 +70,7 @@ void check_typeless_operands(const Inst& inst) {
   for (uint32_t position = inst.first_operand; position < inst.word_count; ++position) {
     const Operand use = inst.at(position);
     require(is_debug_info(inst.ext_set) ? !use->is(Op::Label) : !use->is(Role::Typeless), use,
-            "is an {}, where a value is needed", use->op);
+            "is {:a}, where a value is needed", use->op);
   }
 }
 

@@ -42,9 +42,9 @@ void check_plain_image(const Module& module, const Image& image) {
   require(image.depth <= 2 && image.sampled <= 2, type, "Depth and Sampled must be 0, 1 or 2");
   require(image.arrayed <= 1 && image.multisampled <= 1, type, "Arrayed and MS must be 0 or 1");
   if (one_of(image.dim, Dim::SubpassData, Dim::TileImageDataEXT)) {
-    require(image.sampled == 2, type, "[OpTypeImage-06214] a {} image must have Sampled 2",
+    require(image.sampled == 2, type, "[OpTypeImage-06214] {:a} image must have Sampled 2",
             image.dim);
-    require(image.format == ImageFormat::Unknown, type, "a {} image must have the Unknown format",
+    require(image.format == ImageFormat::Unknown, type, "{:a} image must have the Unknown format",
             image.dim);
   } else if (image.multisampled == 1 && image.sampled == 2) {
     require_capability(module, type, Capability::StorageImageMultisample,

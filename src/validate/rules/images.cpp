@@ -89,7 +89,7 @@ void check_storage_access(const Module& module, Operand operand, const Image& im
   if (image.dim == Dim::SubpassData) {
     require(inst.is(Op::ImageRead), operand,
             "is a subpass input, which only OpImageRead can access");
-    require_stages(module, inst, kFragment, "a {1} shader has no subpass inputs");
+    require_stages(module, inst, kFragment, "{1:a} shader has no subpass inputs");
     const Inst& point = *operand.next();
     const bool is_origin = point.is(Op::ConstantNull) ||
                            (point.is(Op::ConstantComposite) && point.link(3).integer() == 0 &&
@@ -129,8 +129,6 @@ void check_sampling(const Module& module, Operand operand, const Image& image, T
             "[OpImage-04777] cannot be 3D for a depth comparison");
   }
   if (access.is(Gather)) {
-    require(one_of(image.dim, Dim::k2D, Dim::Cube, Dim::Rect), operand,
-            "[OpImage-04777] must be 2D, Cube or Rect for a gather");
     if (access.compares) return;
     expect(third, kInt32);
     require(!module.is_vulkan || third->is(Role::Constant), third,
@@ -161,6 +159,8 @@ void check_texel_access(const Module& module, const Inst& inst, TexelAccess acce
           "[Result-04780] the texel must have four components");
   const Image image = image_of(operand, access.is(Fetch, Read, Write) ? kImage : kSampledImage);
   check_texel(module, inst, image, access);
+  require(!access.is(Gather) || one_of(image.dim, Dim::k2D, Dim::Cube, Dim::Rect), operand,
+          "[OpImage-04777] must be 2D, Cube or Rect for a gather");
   check_coordinate(module, coordinate, image, access);
   if (access.is(Read, Write)) {
     check_storage_access(module, operand, image, access);
@@ -253,7 +253,7 @@ void check_texel_pointer(const Module& module, const Inst& inst) {
   require(is_untyped || is_half_vector || texel == image.sampled_type, inst.result(),
           "must point to the image's sampled type, {}", image.sampled_type);
   require(!one_of(image.dim, Dim::SubpassData, Dim::TileImageDataEXT), pointer,
-          "cannot be a {} image", image.dim);
+          "cannot be {:a} image", image.dim);
   require(image.arrayed == 0 || one_of(image.dim, Dim::k1D, Dim::k2D, Dim::Cube), pointer,
           "cannot be an arrayed {} image", image.dim);
   expect(coordinate,

@@ -1,6 +1,7 @@
 // Loads, stores, copies and the comparison of pointers.
 #include <bit>
 
+#include "validate/opcodes.hpp"
 #include "validate/rules/chapters.hpp"
 
 namespace spur::val {
@@ -183,7 +184,7 @@ void check_buffer_pointer(const Module& module, const Inst& inst) {
   if (storage == HitAttributeKHR) {
     const Stages readers = module.stages_of(*pointer.user) & (kAnyHit | kClosestHit);
     require(readers == kNoStage, *pointer.user,
-            "[HitAttributeKHR-04703] a {} shader cannot write hit attributes", readers);
+            "[HitAttributeKHR-04703] {:a} shader cannot write hit attributes", readers);
   }
   if (storage == Uniform && module.is_vulkan) {
     const Inst& root = module.root_of(*pointer);
@@ -196,15 +197,9 @@ void check_buffer_pointer(const Module& module, const Inst& inst) {
   expect(pointer, kPointer);
   if (module.addressing == AddressingModel::Logical &&
       !pointer->is(Op::Variable, Op::AccessChain)) {
-    const bool is_fixed =
-        pointer->is(Op::InBoundsAccessChain, Op::FunctionParameter, Op::ImageTexelPointer,
-                    Op::CopyObject, Op::UntypedVariableKHR, Op::UntypedAccessChainKHR,
-                    Op::UntypedInBoundsAccessChainKHR, Op::UntypedImageTexelPointerEXT,
-                    Op::BufferPointerEXT, Op::RawAccessChainNV, Op::AllocateNodePayloadsAMDX);
-    const bool is_variable = pointer->is(Op::Select, Op::Phi, Op::FunctionCall, Op::PtrAccessChain,
-                                         Op::UntypedPtrAccessChainKHR, Op::Load, Op::ConstantNull);
-    require(is_fixed || (is_variable && module.has_variable_pointers()), pointer,
-            "comes from {}, which makes no logical pointer in this module", pointer->op);
+    require(makes_fixed_pointer(pointer->op) ||
+                (makes_variable_pointer(pointer->op) && module.has_variable_pointers()),
+            pointer, "comes from {}, which makes no logical pointer in this module", pointer->op);
   }
   return pointer.type();
 }
@@ -276,7 +271,7 @@ void check_variable_pointer(const Module& module, const Inst& inst, const Type& 
   require(one_of(type.storage(), StorageBuffer, Workgroup), inst,
           "cannot yield a logical pointer into {} memory", type.storage());
   require(module.allows_variable_pointer(type.storage()), inst,
-          "yielding a {} pointer needs the {} capability", type.storage(),
+          "yielding {:a} pointer needs the {} capability", type.storage(),
           type.storage() == Workgroup ? Capability::VariablePointers
                                       : Capability::VariablePointersStorageBuffer);
 }

@@ -132,7 +132,7 @@ void check_execution_mode(const Module& module, const Inst& inst) {
   require(stages != kNoStage, function, "must be an entry point");
   check_mode_operands(inst, mode);
   const Stages allowed = stages_for(mode);
-  require(stages - allowed == kNoStage, inst, "{} is for {} shaders, not for a {} shader", mode,
+  require(stages - allowed == kNoStage, inst, "{} is for {} shaders, not for {:a} shader", mode,
           allowed, stages - allowed);
   if (module.is_vulkan) check_vulkan_mode(module, inst, mode, stages);
   if (mode != TileShadingRateQCOM) return;

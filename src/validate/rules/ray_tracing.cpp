@@ -24,7 +24,7 @@ Operand check_time(Operand time, bool is_present) {
 
 void check_data(Operand data, StorageClass one, StorageClass other) {
   require(data->is_variable() && one_of(data.type().storage(), one, other), data,
-          "must be a {} or {} variable", one, other);
+          "must be {:a} or {} variable", one, other);
 }
 
 void check_payload(Operand payload) {
@@ -198,7 +198,7 @@ void check_hit_object(const Module& module, const Inst& inst) {
   const Type& pointee = object.type().pointee();
   require(pointee.is(TypeHitObjectNV, TypeHitObjectEXT), object, "must point to a hit object");
   const Op wanted = grammar::name(inst.op).ends_with("EXT") ? TypeHitObjectEXT : TypeHitObjectNV;
-  require(pointee.is(wanted) || takes_either_hit_object(inst), object, "must point to an {}",
+  require(pointee.is(wanted) || takes_either_hit_object(inst), object, "must point to {:a}",
           wanted);
   if (check_property(inst)) return;
   switch (inst.op) {

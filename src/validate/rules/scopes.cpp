@@ -36,10 +36,10 @@ void check_execution_scope(const Module& module, Operand operand) {
     if (inst.is(Op::ControlBarrier)) {
       require_stages(
           module, inst, kWorkgroupStages | kTessControl | kKernel | kCallable,
-          "[OpControlBarrier-04682] the execution scope must be Subgroup in a {1} shader");
+          "[OpControlBarrier-04682] the execution scope must be Subgroup in {1:a} shader");
     }
     require_stages(module, inst, kWorkgroupStages | kTessControl,
-                   "[None-04637] a {1} shader has no Workgroup scope");
+                   "[None-04637] {1:a} shader has no Workgroup scope");
   }
   require(!is_non_uniform || (scope == Scope::Workgroup && inst.is(Op::GroupNonUniformRotateKHR)),
           operand, "must be Subgroup");
@@ -61,13 +61,13 @@ void check_memory_scope(const Module& module, Operand operand) {
           operand, "[SubgroupVoteKHR-07951] cannot be Subgroup without a subgroup capability");
   if (scope == Scope::ShaderCallKHR)
     require_stages(module, inst, kRayStages,
-                   "[None-04640] a {1} shader has no ShaderCallKHR scope");
+                   "[None-04640] {1:a} shader has no ShaderCallKHR scope");
   if (scope != Scope::Workgroup) return;
   require_stages(module, inst, kWorkgroupStages | kTessControl,
-                 "[None-07321] a {1} shader has no Workgroup scope");
+                 "[None-07321] {1:a} shader has no Workgroup scope");
   if (module.memory_model == MemoryModel::GLSL450) {
     require_stages(module, inst, kWorkgroupStages,
-                   "[ExecutionModel-07320] with the GLSL450 memory model, a {1} shader has no "
+                   "[ExecutionModel-07320] with the GLSL450 memory model, {1:a} shader has no "
                    "Workgroup memory scope");
   }
 }

@@ -44,7 +44,7 @@ void check_clock(const Module& module, const Inst& inst) {
 
 void require_derivatives(const Module& module, const Inst& inst) {
   require_stages(module, inst, kFragment | kCompute | kMeshExt | kTaskExt,
-                 "needs derivatives, which a {1} shader does not have");
+                 "needs derivatives, which {1:a} shader does not have");
   if (!overlap(module.stages_of(inst), kLacksDerivativeGroup)) return;
   const bool is_extra = class_of(inst.op) == OpClass::Derivative &&
                         !module.has(Extension::SPV_KHR_compute_shader_derivatives);

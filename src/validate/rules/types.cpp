@@ -71,6 +71,7 @@ void check_vector(const Module& module, const Type& type) {
   const auto [component, count] = type.operands<2>();
   expect_type(component, module.has(MaskedGatherScatterINTEL) ? kScalar | kPointer : kScalar);
   if (type.is(Op::TypeVectorIdEXT)) {
+    if (!module.has(LongVectorEXT)) expect_type(component, kNumber);
     expect(count, kInt32.constant());
     return require(count->integer() != 0, count, "cannot be 0");
   }
@@ -78,7 +79,8 @@ void check_vector(const Module& module, const Type& type) {
   if ((lanes >= 2 && lanes <= 4) || (lanes != 0 && module.has(LongVectorEXT, VectorAnyINTEL)))
     return;
   require(one_of(lanes, 8U, 16U), type, "[None-12295] a vector cannot have {} components", lanes);
-  require_capability(module, type, Vector16, "a vector of 8 or 16 components");
+  require(module.has(Vector16), type,
+          "[None-12295] a vector of 8 or 16 components needs the Vector16 capability");
 }
 
 void check_matrix(const Type& type) {
@@ -159,7 +161,8 @@ void check_vulkan_struct(const Module& module, const Type& type) {
 void check_forward_pointer(const Module& module, const Inst& inst) {
   const auto [pointer, storage] = inst.operands<2>();
   expect_type(pointer, kPointer);
-  require(pointer->storage() == storage.as<StorageClass>(), pointer, "is not a {} pointer",
+  require(pointer->index > inst.index, pointer, "is already defined");
+  require(pointer->storage() == storage.as<StorageClass>(), pointer, "is not {:a} pointer",
           storage.as<StorageClass>());
   require(!pointer->is(Op::TypePointer) || pointer->pointee().is(Op::TypeStruct), pointer,
           "must point to a struct");
@@ -231,6 +234,8 @@ void check_pointer_type(const Module& module, const Type& type) {
   if (storage == Workgroup)
     require_capability(module, type, WorkgroupMemoryExplicitLayoutKHR,
                        "an untyped Workgroup pointer");
+  if (one_of(storage, Image, UniformConstant))
+    require_capability(module, type, DescriptorHeapEXT, "an untyped pointer to a resource");
 }
 
 void check_type(const Module& module, const Inst& type) {

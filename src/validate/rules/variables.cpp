@@ -27,11 +27,11 @@ void check_initializer(const Module& module, const Variable& variable) {
     require(storage != Workgroup || value->is(Op::ConstantNull), value,
             "[OpVariable-04734] must be OpConstantNull for Workgroup memory");
     require(one_of(storage, Output, Private, StorageClass::Function, Workgroup), variable.inst,
-            "[OpVariable-04651] a {} variable cannot have an initializer", storage);
+            "[OpVariable-04651] {:a} variable cannot have an initializer", storage);
   }
   require(
       !one_of(storage, Input, TaskPayloadWorkgroupEXT, HitObjectAttributeNV, HitObjectAttributeEXT),
-      variable.inst, "a {} variable cannot have an initializer", storage);
+      variable.inst, "{:a} variable cannot have an initializer", storage);
 }
 
 void check_booleans(const Module& module, const Variable& variable) {
@@ -53,7 +53,7 @@ void check_held_pointer(const Module& module, const Variable& variable) {
   if (module.relaxes_pointers) return;
   if (held.is(kPointer)) {
     require(module.allows_variable_pointer(held.storage()), variable.inst,
-            "cannot hold a {} pointer, for which this module has no variable pointers",
+            "cannot hold {:a} pointer, for which this module has no variable pointers",
             held.storage());
   } else {
     require(module.has_variable_pointers(), variable.inst,
@@ -220,7 +220,7 @@ void check_declaration(const Variable& variable) {
   if (!is_untyped) return;
   require(!variable.type || variable.type.is(Role::TypeName), inst.operand(1), "must be a type");
   require(variable.type || !one_of(storage, StorageClass::Function, Private, Workgroup), inst,
-          "a {} variable needs a Data Type", storage);
+          "{:a} variable needs a Data Type", storage);
 }
 
 // Rules for what few variables hold.
@@ -255,7 +255,10 @@ void check_variable(const Module& module, const Inst& inst) {
   check_declaration(variable);
   if (type.holds(Content::Bool)) check_booleans(module, variable);
   if (type.holds(Content::LogicalPointer)) check_held_pointer(module, variable);
-  if (one_of(variable.storage, TileImageEXT, TileAttachmentQCOM)) check_tile_memory(variable);
+  if (one_of(variable.storage, TileImageEXT, TileAttachmentQCOM)) {
+    module.check_extra_if(variable.storage == TileImageEXT && inst.is(Op::UntypedVariableKHR),
+                          [&] { check_tile_memory(variable); });
+  }
   if (module.is_vulkan) check_vulkan(module, variable);
   if (type.is(kPointer) || type.holds(Content::Narrow8, Content::Narrow16, Content::SubByteFloat,
                                       Content::CooperativeMatrix, Content::IdSizedVector))
