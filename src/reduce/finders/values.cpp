@@ -85,6 +85,15 @@ bool can_become_other_id(Site site) {
   return !type.has(Trait::LogicalPointer) || (site.user.is(Op::Load, Op::Store) && site.index == 0);
 }
 
+// An image for Qualcomm's image processing must be seen to come from its decorated variable.
+bool can_become_undef(Inst value) {
+  const Features& features = value.module().features;
+  const bool traces_images = features.has(Extension::SPV_QCOM_image_processing) ||
+                             features.has(Extension::SPV_QCOM_image_processing2);
+  return !value.is_global() && !value.type().has(Trait::LogicalPointer, Trait::StorageOnly) &&
+         !(traces_images && value.type().has(Trait::Opaque));
+}
+
 void offer_first_values_of_type(Search& search, Function function) {
   SideTable<Inst> first_of_type(function.module());
   for (const Inst parameter : function.parameters()) {
@@ -158,7 +167,7 @@ void find_operands_to_undef(Search& search) {
   search.bench.keep_new_undefs();
   for_each_site(search, [&](Site site) {
     const Type type = site.value.type();
-    if (!site.value.is_global() && !type.has(Trait::LogicalPointer, Trait::StorageOnly))
+    if (can_become_undef(site.value))
       offer_replacement(search, site, [type] { return type.module().undef(type); });
   });
 }
