@@ -136,7 +136,7 @@ std::string take_text(const Node*& next) {
   if (node.kind != Node::Operation) return kVariableNames[node.value];
   const std::string_view name = grammar::name(node.op);
   std::string text(name.substr(name.starts_with("Op") ? 2 : 0));
-  for (int i = 0; i < node.value; ++i) text += (i == 0 ? "(" : ", ") + take_text(next);
+  for (int i = 0; i < node.value; ++i) text.append(i == 0 ? "(" : ", ").append(take_text(next));
   return text + ')';
 }
 
