@@ -13,7 +13,7 @@ uint64_t count_calls(Function callee) {
 bool is_exported(Inst value) {
   if (!value.has(Trait::Linkage)) return false;
   const Inst linkage = value.decoration(Decoration::LinkageAttributes);
-  return linkage && linkage.word(linkage.operand_count() - 1) != raw(LinkageType::Import);
+  return !linkage || linkage.word(linkage.operand_count() - 1) != raw(LinkageType::Import);
 }
 
 bool is_entry_point(Function function) {

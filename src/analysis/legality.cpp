@@ -139,6 +139,22 @@ bool may_delete_loop_around(Inst read, const Cfg& cfg) {
   return true;
 }
 
+bool may_inline(Function callee) {
+  if (callee.has_control(FunctionControlMask::DontInline) ||
+      callee.has_control(FunctionControlMask::OptNoneEXT))
+    return false;
+  // Float modes, scopes of aliasing and allocations on the stack each last for one call.
+  for (const Capability capability :
+       {Capability::FunctionFloatControlINTEL, Capability::MemoryAccessAliasingINTEL,
+        Capability::VariableLengthArrayINTEL, Capability::UntypedVariableLengthArrayINTEL}) {
+    if (callee.module().features.has(capability)) return false;
+  }
+  for (const Inst parameter : callee.parameters()) {
+    if (parameter.has(Trait::Volatile, Trait::Coherent)) return false;
+  }
+  return true;
+}
+
 bool may_speculate(Inst inst) {
   // A pointer that is cast to the wrong storage class is undefined behaviour at once.
   return effects_of(inst).has(Effect::Speculatable) && !works_on_cooperative_matrix(inst) &&

@@ -19,6 +19,9 @@ bool may_delete_unused_variable(Inst variable);
 // False if `read`, which stands in a loop, may be what the loop waits for.
 bool may_delete_loop_around(Inst read, const Cfg& cfg);
 
+// Whether the body of `callee` means the same in its caller, and nothing asks to keep it apart.
+bool may_inline(Function callee);
+
 // Whether it may run where it did not, once edit/values.hpp has made it drop_promises().
 bool may_speculate(Inst inst);
 // The same, also counting the accesses and divisions that their constant operands make harmless.

@@ -17,12 +17,25 @@ void annotate_once(Inst target, Op op, const OperandList& operands) {
   target.module().annotate(target, op, operands);
 }
 
+// A group may bring what does not apply, but the target may not carry it.
+bool applies_to(Annotation decoration, Inst target) {
+  const std::optional<Decoration> kind = decoration.kind();
+  if (!kind || grammar::missed_target(*kind, target.op())) return false;
+  const bool is_variable = static_cast<bool>(target.as<AnyVariable>());
+  switch (*kind) {
+    case Decoration::BuiltIn:
+      return is_variable || decoration.value() == raw(BuiltIn::WorkgroupSize);
+    case Decoration::PerVertexKHR: return is_variable;
+    case Decoration::UTFEncodedKHR:
+      return Type(target).is_any_array() && Type(target).element(0).width() == 8;
+    default: return !grammar::is_for_memory_object(*kind) || target.type().is_pointer();
+  }
+}
+
 void decorate_whole(Inst group, Inst target) {
   if (target == group) return;
   for (const Inst decoration : group.annotations()) {
-    // A group may bring what does not apply, but the target may not carry it.
-    const std::optional<Decoration> kind = Annotation(decoration).kind();
-    if (kind && !grammar::missed_target(*kind, target.op()))
+    if (applies_to(Annotation(decoration), target))
       annotate_once(target, decoration.op(), decoration.raw_operands());
   }
 }

@@ -70,6 +70,8 @@ class CallInliner {
       Inst argument = call_.argument(index++);
       if (parameter.is_decorated() && is_passed_by_value(parameter)) {
         const Variable copy = add_variable(caller_, parameter.type().pointee());
+        if (const Annotation alignment = parameter.decoration(Decoration::Alignment))
+          copy.module().decorate(copy, Decoration::Alignment, {literal(alignment.value())});
         start.store(copy, start.load(argument));
         argument = copy;
       }

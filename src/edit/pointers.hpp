@@ -6,7 +6,8 @@
 namespace spur::ir {
 
 // Calls `accept` on each use of `root`, or of an access chain made from it, that is not itself such
-// a chain. Stops and returns false as soon as `accept` does. `accept` must not edit.
+// a chain. Stops and returns false as soon as `accept` does. `accept` must not change
+// any use.
 template <typename Accept>
 bool all_accesses(Inst root, Accept&& accept) {
   Vec<Inst> pointers = {root};

@@ -19,6 +19,8 @@ uint32_t trait_of(Decoration kind) {
     case Decoration::Block: return raw(Trait::Block);
     case Decoration::BufferBlock: return raw(Trait::BufferBlock);
     case Decoration::FPFastMathMode: return raw(Trait::FastMathMode);
+    case Decoration::HostAccessINTEL:
+    case Decoration::ReferencedIndirectlyINTEL:
     case Decoration::LinkageAttributes: return raw(Trait::Linkage);
     default: return raw(Trait::OtherDecoration);
   }

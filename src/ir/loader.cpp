@@ -5,6 +5,7 @@
 #include "ir/loaded_records.hpp"
 #include "ir/loaded_references.hpp"
 #include "ir/ops.hpp"
+#include "semantics/obligations.hpp"
 #include "support/failure.hpp"
 
 namespace spur::ir {
@@ -319,9 +320,7 @@ class Loader {
     } else if (inst.is(Op::Extension)) {
       const std::optional<Extension> known = grammar::find_extension(source().string(1));
       if (known) features.extensions.insert(*known);
-      // With these two, the body of a function need not be what a call of it runs.
-      features.has_unknown_extension |= !known || one_of(*known, Extension::SPV_AMD_weak_linkage,
-                                                         Extension::SPV_SAMSUNG_intrinsic);
+      features.has_unknown_extension |= !is_understood(known);
     } else if (inst.is(Op::ExtInstImport)) {
       inst.edit().extra = raw(source().ext_set());
       features.has_debug_info |= is_debug_info(source().ext_set());

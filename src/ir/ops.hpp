@@ -97,6 +97,11 @@ class LoadOrStore : public OpCursor<Op::Load, Op::Store> {
   uint32_t access_mask() const {
     return is(Op::Load) ? Load(*this).access_mask() : Store(*this).access_mask();
   }
+  // Lowers the alignment that it states, if any.
+  void limit_alignment(uint32_t bytes) const {
+    const uint32_t at = is(Op::Load) ? 2 : 3;
+    if (has_any(access_mask(), MemoryAccessMask::Aligned) && word(at) > bytes) set_word(at, bytes);
+  }
 };
 
 class CopyMemory : public OpCursor<Op::CopyMemory> {

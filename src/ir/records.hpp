@@ -31,7 +31,7 @@ enum class Trait : uint32_t {
   Block = 1 << 12,
   BufferBlock = 1 << 13,
   FastMathMode = 1 << 14,
-  Linkage = 1 << 15,
+  Linkage = 1 << 15,          // Or another way to reach it from outside the module.
   OtherDecoration = 1 << 16,  // Any other that may bear on meaning.
 
   // Types, by what they are or contain.

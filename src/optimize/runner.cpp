@@ -35,9 +35,9 @@ bool run_checked(const PassInfo& pass, PassContext& context, const RunValidation
 
 void report_idleness(const PassInfo& pass, const PassContext& context,
                      const OptimizeOptions& options) {
-  if (is_skipped(pass, context.module)) {
-    options.on_idle_flag(fmt::format(
-        "{} is skipped: the module has an extension that Spur does not know", pass.flag));
+  if (const std::optional<std::string> obstacle = obstacle_to(pass, context.module)) {
+    options.on_idle_flag(fmt::format("{} is skipped: Spur cannot safely change a module with {}",
+                                     pass.flag, *obstacle));
   }
   for (const std::string& subject : context.not_found)
     options.on_idle_flag(fmt::format("{}: the module has no {}", pass.flag, subject));

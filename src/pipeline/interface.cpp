@@ -18,10 +18,7 @@ constexpr uint32_t kMostCells = passes::kMostLocations * kComponentsPerLocation;
 constexpr uint32_t kMostCellsToSplit = 256;
 
 bool is_built_in(Variable variable) {
-  for (const Annotation annotation : variable.value_type().without_arrays().annotations()) {
-    if (annotation.kind() == Decoration::BuiltIn) return true;
-  }
-  return static_cast<bool>(variable.decoration(Decoration::BuiltIn));
+  return variable.has(Trait::BuiltIn) || variable.value_type().without_arrays().has(Trait::BuiltIn);
 }
 
 // Gives each number of a variable its place and its qualities.

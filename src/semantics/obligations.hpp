@@ -2,13 +2,30 @@
 // decorations promise, and what the mere use of a variable switches on.
 #pragma once
 
+#include <optional>
+
 #include "grammar/grammar.hpp"
 
 namespace spur {
 
+// False if the extension may change what the core's instructions mean, in a way that no pass
+// models. One that the grammar lacks always may.
+constexpr bool is_understood(std::optional<Extension> extension) {
+  using enum Extension;
+  return extension &&
+         !one_of(*extension,
+                 // The body of a function need not be what a call of it runs.
+                 SPV_AMD_weak_linkage, SPV_SAMSUNG_intrinsic, SPV_INTEL_vector_compute,
+                 // Specialization may remove any instruction.
+                 SPV_INTEL_function_variants,
+                 // An ordinary instruction describes a loop, and must stay before its branch.
+                 SPV_INTEL_unstructured_loop_controls);
+}
+
 // The decoration makes some operand values undefined behaviour, so it may rely on a guard.
 constexpr bool is_promise_about_operands(Decoration kind) {
-  return one_of(kind, Decoration::NoSignedWrap, Decoration::NoUnsignedWrap);
+  return one_of(kind, Decoration::NoSignedWrap, Decoration::NoUnsignedWrap, Decoration::Uniform,
+                Decoration::UniformId);
 }
 
 // Whether a decoration stays true, and allowed, when its instruction becomes a `new_op` that gives

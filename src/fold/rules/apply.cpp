@@ -31,11 +31,14 @@ class Application {
  private:
   std::span<const Inst> inner() const { return match_.operations().subspan(1); }
 
-  // A selection is logic only between Booleans of the same shape as its condition.
+  // A selection is logic only between Booleans of the same shape as its condition. Even then it
+  // stops the poison of the operand that it does not choose, which logic passes on.
   bool suits_types() const {
     const Type type = root_.type();
-    if (root_.is(Op::Select) && rule_.to.nodes[0].op != Op::Select)
-      return Select(root_).condition().type() == type;
+    if (root_.is(Op::Select) && rule_.to.nodes[0].op != Op::Select) {
+      return Select(root_).condition().type() == type &&
+             !type.module().features.has(Capability::PoisonFreezeKHR);
+    }
     return type.lane_type().is_scalar() || type.is_matrix();
   }
 

@@ -8,6 +8,7 @@
 
 #include "analysis/call_graph.hpp"
 #include "analysis/inst_effects.hpp"
+#include "analysis/legality.hpp"
 #include "analysis/nesting.hpp"
 #include "edit/blocks.hpp"
 #include "edit/cfg_editor.hpp"
@@ -93,12 +94,9 @@ class Inliner {
   bool is_inlinable(Function function) { return (facts_of(function) & kInlinable) != 0; }
 
   uint32_t examine(Function function) {
-    if (!function.entry() || function.has_control(FunctionControlMask::DontInline) ||
-        calls_.closes_cycle(function) || pinned_.contains(function))
+    if (!function.entry() || !may_inline(function) || calls_.closes_cycle(function) ||
+        pinned_.contains(function))
       return kKnown;
-    for (const Inst parameter : function.parameters()) {
-      if (parameter.has(Trait::Volatile, Trait::Coherent)) return kKnown;
-    }
     if (!can_join_in_phi(function.return_type()) && !policy_.allows_illegal_phis() &&
         has_early_return(function))
       return kKnown;

@@ -33,7 +33,7 @@ class InlinePolicy {
   virtual void forget(ir::Function /*callee*/) {}
 };
 
-// Respects DontInline, imports and recursion, and keeps OpKill and its like out of continue
+// Respects may_inline(), imports and recursion, and keeps OpKill and its like out of continue
 // constructs. A function whose last call is inlined is erased. A call stays, with a warning, where
 // inlining would nest control flow too deep or copy too much.
 bool inline_calls(ir::Module& module, InlinePolicy& policy);

@@ -28,7 +28,7 @@ bool can_stand_for(Variable table, Variable other) {
         (annotation.kind() == Decoration::RelaxedPrecision && other.has(Trait::RelaxedPrecision));
     if (!is_harmless) return false;
   }
-  return table.type() == other.type();
+  return table.type() == other.type() && !other.decoration(Decoration::Alignment);
 }
 
 }  // namespace

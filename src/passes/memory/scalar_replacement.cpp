@@ -9,6 +9,7 @@
 #include "edit/pointers.hpp"
 #include "edit/values.hpp"
 #include "ir/debug_info.hpp"
+#include "passes/memory/copy_sources.hpp"
 
 namespace spur::passes {
 namespace {
@@ -69,10 +70,19 @@ bool stays_in_element(AccessChain chain) {
   return stays_inside(chain, 1) && all_accesses(chain, [&](Use use) {
            const Inst user = use.user();
            const bool only_accesses =
-               user.is(Op::Load, Op::CopyMemory, Op::LifetimeStart, Op::LifetimeStop) ||
-               is_store_target(use);
+               user.is(Op::Load, Op::LifetimeStart, Op::LifetimeStop) || is_store_target(use) ||
+               (user.is(Op::CopyMemory) && !CopyMemory(user).has_access_operands());
            return only_accesses && root_of(user.operand(use.index())) == chain.base();
          });
+}
+
+// An element that is a variable of its own no longer shares the alignment of the whole.
+void assume_least_alignment(AccessChain chain) {
+  all_accesses(chain, [](Use use) {
+    if (const auto access = use.user().as<LoadOrStore>())
+      access.limit_alignment(least_alignment(access.pointer().type().pointee()).value_or(1));
+    return true;
+  });
 }
 
 class Splitter {
@@ -275,6 +285,7 @@ class Splitter {
   }
 
   void shorten(AccessChain chain) {
+    if (!chain.type().has(Trait::LogicalPointer)) assume_least_alignment(chain);
     const Variable element =
         part(selected_element(whole_.value_type(), chain.index(0)).value_or(0));
     if (chain.index_count() == 1) {
