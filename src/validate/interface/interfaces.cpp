@@ -86,12 +86,10 @@ class ListCheck {
 
   void add_varying(const Inst& variable, StorageClass storage) {
     const Type& type = data_type(variable);
-    if (type.is(Role::BuiltInBlock)) {
-      require(type.has(Decoration::Block), variable,
-              "[Location-04919] a struct of built-ins must be a Block");
-      only_one(storage, "lists more than one {} block of built-ins");
-    }
+    require(!type.is(Role::BuiltInBlock) || type.has(Decoration::Block), variable,
+            "[Location-04919] a struct of built-ins must be a Block");
     add_built_ins(variable);
+    if (type.is(Role::BuiltInBlock)) only_one(storage, "lists more than one {} block of built-ins");
     if (variable.has(Decoration::PerPrimitiveEXT)) {
       require_extra(module_, entry_.stage != kFragment || storage == Input, variable,
                     "in a fragment shader, PerPrimitiveEXT is for inputs");
