@@ -45,24 +45,24 @@ def compile_probed(build: Path, sources: list[Path], folder: Path) -> list[str]:
 
 
 def link_tests(build: Path, objects: list[str], program: Path) -> None:
-    """The objects come before the library, so its own copies of them are not taken."""
+    """The objects come first, so they win over the copies in the library's one guided object."""
     steps = subprocess.check_output(
         ["ninja", "-t", "commands", "validate_tests"], cwd=build, text=True
     )
     link = steps.splitlines()[-1]
-    ours = shlex.join([*objects, "-o", str(program)])
+    ours = shlex.join([*objects, "-Wl,--allow-multiple-definition", "-o", str(program)])
     subprocess.run(link.replace("-o tests/validate_tests", ours), shell=True, cwd=build, check=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("build", type=Path, help="a Ninja build with the tests, and SPUR_PGO off")
+    parser.add_argument("build", type=Path, help="a Ninja build with the tests")
     build = parser.parse_args().build.resolve()
     subprocess.run(["ninja", "validate_tests"], cwd=build, check=True)
 
     folder = build / "rule_coverage"
     folder.mkdir(exist_ok=True)
-    sources = [path for path in sorted((ROOT / "src/validate").rglob("*.cpp")) if rules_in(path)]
+    sources = sorted((ROOT / "src/validate").rglob("*.cpp"))
     link_tests(build, compile_probed(build, sources, folder), folder / "tests")
     run = subprocess.run(
         [folder / "tests", "--gtest_filter=Rules.*"], capture_output=True, text=True, check=True
