@@ -320,7 +320,7 @@ class Loader {
     } else if (inst.is(Op::Extension)) {
       const std::optional<Extension> known = grammar::find_extension(source().string(1));
       if (known) features.extensions.insert(*known);
-      features.has_unknown_extension |= !is_understood(known);
+      features.has_unmodelled_extension |= !is_understood(known);
     } else if (inst.is(Op::ExtInstImport)) {
       inst.edit().extra = raw(source().ext_set());
       features.has_debug_info |= is_debug_info(source().ext_set());

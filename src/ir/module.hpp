@@ -17,7 +17,7 @@ struct Features {
   uint32_t version = 0;
   CapabilitySet capabilities;  // With those that are implied.
   ExtensionSet extensions;
-  bool has_unknown_extension = false;
+  bool has_unmodelled_extension = false;  // See is_understood().
   bool has_volatile_decoration = false;
   bool has_coherent_decoration = false;
   bool has_invariant_decoration = false;

@@ -12,7 +12,8 @@ std::optional<std::string> obstacle_to(const PassInfo& pass, ir::Module& module)
   // A pass would take the first part of the composite for all of it.
   if (module.may_contain(Op::CompositeConstructContinuedINTEL))
     return "OpCompositeConstructContinuedINTEL";
-  if (!module.features.has_unknown_extension || !pass.needs_known_extensions()) return std::nullopt;
+  if (!module.features.has_unmodelled_extension || !pass.needs_known_extensions())
+    return std::nullopt;
   for (const auto declaration : module.section<ir::Text>(Section::Extensions)) {
     if (declaration.is(Op::Extension) &&
         !is_understood(grammar::find_extension(declaration.text())))

@@ -255,7 +255,7 @@ std::string Varying::describe() const {
 
 Interface::Interface(EntryPoint owner, StorageClass side, const std::set<Place>& pinned)
     : module(owner.module()), entry_point(owner), storage(side) {
-  is_complete = !module.features.has_unknown_extension &&
+  is_complete = !module.features.has_unmodelled_extension &&
                 !module.features.has(Capability::GeometryShaderPassthroughNV);
   InstSet seen(module);
   size_t cells = 0;

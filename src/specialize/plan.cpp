@@ -122,7 +122,7 @@ class Planner {
       follow(function_always_lives_ ? 0 : function_, node);
   }
 
-  bool understands_module() const { return !module_.features.has_unknown_extension; }
+  bool understands_module() const { return !module_.features.has_unmodelled_extension; }
 
   bool stays_listed(ir::Inst variable) const {
     return options_.preserve_interface || !ir::is_global_variable(variable) ||
@@ -168,7 +168,7 @@ class Planner {
 }  // namespace
 
 void fill_plan(Plan& plan, ir::Module& module, const OptimizeOptions& options) {
-  if (!module.features.has_unknown_extension) put_blocks_in_order(module);
+  if (!module.features.has_unmodelled_extension) put_blocks_in_order(module);
   module.edited = true;
   ir::forget_ids(module);
   plan.words = ir::write(module, options.max_id_bound);

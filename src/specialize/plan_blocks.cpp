@@ -14,7 +14,7 @@ using ir::Cfg;
 // has two ways in. It relies on a continue construct being dead or alive as a whole.
 bool is_flexible(const Cfg& cfg) {
   const ir::Features& features = cfg.function().module().features;
-  if (features.has_unknown_extension || ir::has_undeclared_fork(cfg)) return false;
+  if (features.has_unmodelled_extension || ir::has_undeclared_fork(cfg)) return false;
   for (const ir::Block block : cfg.order()) {
     if (block.merge() && !features.is_structured()) return false;
     for (const ir::Block predecessor : cfg.predecessors(block)) {

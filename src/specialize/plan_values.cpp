@@ -111,7 +111,7 @@ class ValuePlanner {
       node.may_vary = true;
       return give_lanes(node, inst.type(), inst.type().is_bool() ? 1 : inst.type().width());
     }
-    if (module_.features.has_unknown_extension) return;
+    if (module_.features.has_unmodelled_extension) return;
     if (const std::optional<Step> step = step_of(id, inst)) {
       Range& steps = plan_.blocks[node.block].steps;
       if (steps.count++ == 0) steps.first = static_cast<uint32_t>(plan_.steps.size());

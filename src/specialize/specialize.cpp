@@ -78,7 +78,7 @@ std::vector<uint32_t> specialize_valid(std::span<const uint32_t> words,
                                        std::span<const SpecSetting> settings,
                                        const Pipeline& passes, const OptimizeOptions& options) {
   const std::unique_ptr<ir::Module> module = load_fixed(words, settings);
-  if (!module->features.has_unknown_extension) {
+  if (!module->features.has_unmodelled_extension) {
     passes::fold_spec_constants(*module, options.strict_float);
     if (passes::has_empty_workgroup(*module)) fail_for_values("a workgroup's size would be 0");
     passes::spell_out_workgroup_sizes(*module);

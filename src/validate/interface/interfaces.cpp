@@ -174,7 +174,11 @@ void check_list(const Module& module, const EntryPoint& entry, uint64_t bit,
             "must be an input or an output, before SPIR-V 1.4");
     require((listed[variable->slot] & bit) == 0 || module.minor_version < 4, variable,
             "is listed twice");
-    (listed[variable->slot] & bit) == 0 ? check.add(*variable) : check.add_built_ins(*variable);
+    if ((listed[variable->slot] & bit) == 0) {
+      check.add(*variable);
+    } else {
+      check.add_built_ins(*variable);
+    }
     listed[variable->slot] |= bit;
   }
   check.finish();
