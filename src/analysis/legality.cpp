@@ -182,22 +182,6 @@ bool takes_either_signedness(Inst inst) {
 
 bool takes_any_operands(Inst inst) { return may_speculate(inst) && !makes_promise(inst); }
 
-// A branch on an undefined value is undefined behaviour.
-bool may_speculate_branch(Inst selector) {
-  Vec<Inst, kMaxSteps> sources = {selector};
-  for (uint32_t done = 0; done < sources.size(); ++done) {
-    const Inst source = sources[done];
-    const bool may_be_unset =
-        source.is(Op::Load) && is_internal(Load(source).pointer().type().storage());
-    if (source.is_undef() || may_be_unset || sources.size() >= kMaxSteps) return false;
-    if (source.is_global() || source.is(Op::Label) || !effects_of(source).is_pure()) continue;
-    source.for_each_id([&](Inst operand) {
-      if (sources.size() < kMaxSteps && !sources.contains(operand)) sources.push_back(operand);
-    });
-  }
-  return true;
-}
-
 bool depends_on_company(Inst inst) {
   if (effects(inst.op()).has(Effect::Convergent)) return effects_of(inst).has(Effect::Convergent);
   if (works_on_cooperative_matrix(inst)) return true;

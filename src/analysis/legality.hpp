@@ -30,8 +30,6 @@ bool needs_no_guard(Inst inst);
 bool takes_either_signedness(Inst inst);
 // Whether it is harmless as it stands with any operands, undefined ones too.
 bool takes_any_operands(Inst inst);
-// Whether a branch on `selector` may run where it did not.
-bool may_speculate_branch(Inst selector);
 
 // Whether it matters which invocations run it together: for its result, or because an index that
 // it relies on is uniform only among those.

@@ -206,6 +206,13 @@ std::optional<int64_t> constant_trips(const Loop& loop, LoopTest test) {
   return phases->initial == test.leaves_on_true ? 0 : phases->length;
 }
 
+std::optional<int64_t> runs_of(Block block, const Loop& loop) {
+  const std::optional<LoopTest> exit = loop.only_exit();
+  if (!exit || !loop.cfg.dominates(block, loop.latch)) return std::nullopt;
+  const std::optional<int64_t> stays = constant_trips(loop, *exit);
+  return stays && loop.cfg.dominates(block, exit->block) ? *stays + 1 : stays;
+}
+
 int64_t most_trips(const Loop& loop, LoopTest test) {
   if (const std::optional<int64_t> trips = constant_trips(loop, test)) return *trips;
   const Inst condition = test.condition();

@@ -51,6 +51,8 @@ std::optional<Phases> phases_of(Inst condition, const Loop& loop);
 
 // How often `test` stays in the loop, if that is a constant.
 std::optional<int64_t> constant_trips(const Loop& loop, LoopTest test);
+// How often `block` runs before the loop ends, if that is known.
+std::optional<int64_t> runs_of(Block block, const Loop& loop);
 // A bound on the same, for a loop that ends at all. INT64_MAX if there is none.
 int64_t most_trips(const Loop& loop, LoopTest test);
 // Whether two loops have leading tests and certainly run equally often.

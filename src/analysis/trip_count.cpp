@@ -1,5 +1,6 @@
 #include "analysis/trip_count.hpp"
 
+#include "analysis/poison.hpp"
 #include "semantics/operations/lanes.hpp"
 
 namespace spur::ir {
@@ -136,8 +137,9 @@ std::optional<TripBound> bound_trips(const Loop& loop, uint32_t limit) {
         ++terms_counted;
         const std::optional<uint32_t> stays = machine.trips_until(leaves_on_true, limit);
         if (stays && (!lowest || *stays < lowest->stays)) lowest = {test, *stays, i == 0};
-      } else if (term.is(leaves_on_true ? Op::LogicalOr : Op::LogicalAnd)) {
-        term.for_each_id([&](Inst operand) { terms.push_back(operand); });
+      } else if (const std::optional<Junction> junction = junction_of(term, !leaves_on_true)) {
+        terms.push_back(junction->first);
+        terms.push_back(junction->second);
       } else if (const Inst first = first_of_short_circuit(term, leaves_on_true, loop.cfg)) {
         terms.push_back(first);
       }

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "analysis/poison.hpp"
 #include "analysis/value_ranges.hpp"
 
 namespace spur::ir {
@@ -79,8 +80,11 @@ ValueRanges::Context ValueRanges::assuming(Inst condition, bool holds, Context c
         context = assuming_bits(Binary(test), test.is(Op::IEqual) == is_true, context);
     } else if (test.is(Op::LogicalNot)) {
       terms.push_back({Unary(test).input(), !is_true});
-    } else if (is_true ? test.is(Op::LogicalAnd, Op::All) : test.is(Op::LogicalOr, Op::Any)) {
-      test.for_each_id([&, side = is_true](Inst part) { terms.push_back({part, side}); });
+    } else if (test.is(is_true ? Op::All : Op::Any)) {
+      terms.push_back({Unary(test).input(), is_true});
+    } else if (const std::optional<Junction> junction = junction_of(test, is_true)) {
+      terms.push_back({junction->first, is_true});
+      terms.push_back({junction->second, is_true});
     } else if (const auto phi = test.as<Phi>(); phi && module_.features.is_structured()) {
       if (const std::optional<uint32_t> second = second_term(phi, is_true)) {
         terms.push_back({phi.value(1 - *second), is_true});

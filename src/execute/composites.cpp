@@ -31,6 +31,14 @@ void construct(Operation operation) {
   }
 }
 
+// Poison becomes any value at all, so a comparison of two runs must still know of it.
+void freeze(Operation operation, const FloatUnit& floats) {
+  const uint32_t cells = std::min(operation.inst.type->cells, operation.type_of(0).cells);
+  std::ranges::transform(std::span(operation.cells(0), cells), operation.result(), [&](Cell cell) {
+    return cell.is_defined() || floats.forgives_specials() ? cell : Cell{cell.bits};
+  });
+}
+
 void shuffle(Operation operation) {
   const uint32_t split = operation.type_of(0).cells;
   Cell* out = operation.result();
@@ -108,6 +116,7 @@ bool compute_composite(Operation operation, const FloatUnit& floats) {
   switch (inst.op) {
     case Op::Undef:
     case Op::PoisonKHR: std::fill_n(out, cells, kUndefinedCell); break;
+    case Op::FreezeKHR: freeze(operation, floats); break;
     case Op::CopyObject:
     case Op::CopyLogical:
     case Op::ExpectKHR:

@@ -44,6 +44,8 @@ struct Instruction {
   FloatLicence floats;
   bool promises_no_signed_wrap = false;
   bool promises_no_unsigned_wrap = false;
+  // A broken promise, a division by zero and the like give poison, not undefined behaviour.
+  bool poisons_on_fault = false;
 };
 
 // An instruction at work in some registers.

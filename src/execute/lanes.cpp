@@ -17,6 +17,7 @@ struct LaneOperands {
   Scalar scalars[kMaxOperands];
   uint32_t count = 0;
   uint32_t flaws = 0;
+  bool poisons_on_fault = false;
 };
 
 // Every device gives the nearest result for these, unless it may fuse or regroup them.
@@ -71,15 +72,6 @@ std::optional<Cell> float_lane(Op op, Scalar result, const LaneOperands& operand
   return cell;
 }
 
-// A defined operand that decides the result alone makes an undefined one harmless.
-bool is_absorbed(Op op, const LaneOperands& operands) {
-  const bool is_and = one_of(op, Op::LogicalAnd, Op::BitwiseAnd);
-  if (!is_and && !one_of(op, Op::LogicalOr, Op::BitwiseOr)) return false;
-  const uint64_t absorbing = is_and ? 0 : low_bits(operands.scalars[0].width);
-  return std::any_of(operands.cells, operands.cells + 2,
-                     [&](Cell cell) { return cell.is_defined() && cell.bits == absorbing; });
-}
-
 Cell saturated(Op op, Scalar result, const LaneOperands& operands) {
   const Cell cell = operands.cells[0];
   if (op == Op::SatConvertUToS)
@@ -108,6 +100,7 @@ std::optional<Cell> lane(Op op, Scalar result, const LaneOperands& operands, Flo
     return Cell{*bits, kUndefined};
   }
   if (bits.kind() == kUndefinedBehaviour || (has_undefined_divisor && floats.forgives_specials())) {
+    if (operands.poisons_on_fault) return kUndefinedCell;
     undefined_behaviour(gives_integer ? fmt::format("{} does not fit the integer type",
                                                     to_text(operands.cells[0], operands.scalars[0]))
                         : lanes[1].bits == 0 || has_undefined_divisor ? "a division by zero"
@@ -115,19 +108,21 @@ std::optional<Cell> lane(Op op, Scalar result, const LaneOperands& operands, Flo
   }
   // Only a double too small or too large for the evaluator.
   if (bits.kind() == kNotModelled) return gives_integer ? std::optional(Cell()) : std::nullopt;
-  const bool is_defined = bits && (operands.flaws == 0 || is_absorbed(op, operands));
-  return Cell{*bits, is_defined ? 0U : kUndefined};
+  return Cell{*bits, bits && operands.flaws == 0 ? 0U : kUndefined};
 }
 
-void check_promises(const Instruction& inst, const LaneOperands& operands) {
-  if (operands.flaws != 0) return;
+bool keeps_promises(const Instruction& inst, const LaneOperands& operands) {
   for (const bool is_signed : {true, false}) {
-    if ((is_signed ? inst.promises_no_signed_wrap : inst.promises_no_unsigned_wrap) &&
-        wraps_around(inst.op, operands.scalars[0].width, operands.cells[0].bits,
-                     operands.cells[1].bits, is_signed))
-      undefined_behaviour(is_signed ? "it overflows despite NoSignedWrap"
-                                    : "it overflows despite NoUnsignedWrap");
+    if (!(is_signed ? inst.promises_no_signed_wrap : inst.promises_no_unsigned_wrap) ||
+        operands.flaws != 0 ||
+        !wraps_around(inst.op, operands.scalars[0].width, operands.cells[0].bits,
+                      operands.cells[1].bits, is_signed))
+      continue;
+    if (operands.poisons_on_fault) return false;
+    undefined_behaviour(is_signed ? "it overflows despite NoSignedWrap"
+                                  : "it overflows despite NoUnsignedWrap");
   }
+  return true;
 }
 
 }  // namespace
@@ -135,6 +130,7 @@ void check_promises(const Instruction& inst, const LaneOperands& operands) {
 bool compute_lanes(Operation operation, FloatUnit& floats) {
   const Instruction& inst = operation.inst;
   LaneOperands operands;
+  operands.poisons_on_fault = inst.poisons_on_fault;
   operands.count = static_cast<uint32_t>(inst.operands.size());
   if (operands.count == 0 || operands.count > kMaxOperands) return false;
   for (uint32_t at = 0; at < inst.type->cells; ++at) {
@@ -145,7 +141,7 @@ bool compute_lanes(Operation operation, FloatUnit& floats) {
       operands.scalars[i] = operation.type_of(i).scalar;
       operands.flaws |= operands.cells[i].flaws;
     }
-    check_promises(inst, operands);
+    if (!keeps_promises(inst, operands)) operands.flaws = kUndefined;
     const std::optional<Cell> cell =
         lane(inst.op, inst.type->scalar, operands, inst.floats, floats);
     if (!cell) return false;

@@ -242,6 +242,8 @@ class Lowering {
     inst.floats = program_.modes.licence_of(inst, source.result_id());
     program_.has_floats |= inst.type->scalar.is_float();
     if (inst.type->scalar.is_integer()) {
+      // Every entry point must then have the mode ArithmeticPoisonKHR.
+      inst.poisons_on_fault = declarations_.has(Capability::PoisonFreezeKHR);
       inst.promises_no_signed_wrap = annotations_.has(source.result_id(), Decoration::NoSignedWrap);
       inst.promises_no_unsigned_wrap =
           annotations_.has(source.result_id(), Decoration::NoUnsignedWrap);

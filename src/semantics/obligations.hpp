@@ -22,6 +22,14 @@ constexpr bool is_understood(std::optional<Extension> extension) {
                  SPV_INTEL_unstructured_loop_controls);
 }
 
+// An operation on integers whose result is poison for some operands.
+constexpr bool is_partial(Op op) {
+  using enum Op;
+  return (op >= UDiv && op <= SMod) || (op >= ShiftRightLogical && op <= ShiftLeftLogical) ||
+         (op >= BitFieldInsert && op <= BitFieldUExtract) ||
+         (op >= SDotAccSat && op <= SUDotAccSat) || one_of(op, GlslUClamp, GlslSClamp);
+}
+
 // The decoration makes some operand values undefined behaviour, so it may rely on a guard.
 constexpr bool is_promise_about_operands(Decoration kind) {
   return one_of(kind, Decoration::NoSignedWrap, Decoration::NoUnsignedWrap, Decoration::Uniform,

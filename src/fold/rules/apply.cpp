@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/poison.hpp"
 #include "fold/rewrites.hpp"
 #include "fold/rules/match.hpp"
 #include "ir/builder.hpp"
@@ -36,8 +37,12 @@ class Application {
   bool suits_types() const {
     const Type type = root_.type();
     if (root_.is(Op::Select) && rule_.to.nodes[0].op != Op::Select) {
-      return Select(root_).condition().type() == type &&
-             !type.module().features.has(Capability::PoisonFreezeKHR);
+      const Select select(root_);
+      const auto is_sound = [&](Inst arm) {
+        return arm == select.condition() || !may_be_poison(arm);
+      };
+      return select.condition().type() == type && is_sound(select.if_true()) &&
+             is_sound(select.if_false());
     }
     return type.lane_type().is_scalar() || type.is_matrix();
   }

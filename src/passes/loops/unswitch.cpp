@@ -4,6 +4,8 @@
 #include <vector>
 
 #include "analysis/legality.hpp"
+#include "analysis/poison.hpp"
+#include "analysis/scalar_evolution.hpp"
 #include "analysis/uniformity.hpp"
 #include "edit/blocks.hpp"
 #include "ir/builder.hpp"
@@ -50,6 +52,15 @@ bool has_convergent_work(const Loop& loop) {
   return found;
 }
 
+// A test of poison is undefined behaviour, so only one that is certain to run may come early.
+bool may_test_first(Terminator branch, const Loop& loop) {
+  const auto ends_function = [](Block block) {
+    return effects(block.last().op()).has(Effect::Writes);
+  };
+  return !may_be_poison(branch.selector()) ||
+         (runs_of(branch.block(), loop) > 0 && std::ranges::none_of(loop.blocks, ends_function));
+}
+
 class Unswitcher {
  public:
   Unswitcher(Function function, GrowthBudget& budget)
@@ -82,7 +93,7 @@ class Unswitcher {
       const Inst selector = branch.selector();
       if (!selector || selector.is_constant() || loop.defines(selector) ||
           !loop.cfg.is_reachable(block) || branch.operand_count() > kMaxSwitchOperands ||
-          outcomes_of(branch).size() < 2 || !may_speculate_branch(selector))
+          outcomes_of(branch).size() < 2 || !may_test_first(branch, loop))
         continue;
       if (!must_stay_together) return branch;
       // Invocations that take the same case of a switch need not stay together.

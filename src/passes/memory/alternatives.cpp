@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/poison.hpp"
 #include "passes/memory/originals.hpp"
 
 namespace spur::passes {
@@ -63,9 +64,12 @@ class AlternativeFinder {
     });
   }
 
+  // Poison that chose among values would come to choose an address.
   bool is_made_before(Inst choice, Inst end) const {
-    const bool is_made_once = choice.is(Op::Phi) ? !order_.cfg().has_back_edge(choice.block())
-                                                 : Select(choice).condition().type().is_bool();
+    const auto select = choice.as<Select>();
+    const bool is_made_once =
+        select ? select.condition().type().is_bool() && !may_be_poison(select.condition())
+               : !order_.cfg().has_back_edge(choice.block());
     return is_made_once && order_.precedes(choice, end);
   }
 

@@ -13,14 +13,6 @@ using namespace ir;
 
 constexpr uint32_t kMaxPathLength = 16;
 
-// How often `block` runs before the loop ends, if that is known.
-std::optional<int64_t> runs_of(Block block, const Loop& loop) {
-  const std::optional<LoopTest> exit = loop.only_exit();
-  if (!exit || !loop.cfg.dominates(block, loop.latch)) return std::nullopt;
-  const std::optional<int64_t> stays = constant_trips(loop, *exit);
-  return stays && loop.cfg.dominates(block, exit->block) ? *stays + 1 : stays;
-}
-
 // Whether `index` takes each value below `count` once, in a trip of `loop` that runs `block`.
 bool steps_through(Inst index, uint32_t count, const Loop& loop, Block block) {
   if (runs_of(block, loop) != count || !has_evolution(index) ||

@@ -59,6 +59,10 @@ class RangeFolder {
       case Op::BranchConditional: decide_operand(inst, 0); return;
       case Op::Select:
         decide_operand(inst, 0);
+        if (inst.type().is_bool()) {
+          decide_operand(inst, 1);
+          decide_operand(inst, 2);
+        }
         decide_on_edge(Select(inst));
         return;
       case Op::LogicalAnd:
