@@ -26,6 +26,11 @@ constexpr std::array<uint64_t, kSharedBit + 1> kClashes = [] {
   return all;
 }();
 
+std::span<const uint32_t> parameters_of(const Annotation& annotation) {
+  const Inst& source = *annotation.source;
+  return std::span(source.words, source.word_count).subspan(annotation.first_word);
+}
+
 bool exclude_each_other(Decoration a, Decoration b) {
   for (const auto& [one, other] : kRivals) {
     if ((a == one && b == other) || (a == other && b == one)) return true;
@@ -39,7 +44,8 @@ bool exclude_each_other(Decoration a, Decoration b) {
   for (const Annotation* other = target.first; other; other = other->next) {
     if (other->kind == annotation.kind) {
       const bool is_from_group = culprit.is(Op::GroupDecorate, Op::GroupMemberDecorate);
-      const bool is_redundant = is_from_group && other->value() == annotation.value();
+      const bool is_redundant =
+          is_from_group && std::ranges::equal(parameters_of(*other), parameters_of(annotation));
       const bool is_allowed = is_redundant || may_repeat(annotation.kind);
       require(is_allowed || is_from_group, culprit, "its target already has {}", annotation.kind);
       require_extra(module, is_allowed, culprit, "its target already has another {}",
@@ -86,11 +92,19 @@ template <typename Store>
     module.workgroup_size = target.def;
 }
 
+void require_distinct_targets(const Inst& inst) {
+  Vec<uint32_t> targets;
+  targets.append(std::span(inst.links, inst.word_count).subspan(2));
+  std::ranges::sort(targets);
+  require(std::ranges::adjacent_find(targets) == targets.end(), inst, "lists a target twice");
+}
+
 void attach_group(Module& module, const Inst& inst) {
   const Operand group = inst.operand(0);
   require(group->is(Op::DecorationGroup) && group->index < inst.index, group,
           "must be an earlier OpDecorationGroup");
   const bool is_member = inst.is(Op::GroupMemberDecorate);
+  if (!is_member) require_distinct_targets(inst);
   for (Operand target = group.next(); target; target = inst.at(target.position + 1 + is_member)) {
     require(!target->is(Op::DecorationGroup), target, "cannot be another group");
     Decorations& list =

@@ -38,6 +38,7 @@ void merge_narrow_result(Inst access, Block skipped, Block rest) {
 }
 
 void merge_result(Inst access, Block skipped, Block rest, const Layouts& layouts) {
+  if (access.type().has(Trait::Opaque)) refuse(access, "no value can stand in for its handle");
   if (access.type().has(Trait::StorageOnly)) return merge_narrow_result(access, skipped, rest);
   const Inst substitute =
       substitute_for(access.type(), Builder::before(skipped.terminator()), layouts);

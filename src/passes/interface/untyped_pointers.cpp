@@ -61,6 +61,22 @@ bool accepts_untyped_pointers(Inst inst) {
                           OpClass::ControlFlow, OpClass::Conversion, OpClass::Function));
 }
 
+// Only a block has a layout that an untyped pointer could follow, and SPIRV-Tools takes no location
+// on an untyped variable.
+bool needs_its_type(Variable variable) {
+  return variable.decoration(Decoration::Location) || variable.decoration(Decoration::Component) ||
+         (variable.storage() == StorageClass::Workgroup && variable.value_type() &&
+          !variable.value_type().has(Trait::Block));
+}
+
+// Such a type must follow the ids, and so cannot move to the front.
+bool has_id_decoration(Inst type) {
+  for (const Annotation annotation : type.annotations()) {
+    if (annotation.is(Op::DecorateId)) return true;
+  }
+  return false;
+}
+
 class Untyper {
  public:
   explicit Untyper(Module& module) : module_(module) {}
@@ -68,11 +84,10 @@ class Untyper {
   bool run() {
     for (const Inst global : module_.globals()) {
       has_buffer_block_ |= global.has(Trait::BufferBlock);
-      // Only a block has a layout that an untyped pointer could follow.
       const auto variable = global.as<Variable>();
-      if (variable && variable.storage() == StorageClass::Workgroup && variable.value_type() &&
-          !variable.value_type().has(Trait::Block))
-        stays_typed_.push_back(StorageClass::Workgroup);
+      if (variable && needs_its_type(variable)) keep_typed(variable.storage());
+      if (global.is(Op::TypePointer) && has_id_decoration(global))
+        keep_typed(Type(global).storage());
     }
     for (const Function function : module_.functions())
       for_each_inst(function, [&](Inst inst) { note_typed_uses(inst); });
@@ -96,6 +111,10 @@ class Untyper {
   }
 
  private:
+  void keep_typed(StorageClass storage) {
+    if (!stays_typed_.contains(storage)) stays_typed_.push_back(storage);
+  }
+
   bool becomes_untyped(Type type) const {
     if (!type.is(Op::TypePointer) || stays_typed_.contains(type.storage())) return false;
     if (type.storage() == StorageClass::Workgroup)
@@ -117,7 +136,7 @@ class Untyper {
     inst.for_each_id([&](Inst operand) {
       if (becomes_untyped(operand.type()) &&
           (!accepts_untyped_pointers(inst) || may_lose_layout(operand)))
-        stays_typed_.push_back(operand.type().storage());
+        keep_typed(operand.type().storage());
     });
   }
 

@@ -66,12 +66,14 @@ bool strip_non_semantic(Module& module) {
   }
   changed |= erase_where(module, [](Inst inst) { return is_non_semantic(extended_set_of(inst)); });
   for (const Extension extension :
-       {Extension::SPV_GOOGLE_hlsl_functionality1, Extension::SPV_GOOGLE_user_type,
-        Extension::SPV_KHR_non_semantic_info, Extension::SPV_KHR_relaxed_extended_instruction})
+       {Extension::SPV_GOOGLE_user_type, Extension::SPV_KHR_non_semantic_info,
+        Extension::SPV_KHR_relaxed_extended_instruction})
     changed |= remove_extension(module, extension);
   for (const Inst decoration : module.section(Section::Decorations)) {
     if (decoration.is(Op::DecorateString, Op::MemberDecorateString)) return changed;
   }
+  // Either allows those instructions.
+  changed |= remove_extension(module, Extension::SPV_GOOGLE_hlsl_functionality1);
   return remove_extension(module, Extension::SPV_GOOGLE_decorate_string) || changed;
 }
 

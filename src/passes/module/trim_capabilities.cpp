@@ -98,8 +98,10 @@ class Trimmer {
 
  private:
   bool stays(Capability capability) const {
-    // What it implies may need an extension that the module lacks to be declared on its own.
+    // To be declared on its own, what it implies may need an extension that the module lacks, or
+    // another environment than OpenCL.
     const auto depends_on_it = [&](Capability implied) {
+      if (implied == Shader) return module_.features.has(Kernel);
       return stays(implied) && !is_available(entry_of(implied));
     };
     return needed_.contains(capability) || !is_trimmable(capability) ||
