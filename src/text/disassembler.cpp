@@ -51,14 +51,23 @@ class Disassembler {
   }
 
  private:
+  // A format string would take a twentieth of the time of a small module.
   void print_header(const binary::Header& header) {
+    const auto put = [&](std::string_view label, uint32_t number) {
+      out_.put(label);
+      out_.put_number(number);
+    };
+    put("; SPIR-V\n; Version: ", header.version >> 16 & 0xFF);
+    put(".", header.version >> 8 & 0xFF);
     const uint32_t tool = header.generator >> 16;
     const std::string_view known = grammar::generator_name(tool);
-    out_.put(
-        fmt::format("; SPIR-V\n; Version: {}.{}\n; Generator: {}; {}\n; Bound: {}\n; Schema: {}\n",
-                    header.version >> 16 & 0xFF, header.version >> 8 & 0xFF,
-                    known.empty() ? fmt::format("Unknown({})", tool) : known,
-                    header.generator & 0xFFFF, header.bound, header.schema));
+    out_.put("\n; Generator: ");
+    out_.put(known);
+    if (known.empty()) out_.put(fmt::format("Unknown({})", tool));
+    put("; ", header.generator & 0xFFFF);
+    put("\n; Bound: ", header.bound);
+    put("\n; Schema: ", header.schema);
+    out_.put('\n');
   }
 
   void print_body(std::span<const InstView> body) {
