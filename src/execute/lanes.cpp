@@ -57,6 +57,11 @@ std::optional<Cell> float_lane(Op op, Scalar result, const LaneOperands& operand
     reals[1] = reals[2];
     op = Op::FAdd;
   }
+  // Each term is rounded, and the two may all but cancel.
+  if (op == Op::GlslFMix) {
+    reals[0] = floats.disturb(reals[0], result.width);
+    reals[1] = floats.disturb(reals[1], result.width);
+  }
   const Outcome<double> real = typical_result(op, reals[0], reals[1], reals[2]);
   if (real.kind() == kNotModelled) return std::nullopt;
   if (!real) return Cell{result.is_float() ? FloatFormat(result.width).quiet_nan() : 0, kUndefined};
