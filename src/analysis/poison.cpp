@@ -22,11 +22,12 @@ bool has_lane_without_source(Shuffle shuffle) {
   return false;
 }
 
+// Nothing may call an entry point, so one use tells.
 bool is_kernel_argument(Inst parameter) {
   for (const Use use : parameter.block().function().uses()) {
-    if (!use.user().is_global()) return false;
+    if (!use.user().as<ModeDeclaration>()) return use.user().is(Op::EntryPoint);
   }
-  return !parameter.block().function().has(Trait::Linkage);
+  return false;
 }
 
 // Even from operands that are not.
@@ -78,17 +79,6 @@ bool may_be_poison(Inst value) {
     if (sources.size() > kMostSources) return true;
   }
   return false;
-}
-
-std::optional<Junction> junction_of(Inst test, bool outcome) {
-  if (test.is(outcome ? Op::LogicalAnd : Op::LogicalOr))
-    return Junction{Binary(test).left(), Binary(test).right()};
-  const auto select = test.as<Select>();
-  if (!select || !select.type().is_bool()) return std::nullopt;
-  const Inst decided = outcome ? select.if_false() : select.if_true();
-  if (decided != select.condition() && !decided.is(outcome ? Op::ConstantFalse : Op::ConstantTrue))
-    return std::nullopt;
-  return Junction{select.condition(), outcome ? select.if_true() : select.if_false()};
 }
 
 }  // namespace spur::ir

@@ -1,6 +1,6 @@
 #include "analysis/trip_count.hpp"
 
-#include "analysis/poison.hpp"
+#include "ir/more_ops.hpp"
 #include "semantics/operations/lanes.hpp"
 
 namespace spur::ir {

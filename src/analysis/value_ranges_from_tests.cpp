@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "analysis/poison.hpp"
 #include "analysis/value_ranges.hpp"
+#include "ir/more_ops.hpp"
 
 namespace spur::ir {
 namespace {

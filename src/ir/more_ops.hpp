@@ -57,4 +57,23 @@ class GroupInst : public Narrowed {
   }
 };
 
+// Two tests, joined by "and" or by "or".
+struct Junction {
+  Inst first;
+  Inst second;
+};
+
+// The tests that must both come out as `outcome` if `test` does. Where the second may be poison,
+// they are joined by a select.
+inline std::optional<Junction> junction_of(Inst test, bool outcome) {
+  if (test.is(outcome ? Op::LogicalAnd : Op::LogicalOr))
+    return Junction{Binary(test).left(), Binary(test).right()};
+  const auto select = test.as<Select>();
+  if (!select || !select.type().is_bool()) return std::nullopt;
+  const Inst decided = outcome ? select.if_false() : select.if_true();
+  if (decided != select.condition() && !decided.is(outcome ? Op::ConstantFalse : Op::ConstantTrue))
+    return std::nullopt;
+  return Junction{select.condition(), outcome ? select.if_true() : select.if_false()};
+}
+
 }  // namespace spur::ir

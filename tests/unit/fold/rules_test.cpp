@@ -141,7 +141,8 @@ class Trial {
                                 : edge_integer(numbers.width);
     }
     if (is_constant) return make_constant(type, numbers);
-    const Inst unknown = bench_.unknown(type);
+    // Some rules apply only where there is no poison.
+    const Inst unknown = bench_.make(Op::FreezeKHR, type, {bench_.unknown(type)});
     inputs_[unknown.handle()] = numbers;
     return unknown;
   }
