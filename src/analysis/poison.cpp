@@ -7,12 +7,11 @@
 namespace spur::ir {
 namespace {
 
-// What the host or the device provides is set. The stage before need not write an input.
+// The stage before need not write an input.
 bool may_be_unset(Inst pointer) {
   const StorageClass storage = pointer.type().storage();
-  if (storage == StorageClass::Input) return !root_of(pointer).has(Trait::BuiltIn);
-  return !is_explicitly_laid_out(storage) &&
-         !one_of(storage, StorageClass::UniformConstant, StorageClass::CrossWorkgroup);
+  return storage == StorageClass::Input ? !root_of(pointer).has(Trait::BuiltIn)
+                                        : !is_provided_by_host(storage);
 }
 
 bool has_lane_without_source(Shuffle shuffle) {

@@ -74,6 +74,12 @@ constexpr bool is_explicitly_laid_out(StorageClass storage) {
   return one_of(storage, Uniform, StorageBuffer, PushConstant, PhysicalStorageBuffer);
 }
 
+// Its memory holds values before any invocation runs.
+constexpr bool is_provided_by_host(StorageClass storage) {
+  return is_explicitly_laid_out(storage) ||
+         one_of(storage, StorageClass::UniformConstant, StorageClass::CrossWorkgroup);
+}
+
 // Whether pointers of two classes can name the same bytes.
 constexpr bool may_overlap(StorageClass first, StorageClass second) {
   using enum StorageClass;
