@@ -41,6 +41,12 @@ bool is_whole_access(Use use, Type type) {
   return is_plain_copy(user);
 }
 
+// Its value would be an OpUndef, which Vulkan forbids of a descriptor.
+bool is_unset_handle(Variable variable) {
+  return variable.value_type().has(Trait::Opaque) && !variable.initializer() &&
+         all_accesses(variable, [](Use use) { return use.user().is(Op::Load); });
+}
+
 class Promoter {
  public:
   Promoter(Function function, PromotePolicy policy)
@@ -299,7 +305,9 @@ class Promoter {
 
 bool promote_variables(Function function, PromotePolicy policy) {
   Vec<Variable> variables = local_variables(function);
-  variables.erase_if(is_volatile);
+  variables.erase_if([&](Variable variable) {
+    return is_volatile(variable) || (!policy.allows_illegal_phis && is_unset_handle(variable));
+  });
   return !variables.empty() && Promoter(function, policy).run(variables);
 }
 
