@@ -24,9 +24,9 @@ class Indexer {
   }
 
  private:
-  // False if it had to stop.
+  // False if it had to stop. Apart from its caller's handler, it keeps its state in registers.
   template <bool kExaminesAll>
-  bool walk() {
+  [[gnu::noinline]] bool walk() {
     const Inst* const by_index = module_.by_index.data();
     for (Inst& inst : module_.insts) {
       const OpcodeFacts& facts = facts_of(inst.op);

@@ -168,7 +168,7 @@ void add_members(Module& module, Type& type, TypeInfo& info, Links members) {
 
 }  // namespace
 
-void describe_type(Module& module, Type& type) {
+[[gnu::noinline]] void describe_type(Module& module, Type& type) {
   if (type.is(Op::TypeStructContinuedINTEL)) return continue_struct(module, type);
   type.slot = module.types.size();
   TypeInfo& info = *module.types.extend(1) = {.type = &type, .innermost = &type};
