@@ -19,15 +19,6 @@ void check_operand_count(Op op, size_t count) {
     fail(ErrorKind::LimitExceeded, "{} would need more than 65535 words", grammar::name(op));
 }
 
-// Room that is never used costs only addresses, whereas an array that moves leaves a hole behind.
-// But a small module should stay within few large pages.
-[[gnu::noinline]] void make_room(Records& records) {
-  constexpr size_t kMostAhead = 1 << 19;
-  constexpr size_t kManyRecords = 1 << 14;
-  const size_t count = records.record_count();
-  records.reserve_records(count + std::min(count < kManyRecords ? count : count * 7, kMostAhead));
-}
-
 }  // namespace
 
 Graph::Graph() {
@@ -45,7 +36,8 @@ Handle Graph::create(Op op, Handle type, Operands operands) {
   if (record_count() >= kMaxRecords)
     fail(ErrorKind::LimitExceeded, "the module would grow past {} instructions", kMaxRecords);
   const Handle handle = end_handle();
-  if (!has_room_for_record()) make_room(*this);
+  if (!has_room_for_record()) [[unlikely]]
+    reserve_records(with_room_to_grow(record_count()));
   uint32_t slot = slots.size();
   *add_records(1) = {.op = op,
                      .operand_count = static_cast<uint16_t>(operands.size()),

@@ -129,10 +129,7 @@ struct Handles {
 }
 
 // In a large module, spare room would push what is allocated next onto fresh pages.
-size_t with_spare_room(size_t count) {
-  constexpr size_t kMany = 1 << 14;
-  return count + count / (count < kMany ? 2 : 16);
-}
+size_t with_spare_room(size_t count) { return count + count / (count < kLargeCount ? 2 : 16); }
 
 void reserve(const binary::View& view, Module& module) {
   size_t operands = view.words().size();
@@ -140,7 +137,12 @@ void reserve(const binary::View& view, Module& module) {
     for (const InstView& source : view.instructions()) operands -= source.first_operand();
     module.slots.reserve(module.slots.size() + with_spare_room(operands));
   }
-  module.reserve_records(module.record_count() + with_spare_room(view.instructions().size()));
+  // Code with calls or branches is likely to grow, and a move would double a large array's memory.
+  const size_t count = view.instructions().size();
+  const bool is_roomy =
+      count >= kLargeCount && (view.contains(Op::FunctionCall) || view.contains(Op::Branch));
+  module.reserve_records(module.record_count() +
+                         (is_roomy ? with_room_to_grow(count) : with_spare_room(count)));
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 // The record of an instruction, and the one array that holds them all.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 
 #include "semantics/effects.hpp"
@@ -111,6 +112,16 @@ class RecordFinder {
 // What a null cursor reads, so that no cursor has to test for null first.
 inline constexpr Record kNoRecord = {};
 inline constexpr RecordFinder kNoRecords(const_cast<Record*>(&kNoRecord));
+
+// Of records or of slots, so many that memory counts for more than the time to allocate it.
+inline constexpr size_t kLargeCount = 1 << 14;
+
+// Room that is never used costs only addresses, whereas an array that moves leaves a hole behind.
+// But a small module should stay within few large pages.
+constexpr size_t with_room_to_grow(size_t records) {
+  constexpr size_t kMostAhead = 1 << 18;  // glibc never reuses a block of over 32 MB.
+  return records + std::min(records < kLargeCount ? records : records * 7, kMostAhead);
+}
 
 class Records : public RecordFinder {
  public:

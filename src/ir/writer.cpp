@@ -11,6 +11,16 @@ namespace {
 
 bool is_marker(Op op) { return effects(op).has(Effect::IsMarker); }
 
+// Enough, unless markers are repeated.
+size_t likely_words(Module& module) {
+  size_t words = binary::kHeaderWords;
+  for (const Record& record : module.all_records()) {
+    const size_t leading = raw(record.op) >= kFirstGlslOp ? 5 : 3;
+    words += has_any(record.traits, Trait::Erased) ? 0 : leading + record.operand_count;
+  }
+  return words;
+}
+
 class Writer {
  public:
   explicit Writer(Module& module) : module_(module) {}
@@ -44,8 +54,7 @@ class Writer {
   }
 
   [[gnu::noinline]] void make_room(uint32_t count) {
-    constexpr size_t kUsualWordsPerInstruction = 5;
-    result_.reserve(number_of(module_.loaded_end) * kUsualWordsPerInstruction);
+    if (result_.capacity() == 0) result_.reserve(likely_words(module_));
     hand_over();
     words_.reserve(count);
   }
