@@ -24,7 +24,7 @@ class Indexer {
   }
 
  private:
-  // False if it had to stop. Apart from its caller's handler, it keeps its state in registers.
+  // False if it had to stop. Inlined into the caller's try block, its loop runs short of registers.
   template <bool kExaminesAll>
   [[gnu::noinline]] bool walk() {
     const Inst* const by_index = module_.by_index.data();
