@@ -10,33 +10,35 @@ namespace {
 
 using namespace ir;
 
-std::optional<int> literal_of_any(Inst value) {
-  const std::optional<uint64_t> bits =
-      value.is(Op::Constant) ? Constant(value).bits() : splat_bits(value);
-  if (!bits) return std::nullopt;
-  const Type type = value.type().lane_type();
+Summary literal_of_bits(uint64_t bits, Type type) {
   if (type.is_float()) {
-    if (!type.is_ieee_float() || !FloatFormat::exists(type.width())) return std::nullopt;
+    if (!type.is_ieee_float() || !FloatFormat::exists(type.width())) return 0;
     const FloatFormat format(type.width());
-    if (format.magnitude(*bits) == 0) return 0;
-    if (format.magnitude(*bits) != format.power_of_two(0)) return std::nullopt;
-    return (*bits & format.sign_bit()) != 0 ? -1 : 1;
+    if (format.magnitude(bits) == 0) return has_literal(0);
+    if (format.magnitude(bits) != format.power_of_two(0)) return 0;
+    return has_literal((bits & format.sign_bit()) != 0 ? -1 : 1);
   }
-  if (type.width() > 64) return std::nullopt;
-  if (*bits <= 1) return static_cast<int>(*bits);
-  return *bits == low_bits(type.width()) ? std::optional(-1) : std::nullopt;
+  if (type.width() > 64) return 0;
+  if (bits <= 1) return has_literal(static_cast<int>(bits));
+  return bits == low_bits(type.width()) ? has_literal(-1) : 0;
 }
 
-// The literal of a pattern that `value` is, if any.
-[[gnu::always_inline]] inline std::optional<int> literal_of(Inst value) {
-  if (!value.is(Op::Constant)) return value.is_constant() ? literal_of_any(value) : std::nullopt;
+Summary literal_of_lanes(Inst constant) {
+  const std::optional<uint64_t> bits = splat_bits(constant);
+  return bits ? literal_of_bits(*bits, constant.type().lane_type()) : 0;
+}
+
+// The bit for the literal of a pattern that `value` is, or 0.
+[[gnu::always_inline]] inline Summary literal_of(Inst value) {
+  if (!value.is(Op::Constant)) return value.is_constant() ? literal_of_lanes(value) : 0;
   // Most constants are one word, which in no type is any of the literals.
   constexpr uint32_t kSign = 0x80000000;
   constexpr uint32_t kFloatOne = 0x3F800000;
   const uint32_t word = value.word(0);
   const bool is_ordinary =
       (word & ~kSign) > 1 && (word & ~kSign) != kFloatOne && word != UINT32_MAX;
-  return is_ordinary && value.type().width() == 32 ? std::nullopt : literal_of_any(value);
+  if (is_ordinary && value.type().width() == 32) return 0;
+  return literal_of_bits(Constant(value).bits(), value.type());
 }
 
 // The effects table leaves out those that differ in NaN or in the sign of zero. No rule depends on
@@ -65,7 +67,7 @@ class Matcher {
   bool matches(Inst value) {
     const uint32_t bit = 1U << next_;
     const Node node = nodes_[next_++];
-    if (node.kind == Node::Literal) return literal_of(value) == node.value;
+    if (node.kind == Node::Literal) return literal_of(value) == has_literal(node.value);
     if (node.kind != Node::Operation) return binds(node, value);
 
     const auto count = static_cast<uint32_t>(node.value);
@@ -106,12 +108,8 @@ Summary summarize_operands(Inst inst) {
     SPUR_ASSERT(slot.user != 0);
     const Inst operand = inst.at(slot.value);
     const Op op = operand.op();
-    if (effects(op).has(Effect::IsConstant)) {
-      const std::optional<int> number = literal_of(operand);
-      summary |= kHasConstant | (number ? has_literal(*number) : 0);
-    } else {
-      summary |= kIndex.has_operation(op);
-    }
+    summary |= effects(op).has(Effect::IsConstant) ? kHasConstant | literal_of(operand)
+                                                   : kIndex.has_operation(op);
     if (op == previous_op) summary |= kRepeatsOpcode | (operand == previous ? kRepeatsOperand : 0);
     if (position++ == 2 && operand == Unary(inst).input()) summary |= kRepeatsOperand;
     previous = operand;

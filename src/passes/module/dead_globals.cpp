@@ -129,7 +129,9 @@ class GlobalCollector {
     if (record.op == Op::DebugGlobalVariable) {
       inst.for_each_id([&](Inst operand) { keep(is_variable(operand) ? Inst() : operand); });
     } else {
-      for (const Slot& slot : module_.slots_of(record)) keep(slot.value * (slot.user != 0));
+      for (const Slot& slot : module_.slots_of(record)) {
+        if (slot.user != 0) keep(slot.value);
+      }
     }
     if (record.location != kept_location_) keep_location(record.location);
     if (has_id_decorations_ && inst.is_decorated()) {

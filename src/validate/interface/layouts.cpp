@@ -80,22 +80,18 @@ class LayoutCheck {
         value.is(Op::ConstantSizeOfEXT) ? descriptor_layout(value.link(3)).size : 0;
     return size != 0 ? size : value.integer();
   }
-  // A literal, or an id whose value may be unknown.
-  [[gnu::always_inline]] std::optional<uint64_t> value_of(Decorations decorations,
-                                                          Decoration literal, Decoration id) const {
-    if (const Annotation* annotation = decorations.find(literal)) return annotation->value();
-    return value_of_id(decorations.find(id));
-  }
   std::optional<uint64_t> stride_of(const Type& array) const {
-    return value_of(array.decorations, ArrayStride, ArrayStrideIdEXT);
+    if (const Annotation* stride = array.decorations.find(ArrayStride)) return stride->value();
+    return value_of_id(array.decorations.find(ArrayStrideIdEXT));
   }
-  std::optional<uint64_t> offset_of(Decorations member) const {
-    return value_of(member, Offset, OffsetIdEXT);
+  bool has_known_offset(Decorations member) const {
+    return member.has(Offset) || value_of_id(member.find(OffsetIdEXT));
   }
 
   MemberLayout layout_of(Decorations member) const {
-    return {offset_of(member).value_or(0), member.value(MatrixStride).value_or(0),
-            member.has(RowMajor)};
+    const Annotation* offset = member.find(Offset);
+    return {offset ? offset->value() : value_of_id(member.find(OffsetIdEXT)).value_or(0),
+            member.value(MatrixStride).value_or(0), member.has(RowMajor)};
   }
 
   TypeLayout layout_of(const Type& type) const {
@@ -154,8 +150,7 @@ class LayoutCheck {
     if (!module_.innermost(array).is(kMatrix)) check_strides(array, array, {}, rules);
   }
 
-  struct Member {
-    uint64_t offset;
+  struct Member : MemberLayout {
     uint32_t number;
   };
 
@@ -165,16 +160,16 @@ class LayoutCheck {
     Vec<Member, 32> members;
     for (uint32_t number = 0; number < decorations.size(); ++number) {
       const Decorations member = decorations[number];
-      const std::optional<uint64_t> offset = offset_of(member);
-      require(offset || member.has(OffsetIdEXT), type,
+      require(member.has(Offset, OffsetIdEXT), type,
               "member {} needs an Offset, as the struct is explicitly laid out", number);
       if (module_.innermost(type.member(number)).is(kMatrix)) {
         require(member.has(MatrixStride) && member.has(RowMajor, ColMajor), type,
                 "member {} holds a matrix, so it needs a MatrixStride, and RowMajor or ColMajor",
                 number);
       }
-      place(type.member(number), rules, shifted(placements, offset.value_or(0)));
-      if (offset) members.push_back({*offset, number});
+      const MemberLayout placed = layout_of(member);
+      place(type.member(number), rules, shifted(placements, placed.offset));
+      if (has_known_offset(member)) members.push_back({placed, number});
     }
     const auto order = [](const Member& member) { return std::pair(member.offset, member.number); };
     if (!std::ranges::is_sorted(members, {}, order)) std::ranges::sort(members, {}, order);
@@ -204,15 +199,14 @@ class LayoutCheck {
   }
 
   // Returns the first offset after the member.
-  uint64_t check_member(const Type& structure, Member member, Rules rules,
+  uint64_t check_member(const Type& structure, const Member& member, Rules rules,
                         uint16_t placements) const {
     const Type& type = structure.member(member.number);
-    const MemberLayout placed = layout_of(module_.members_of(structure)[member.number]);
     const TypeLayout layout = layout_of(type);
-    const auto [size, alignment] = layout.footprint(placed, rules);
+    const auto [size, alignment] = layout.footprint(member, rules);
     const bool is_relaxed = is_relaxed_ && rules != kScalarRules && type.is(kVector);
     const uint64_t needed =
-        is_relaxed ? layout.footprint(placed, kScalarRules).alignment : alignment;
+        is_relaxed ? layout.footprint(member, kScalarRules).alignment : alignment;
     if (type.holds(Content::Descriptor)) check_descriptor_offset(structure, member, needed);
     require(member.offset % needed == 0, structure,
             "member {} is at offset {}, which must be a multiple of {}, by the {} rules",
@@ -225,13 +219,13 @@ class LayoutCheck {
               member.offset);
     }
     if (module_.innermost(type).is(kMatrix)) {
-      const uint64_t stride = placed.matrix_stride;
+      const uint64_t stride = member.matrix_stride;
       require(stride != 0 && stride % alignment == 0, structure,
               "the MatrixStride of member {} must be a positive multiple of {}, by the {} rules",
               member.number, alignment, kRuleNames[rules]);
-      if (type.is_array()) check_strides(structure, type, placed, rules);
+      if (type.is_array()) check_strides(structure, type, member, rules);
     }
-    return layout.end_of(placed, rules);
+    return layout.end_of(member, rules);
   }
 
   Module& module_;
