@@ -126,7 +126,10 @@ bool remove_duplicates(Module& module, StructNames names) {
   Unifier preamble(module);
   for (const Section section :
        {Section::Capabilities, Section::Extensions, Section::Imports, Section::Decorations}) {
-    for (const Inst inst : module.section(section)) preamble.visit(inst);
+    for (const Inst inst : module.section(section)) {
+      // Each declares a new one, whatever its words are.
+      if (!inst.is(Op::AliasDomainDeclINTEL, Op::AliasScopeDeclINTEL)) preamble.visit(inst);
+    }
   }
   const bool changed = preamble.commit();
   if (has_continued_declarations(module)) return changed;
