@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/call_graph.hpp"
+#include "analysis/memory.hpp"
 #include "ir/more_ops.hpp"
 #include "semantics/storage.hpp"
 
@@ -150,7 +151,7 @@ class MemberRemover {
         selects = true;
       });
       if (selects) selectors_.push_back(inst);
-    } else if (inst.is(Op::Load) ? inst.operand_count() > 1
+    } else if (inst.is(Op::Load) ? inst.operand_count() > 1 || is_volatile(Load(inst).pointer())
                                  : !inst.is(Op::Variable) && !inst.has(Trait::DebugInfo)) {
       use_all_types_of(inst);
     }
