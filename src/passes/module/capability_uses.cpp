@@ -52,6 +52,19 @@ bool is_fixed_pointer(Inst value) {
                   Op::ImageTexelPointer, Op::CopyObject);
 }
 
+// Null if it takes none.
+Inst ray_flags_of(Inst inst) {
+  using enum Op;
+  if (inst.is(TraceRayKHR, TraceNV, TraceMotionNV, TraceRayMotionNV, HitObjectRecordMissEXT,
+              HitObjectRecordMissMotionEXT))
+    return inst.operand(1);
+  if (inst.is(RayQueryInitializeKHR, HitObjectTraceRayNV, HitObjectTraceRayMotionNV,
+              HitObjectTraceRayEXT, HitObjectTraceRayMotionEXT, HitObjectTraceReorderExecuteEXT,
+              HitObjectTraceMotionReorderExecuteEXT))
+    return inst.operand(2);
+  return {};
+}
+
 }  // namespace
 
 bool is_only_stored(Type narrow) {
@@ -110,6 +123,14 @@ bool uses_variable_pointers(Module& module) {
     if (const auto variable = inst.as<AnyVariable>())
       return !variable.value_type() || !variable.value_type().has(Trait::LogicalPointer);
     return !inst.type().has(Trait::LogicalPointer) || is_fixed_pointer(inst);
+  });
+}
+
+bool may_skip_primitives(Module& module) {
+  return !all_instructions(module, [](Inst inst) {
+    const Inst flags = ray_flags_of(inst);
+    return !flags || !has_any(index_value(flags).value_or(UINT32_MAX),
+                              RayFlagsMask::SkipTrianglesKHR, RayFlagsMask::SkipAABBsKHR);
   });
 }
 

@@ -13,4 +13,7 @@ bool is_only_stored(ir::Type narrow);
 // variable pointers can go.
 bool uses_variable_pointers(ir::Module& module);
 
+// Whether the flags of some ray may skip triangles or boxes.
+bool may_skip_primitives(ir::Module& module);
+
 }  // namespace spur::passes

@@ -81,6 +81,8 @@ class Trimmer {
       needed_.insert(VariablePointers);
       needed_.insert(VariablePointersStorageBuffer);
     }
+    if (module_.features.has(RayTraversalPrimitiveCullingKHR) && may_skip_primitives(module_))
+      needed_.insert(RayTraversalPrimitiveCullingKHR);
 
     Vec<Capability> removed;
     CapabilitySet removed_set;
@@ -156,6 +158,8 @@ class Trimmer {
       if (!is_decided_by_operation) note(entry);
       if (inst.op() == Op::ExtInst && grammar::family(inst.ext_set()))
         note(grammar::family(inst.ext_set())->find(inst.word(4)));
+      // Only the text of its extension says so.
+      if (inst.ext_set() == ExtSet::AmdExplicitVertex) needed_.insert(InterpolationFunction);
       if (inst.op() == Op::ExtInstImport) {
         if (const auto extension = grammar::find_extension(inst.string(2)))
           needed_extensions_.insert(*extension);
@@ -163,12 +167,17 @@ class Trimmer {
     }
   }
 
+  void note_scope(const binary::InstView& value) {
+    const auto may_be = [&](Scope scope) {
+      return value.op() != Op::Constant || value.word(3) == raw(scope);
+    };
+    if (may_be(Scope::Device)) needed_.insert(VulkanMemoryModelDeviceScope);
+    if (may_be(Scope::ShaderCallKHR)) needed_.insert(RayTracingKHR);
+    if (may_be(Scope::Subgroup)) needed_.insert(GroupNonUniform);  // Vulkan asks for it.
+  }
+
   void note_operand(const binary::View& view, OperandKind kind, uint32_t word) {
-    if (kind == OperandKind::IdScope) {
-      const binary::InstView* scope = view.definition(word);
-      if (scope->op() != Op::Constant || scope->word(3) == raw(Scope::Device))
-        needed_.insert(VulkanMemoryModelDeviceScope);
-    }
+    if (kind == OperandKind::IdScope) note_scope(*view.definition(word));
     if (is_id(kind)) return;
     const grammar::Family& family = grammar::family(kind);
     if (family.category == grammar::Category::ValueEnum) note(family.find(word));
