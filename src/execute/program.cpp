@@ -18,6 +18,12 @@ namespace {
 using binary::InstView;
 using StepKind = Step::Kind;
 
+// A driver learns the layout from the chain that made an address, which it cannot see past these.
+bool loses_matrix_layout(const Instruction& inst) {
+  return one_of(inst.op, Op::Phi, Op::Select) && inst.type->is_pointer() &&
+         inst.type->storage == StorageClass::PhysicalStorageBuffer;
+}
+
 class Lowering {
  public:
   Lowering(Program& program, bool traces)
@@ -226,6 +232,7 @@ class Lowering {
         lower_terminator(source, inst);
       } else {
         lower(source, inst);
+        if (loses_matrix_layout(inst)) emit({.kind = StepKind::Strip, .result = inst.result});
       }
       if (!is_last && traces_) emit({.kind = StepKind::Trace, .inst = &inst});
     }

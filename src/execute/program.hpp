@@ -19,6 +19,7 @@ struct Step {
     Return,
     Move,    // `count` cells from register `a`.
     Forget,  // Makes `count` cells undefined.
+    Strip,   // Leaves of a pointer only its address.
     Renew,   // Makes object `a` of the invocation undefined.
     Count,   // Adds one to a loop's trips.
     Compute,

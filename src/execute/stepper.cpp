@@ -116,6 +116,7 @@ const Step* Stepper::run_until_waiting(Invocation& invocation, const Step*& curr
         for (uint32_t i = 0; i < step.count; ++i) cells[step.result + i] = cells[step.a + i];
         break;
       case StepKind::Forget: std::fill_n(cells + step.result, step.count, kUndefinedCell); break;
+      case StepKind::Strip: cells[step.result].matrix_layout = 0; break;
       case StepKind::Renew: {
         const Program::Local& local = program_.locals[step.a];
         invocation.objects[step.a].reset(
