@@ -1,6 +1,7 @@
 #include "analysis/inst_effects.hpp"
 
 #include "analysis/memory.hpp"
+#include "ir/chain.hpp"
 #include "ir/images.hpp"
 
 namespace spur::ir {
@@ -57,6 +58,12 @@ Effects refined_effects(Inst inst) {
 
 bool can_pass_through_phi(Type type) {
   return !type.has(Trait::Opaque, Trait::StorageOnly, Trait::LogicalPointer);
+}
+
+bool can_carry_in_phi(Inst value) {
+  const bool is_chain = value.as<Chain>() || value.is(Op::RawAccessChainNV);
+  return can_pass_through_phi(value.type()) &&
+         !(is_chain && value.type().storage() == StorageClass::PhysicalStorageBuffer);
 }
 
 // With less than VariablePointers, a phi could not choose between two buffers.

@@ -25,9 +25,9 @@ bool has_variable_pointers(const Module& module) {
 }
 
 // The same bits under an unsigned type.
-void respell_negative_indexes(Chain chain) {
-  for (uint32_t i = chain.first_index(); i < chain.operand_count(); ++i) {
-    if (!is_negative(chain.operand(i))) continue;
+void respell_negative_indexes(Inst chain, uint32_t first_index) {
+  for (uint32_t i = first_index; i < chain.operand_count(); ++i) {
+    if (!chain.is_id(i) || !is_negative(chain.operand(i))) continue;
     const Constant index(chain.operand(i));
     Module& module = chain.module();
     chain.set_operand(i,
@@ -71,10 +71,13 @@ class Respeller {
       if (inst.is(Op::CopyMemory, Op::CopyMemorySized)) hide_undefined_pointers(inst, 2);
     }
     if (const auto chain = inst.as<Chain>()) {
-      if (chain.type().has(Trait::LogicalPointer)) respell_negative_indexes(chain);
+      if (chain.type().has(Trait::LogicalPointer))
+        respell_negative_indexes(chain, chain.first_index());
       if (chain.has_element() && chain.type_at(0) &&
           chain.type_at(0).has(Trait::Block, Trait::BufferBlock))
         hide_if(chain, chain.first_index() - 1, [](uint64_t element) { return element != 0; });
+    } else if (inst.is(Op::RawAccessChainNV)) {
+      respell_negative_indexes(inst, 2);
     } else if (inst.is(Op::CopyMemorySized)) {
       const uint64_t unit = module_.features.has(Capability::Shader) ? 4 : 1;
       hide_if(inst, 2, [&](uint64_t size) {

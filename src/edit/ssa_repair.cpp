@@ -54,7 +54,7 @@ class DominanceRepair {
     if (broken.empty()) return;
     const bool can_widen =
         value.type().has(Trait::StorageOnly) && value.type().lane_type().is_scalar();
-    if (!can_pass_through_phi(value.type()) && can_recompute(value) &&
+    if (!can_carry_in_phi(value) && can_recompute(value) &&
         !(can_widen && depends_on_company(value))) {
       for (const Use use : broken) use.set(clone_before(value, position_of(use)));
     } else if (can_widen) {
@@ -92,7 +92,7 @@ class DominanceRepair {
 };
 
 bool is_image_handle(Inst inst) {
-  return inst.is(Op::SampledImage) ||
+  return inst.is(Op::SampledImage, Op::VmeImageINTEL) ||
          (inst.is(Op::Load) &&
           inst.type().is(Op::TypeImage, Op::TypeSampler, Op::TypeSampledImage) &&
           is_read_only_load(inst));

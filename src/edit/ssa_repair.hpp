@@ -10,7 +10,8 @@ namespace spur::ir {
 // computed again.
 void repair_dominance(Function function);
 
-// Repeats each OpSampledImage, and each load of an image or a sampler, in the blocks that use it.
+// Repeats each pairing of an image with a sampler, and each load of either, in the blocks that use
+// it.
 bool localize_image_handles(Function function);
 
 }  // namespace spur::ir

@@ -10,6 +10,8 @@
 #include "edit/cfg_editor.hpp"
 #include "edit/values.hpp"
 #include "ir/builder.hpp"
+#include "ir/chain.hpp"
+#include "ir/more_ops.hpp"
 
 namespace spur::passes {
 
@@ -31,12 +33,17 @@ Vec<Inst> results_of(const Loop& loop) {
   return results;
 }
 
-// Whether it is a pointer that indexes alone make from one outside the loop.
+// Null unless it is a chain.
+Inst base_of_chain(Inst inst) {
+  if (inst.is(Op::RawAccessChainNV)) return PointerUser(inst).pointer();
+  return inst.as<Chain>() ? Chain(inst).base() : Inst();
+}
+
+// Whether it is a pointer that indexes alone make from one that can be had after the loop.
 bool is_repeatable_chain(Inst inst, const Loop& loop) {
   constexpr uint32_t kMaxLinks = 16;
-  for (uint32_t links = 0; links < kMaxLinks && inst.as<AccessChain>(); ++links) {
-    inst = AccessChain(inst).base();
-    if (!loop.defines(inst)) return true;
+  for (uint32_t links = 0; links < kMaxLinks && (inst = base_of_chain(inst)); ++links) {
+    if (!loop.defines(inst) || can_carry_in_phi(inst)) return true;
   }
   return false;
 }
@@ -55,8 +62,7 @@ void replace_uses_outside(const Loop& loop, Inst value, Inst other) {
 void repeat_chains_after(const Loop& loop) {
   Vec<Inst> chains;
   loop.for_each_inst([&](Inst inst) {
-    if (is_repeatable_chain(inst, loop) && !can_pass_through_phi(inst.type()))
-      chains.push_back(inst);
+    if (is_repeatable_chain(inst, loop) && !can_carry_in_phi(inst)) chains.push_back(inst);
   });
   while (!chains.empty()) {
     const Inst chain = chains.pop();
@@ -92,9 +98,8 @@ void retarget(Block block, Block from, Block to) {
 
 bool can_route_results(const Loop& loop, bool allows_resources) {
   return std::ranges::all_of(results_of(loop), [&](Inst result) {
-    const Type type = result.type();
-    return can_pass_through_phi(type) || is_repeatable_chain(result, loop) ||
-           (allows_resources && type.has(Trait::Opaque, Trait::LogicalPointer));
+    return can_carry_in_phi(result) || is_repeatable_chain(result, loop) ||
+           (allows_resources && result.type().has(Trait::Opaque, Trait::LogicalPointer));
   });
 }
 
