@@ -44,7 +44,7 @@ add_test(NAME debug_info
   COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/debug_info.py
           --build ${PROJECT_BINARY_DIR} --glslang ${SPUR_GLSLANG})
 
-foreach(script calls idioms loops instrumentation interfaces pipelines)
+foreach(script calls idioms layouts loops instrumentation interfaces pipelines)
   add_test(NAME execution.${script}
     COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${script}.py
             --build ${PROJECT_BINARY_DIR} --glslang ${SPUR_GLSLANG} --driver ${SPUR_VULKAN_DRIVER})

@@ -11,7 +11,7 @@ import struct
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -118,19 +118,14 @@ def faults_of(shader: Shader, sequences: list[str], tools: Tools, folder: Path) 
             yield first
 
 
-def main() -> int:
-    parser = option_parser(__doc__, programs=8)
-    parser.add_argument(
-        "--flags", action="append", required=True, help="one sequence of optimizer flags"
-    )
-    options = parser.parse_args()
-
-    tools, seeds = tools_and_seeds(options)
-    failures = 0
-    for shader in shaders(seeds):
+def compare_all(originals: Iterable[Shader], sequences: list[str], tools: Tools) -> int:
+    """Reports each shader with faults and keeps its files. Returns the exit status."""
+    count = failures = 0
+    for shader in originals:
+        count += 1
         with tempfile.TemporaryDirectory(dir=tools.build) as folder:
             try:
-                faults = list(faults_of(shader, options.flags, tools, Path(folder)))
+                faults = list(faults_of(shader, sequences, tools, Path(folder)))
             except (subprocess.CalledProcessError, subprocess.TimeoutExpired) as error:
                 output = (error.stderr or error.stdout or b"").decode(errors="replace")
                 faults = [f"{error}\n{output}"]
@@ -141,8 +136,18 @@ def main() -> int:
                 for file in Path(folder).iterdir():
                     file.replace(kept / file.name)
                 print(f"FAIL {kept / shader.name}.spv", *faults, sep="\n  ")
-    print(f"{options.programs + len(WORKLOADS)} shaders, {failures} with faults")
+    print(f"{count} shaders, {failures} with faults")
     return 1 if failures else 0
+
+
+def main() -> int:
+    parser = option_parser(__doc__, programs=8)
+    parser.add_argument(
+        "--flags", action="append", required=True, help="one sequence of optimizer flags"
+    )
+    options = parser.parse_args()
+    tools, seeds = tools_and_seeds(options)
+    return compare_all(shaders(seeds), options.flags, tools)
 
 
 if __name__ == "__main__":

@@ -117,7 +117,11 @@ Buffer Device::make_buffer(size_t word_count) const {
   void* mapped = nullptr;
   check(vkBindBufferMemory(device_, buffer, memory, 0), "binding memory");
   check(vkMapMemory(device_, memory, 0, VK_WHOLE_SIZE, 0, &mapped), "mapping memory");
-  return {buffer, {static_cast<uint32_t*>(mapped), word_count}};
+  const VkBufferDeviceAddressInfo query{VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, nullptr,
+                                        buffer};
+  return {buffer,
+          {static_cast<uint32_t*>(mapped), word_count},
+          vkGetBufferDeviceAddress(device_, &query)};
 }
 
 Image Device::make_image(uint32_t side, VkClearColorValue color) const {

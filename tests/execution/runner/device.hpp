@@ -15,6 +15,7 @@ void check(VkResult result, const char* action);
 struct Buffer {
   VkBuffer handle;
   std::span<uint32_t> words;  // Mapped, and coherent.
+  uint64_t address;           // For shaders.
 };
 
 // A square of four 32-bit floats for each pixel.

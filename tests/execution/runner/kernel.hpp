@@ -7,9 +7,11 @@
 
 namespace spur::runner {
 
-inline constexpr uint32_t kBufferCount = 8;  // Storage buffers, at the first bindings of set 0.
+// Storage buffers, at the first bindings of set 0. The next binding has the first of them again, as
+// a uniform buffer.
+inline constexpr uint32_t kBufferCount = 8;
 inline constexpr uint32_t kBufferWords = 1024;
-inline constexpr uint32_t kPushedWords = 4;
+inline constexpr uint32_t kPushedWords = 4;  // The address of the last buffer follows them.
 inline constexpr uint32_t kWorkgroups = 4;
 
 class Kernel {

@@ -13,11 +13,7 @@ void Scene::add_image(const std::string& name, float value) {
   images_[name] = device_.make_image(1, {.float32 = {value, value, value, value}});
 }
 
-uint64_t Scene::address_of(const std::string& buffer) const {
-  const VkBufferDeviceAddressInfo info{VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, nullptr,
-                                       buffers_.at(buffer).handle};
-  return vkGetBufferDeviceAddress(device_.handle(), &info);
-}
+uint64_t Scene::address_of(const std::string& buffer) const { return buffers_.at(buffer).address; }
 
 void Scene::bind(uint32_t set, uint32_t binding, VkDescriptorType type,
                  std::vector<std::string> names) {
