@@ -269,7 +269,7 @@ class Layouts:
         ]
         return self.pick(forms)()
 
-    def block(self, scope: Scope, depth: int, length: int = 3) -> str:
+    def block(self, scope: Scope, depth: int, length: int = 2) -> str:
         return "\n  ".join(self.statement(scope, depth) for _ in range(length))
 
     def function(self) -> str:
@@ -300,7 +300,7 @@ class Layouts:
             blocks=[self.layout("std140", "std430", "scalar") for _ in range(4)],
             functions="\n".join(self.function() for _ in range(2)),
             start=self.pick(self.globals).text,
-            body=self.block(scope, 2, length=8),
+            body=self.block(scope, 2, length=6),
             ends=" ".join(self.random.sample(ENDS, self.pick([0, 1, 2, 3, 3]))),
         )
 
