@@ -3,6 +3,9 @@
 
 One struct lies in blocks of every layout, behind addresses, and in shared, private and local
 variables. Floats are only moved, so every word must agree.
+
+A few seeds crash lavapipe 26.2, which may load through a null address after a loop that no lane
+entered. `spur check` tells those from a fault of the optimizer.
 """
 
 from __future__ import annotations
